@@ -1,0 +1,38 @@
+"""Telling whether a file or folder has changed, from one `stat`."""
+
+from __future__ import annotations
+
+import os
+
+ABSENT = 0
+
+
+def stamp_of(status: os.stat_result) -> int:
+    """A number that changes with a file's content, mode or identity.
+
+    The change time catches edits that put the modification time back. The hash of a tuple of
+    integers is the same in every process.
+    """
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)) or 1
+
+
+def stamp(path: str) -> int:
+    """The stamp of what `path` leads to, or ABSENT."""
+    try:
+        return stamp_of(os.stat(path))
+    except (OSError, ValueError):
+        return ABSENT
+
+
+class Watch:
+    """What an answer was derived from. Note each path before reading it, never after."""
+
+    __slots__ = ("files", "folders", "present")
+
+    def __init__(self) -> None:
+        # Folders that hold skills, and configuration files. Searches and hooks check these.
+        self.folders: dict[str, int] = {}
+        # Paths whose existence alone matters, such as `.git`, whose times change all day.
+        self.present: dict[str, bool] = {}
+        # One or two paths for each skill. Searches check them all, hooks only what they offer.
+        self.files: dict[str, int] = {}
