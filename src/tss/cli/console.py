@@ -1,0 +1,132 @@
+"""The terminal: results on stdout, remarks on stderr, and colour only where it is wanted."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import json
+import os
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.text import Text
+
+from tss.text import flatten
+
+# Prose is hard to read in longer lines, however wide the terminal is.
+PROSE_COLUMNS = 110
+_STAND_INS = {"…": "...", "—": "--", "–": "-", "‘": "'", "’": "'", "“": '"', "”": '"', "·": "-"}
+
+
+class _Console(Console):
+    def __init__(self, *, stderr: bool) -> None:
+        stream = sys.stderr if stderr else sys.stdout
+        terminal = stream is not None and stream.isatty()
+        super().__init__(
+            stderr=stderr,
+            force_terminal=terminal,  # FORCE_COLOR must not put escapes into a pipe.
+            color_system="auto" if terminal and colour_wanted() else None,
+            markup=False,
+            emoji=False,
+            highlight=False,
+            soft_wrap=True,
+        )
+
+    def on_broken_pipe(self) -> None:
+        """The reader has seen enough. Finish in silence, so that the exit code stays true."""
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
+def colour_wanted() -> bool:
+    return not os.environ.get("NO_COLOR")
+
+
+out = _Console(stderr=False)
+err = _Console(stderr=True)
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    lost = error.object[error.start : error.end]
+    return "".join(_STAND_INS.get(character, "?") for character in lost), error.end
+
+
+def tolerate_any_encoding() -> None:
+    """Write a stand-in for what the terminal's encoding lacks, rather than fail."""
+    codecs.register_error("tss.stand-in", _stand_in)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="tss.stand-in")
+
+
+def print_verbatim(text: str) -> None:
+    """Print for another program to read: no styles, and tabs stay tabs."""
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        out.on_broken_pipe()
+
+
+def print_json(value: object) -> None:
+    """ASCII only, so that it survives any encoding and carries no control character."""
+    print_verbatim(json.dumps(value, indent=2).replace("\x7f", "\\u007f"))
+
+
+def paragraph(
+    text: str,
+    *,
+    label: str = "",
+    indent: int = 0,
+    style: str = "",
+    label_style: str = "dim",
+    console: Console = out,
+) -> None:
+    """Print `text` wrapped to the terminal, hanging from `label`. In a pipe it is one line."""
+    indent = max(indent, len(label))
+    lines = [flatten(text)]
+    if console.is_terminal:
+        columns = max(min(console.width, PROSE_COLUMNS) - indent, 20)
+        # Paths and skill names must stay in one piece, to be copied.
+        lines = textwrap.wrap(lines[0], columns, break_long_words=False, break_on_hyphens=False)
+    body = ("\n" + " " * indent).join(lines)
+    console.print(Text.assemble((label.ljust(indent), label_style), (body, style)))
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str, int, int], None]]:
+    """Give a callback(label, done, total) that draws a bar on stderr, if that is a terminal."""
+    if not err.is_terminal or err.is_dumb_terminal:
+        yield lambda label, done, total: None
+        return
+
+    from rich.progress import BarColumn, Progress, TaskID, TextColumn
+
+    bar = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TextColumn("{task.fields[tally]}", markup=False),
+        console=err,
+        transient=True,
+        redirect_stdout=False,
+    )
+    tasks: dict[str, TaskID] = {}
+
+    def report(label: str, done: int, total: int) -> None:
+        if label not in tasks:
+            for earlier in tasks.values():
+                bar.remove_task(earlier)
+            tasks.clear()
+            tasks[label] = bar.add_task(flatten(label), total=total or None, tally="")
+            bar.start()  # Only now: a command with no long work draws nothing.
+        tally = f"{done:,} of {total:,}" if total > 1 else ""
+        bar.update(tasks[label], completed=done, total=total or None, tally=tally)
+
+    try:
+        yield report
+    finally:
+        if tasks:
+            bar.stop()
