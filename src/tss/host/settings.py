@@ -1,0 +1,131 @@
+"""Claude Code's settings files: their encodings, their precedence, and which ones it ignores."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, NoReturn
+
+from tss.host.disk import Disk
+from tss.host.project import git_root, main_checkout
+from tss.paths import Place
+from tss.stamps import Watch
+
+Scope = Literal["user", "project", "local", "managed"]
+
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+class Layer(NamedTuple):
+    scope: Scope
+    path: str
+    values: dict[str, Any]  # Empty when the file is rejected.
+    rejected: str = ""  # Why the host ignores the whole file.
+
+
+def managed_dir() -> str:
+    """Where an administrator's settings and skills live."""
+    folders = {
+        "darwin": "/Library/Application Support/ClaudeCode",
+        "win32": r"C:\Program Files\ClaudeCode",
+    }
+    return folders.get(sys.platform, "/etc/claude-code")
+
+
+def decode(content: bytes) -> tuple[str, str]:
+    """The text without its byte order mark, and its codec.
+
+    The mark, if there was one, plus `text.encode(codec)` is `content` again. Bytes that are not
+    Unicode are read as Latin-1, which keeps them and the JSON around them.
+    """
+    mark = next((mark for mark in _MARKS if content.startswith(mark)), b"")
+    codec = _MARKS.get(mark, "utf-8")
+    try:
+        return content[len(mark) :].decode(codec), codec
+    except UnicodeDecodeError:
+        return content[len(mark) :].decode("latin-1"), "latin-1"
+
+
+def rejection(value: object) -> str:
+    """Why the host would ignore a whole settings file with this value, or ""."""
+    if not isinstance(value, dict):
+        return "it is not a JSON object"
+    cap = value.get("skillListingMaxDescChars", 1)
+    if type(cap) not in (int, float) or cap < 1 or cap % 1:
+        return "`skillListingMaxDescChars` must be a whole number above 0"
+    return ""
+
+
+def parse(content: bytes) -> tuple[dict[str, Any], str]:
+    """The values that the host takes from a settings file, and why it takes none."""
+
+    def refuse(constant: str) -> NoReturn:
+        raise ValueError(constant)
+
+    text = decode(content)[0]
+    try:
+        value = json.loads(text, parse_constant=refuse) if text.strip() else {}
+    except json.JSONDecodeError as error:
+        return {}, f"it is not valid JSON (line {error.lineno}, column {error.colno})"
+    except (ValueError, RecursionError):
+        return {}, "it is not valid JSON"
+    reason = rejection(value)
+    return ({}, reason) if reason else (value, "")
+
+
+def _layer_paths(place: Place, disk: Disk) -> list[tuple[Scope, str]]:
+    root = main_checkout(git_root(place.cwd, disk), disk)
+    paths: list[tuple[Scope, str]] = [
+        ("user", place.settings),
+        ("project", os.path.join(place.cwd, ".claude", "settings.json")),
+        ("local", os.path.join(place.cwd, ".claude", "settings.local.json")),
+    ]
+    if root:
+        paths.append(("local", os.path.join(root, ".claude", "settings.local.json")))
+    if disk.exists(managed_dir()):
+        paths.append(("managed", os.path.join(managed_dir(), "managed-settings.json")))
+        for entry in disk.entries(os.path.join(managed_dir(), "managed-settings.d")):
+            if entry.name.endswith(".json") and not entry.name.startswith("."):
+                paths.append(("managed", entry.path))
+    return paths
+
+
+def read_layers(place: Place, watch: Watch | None = None) -> list[Layer]:
+    """The settings files that exist for the working folder, lowest precedence first."""
+    disk = Disk(watch)
+    layers: list[Layer] = []
+    for scope, path in _layer_paths(place, disk):
+        if any(layer.path == path for layer in layers):
+            continue
+        try:
+            content = disk.read(path)
+        except OSError as error:
+            layers.append(Layer(scope, path, {}, f"it cannot be read ({error.strerror})"))
+            continue
+        if content is not None:
+            layers.append(Layer(scope, path, *parse(content)))
+    return layers
+
+
+def effective(layers: Sequence[Layer], key: str) -> tuple[object, Layer | None]:
+    """The value that wins, and the layer that sets it. (None, None) when none does."""
+    for layer in reversed(layers):
+        if key in layer.values:
+            return layer.values[key], layer
+    return None, None
+
+
+def merged(layers: Sequence[Layer], key: str) -> dict[str, Any]:
+    """An object such as `enabledPlugins`, which the host merges key by key."""
+    values: dict[str, Any] = {}
+    for layer in layers:
+        if isinstance(layer.values.get(key), dict):
+            values.update(layer.values[key])
+    return values
