@@ -1,0 +1,128 @@
+"""From text to terms. Skills and queries go through the same steps.
+
+Text is cut into *chunks* by one table lookup per byte. A chunk's terms depend on the chunk alone,
+so a build works them out once for each distinct chunk.
+"""
+
+from __future__ import annotations
+
+from tss.search.vocabulary import SHORT_FORMS, STOPWORDS
+
+try:
+    from Stemmer import Stemmer
+
+    _stemmer = Stemmer("english", 0)
+except ImportError:  # Compiled for another Python. The pure one gives the same stems.
+    from snowballstemmer.english_stemmer import EnglishStemmer
+
+    _stemmer = EnglishStemmer()
+
+# Longer runs are hashes and encoded data.
+MAX_WORD_CHARS = 40
+
+_INSIDE_CHUNKS = b"+#.'"
+_SEPARATORS = bytes(
+    c if c > 127 or c in _INSIDE_CHUNKS or chr(c).isalnum() else 32 for c in range(256)
+)
+
+
+def chunks(text: str) -> list[bytes]:
+    return text.encode("utf-8", "replace").translate(_SEPARATORS).split()
+
+
+def words(chunk: bytes) -> list[str]:
+    """The words of a chunk, in their own letter case, without accents."""
+    if chunk.isalnum():
+        return [chunk.decode()] if len(chunk) <= MAX_WORD_CHARS else []
+    text = chunk.decode("utf-8", "replace")
+    pieces = [text] if text.isascii() else _unicode_pieces(text)
+    return [w for piece in pieces for w in _punctuated(piece) if 0 < len(w) <= MAX_WORD_CHARS]
+
+
+def term(word: str) -> str:
+    """What a word is indexed as, or "" for a stopword."""
+    word = word.casefold()
+    if word in STOPWORDS:
+        return ""
+    word = SHORT_FORMS.get(word, word)
+    if word.isascii():
+        return _stemmer.stemWord(word)  # type: ignore[no-any-return]
+    return _russian_stem(word) if "а" <= word[0] <= "я" else word
+
+
+def terms(text: str) -> list[str]:
+    return [t for chunk in chunks(text) for word in words(chunk) if (t := term(word))]
+
+
+def parts(word: str) -> list[str]:
+    """The smaller words inside `camelCase` or a pair of ideographs. Most words have none."""
+    if not word.isascii():
+        return list(word) if len(word) == 2 and _is_unspaced(word[0]) else []
+    if word[1:].islower() or word.isupper() or not word.isalnum():
+        return []
+    cuts = [
+        i
+        for i in range(1, len(word))
+        if word[i].isupper() and (not word[i - 1].isupper() or word[i + 1 : i + 3].islower())
+    ]
+    found = [word[start:end] for start, end in zip([0, *cuts], [*cuts, None])]
+    return [part for part in found if len(part) > 1] if cuts else []
+
+
+def _punctuated(piece: str) -> list[str]:
+    """Split at `.+#'`, except where they are part of a name or a contraction."""
+    piece = piece.lstrip("+#'").rstrip(".'")
+    lower = piece.lower()
+    if lower in SHORT_FORMS or lower in STOPWORDS or piece.isalnum():
+        return [piece]
+    if lower.endswith("'s"):
+        return _punctuated(piece[:-2].replace("'", "."))
+    found = []
+    for index, word in enumerate(piece.replace("'", ".").split(".")):
+        if index and word in ("NET", "Net"):
+            found.append(".net")
+        elif word.lower().rstrip("0123456789") in ("c++", "c#", "f#"):
+            found.append(word.rstrip("0123456789"))
+        else:
+            found += word.replace("+", " ").replace("#", " ").split()
+    return found
+
+
+def _is_unspaced(char: str) -> bool:
+    """Thai, kana, ideographs and Hangul: a run of these is a phrase, or a word with particles."""
+    return (
+        "\u0e00" <= char <= "\u0eff"
+        or "\u3040" <= char <= "\u9fff"
+        or "\uac00" <= char <= "\ud7af"
+        or "\U00020000" <= char <= "\U0003ffff"
+    )
+
+
+def _unicode_pieces(text: str) -> list[str]:
+    """Fold accents and widths, split at symbols, and cut unspaced scripts into character pairs."""
+    import unicodedata
+
+    decomposed = unicodedata.normalize("NFKD", text.replace("’", "'").replace("™", " "))
+    bare = "".join(c for c in decomposed if not "\u0300" <= c <= "\u036f")
+    spaced, unspaced = [], []
+    for char in unicodedata.normalize("NFC", bare) + " ":
+        in_word = char in "+#.'" or unicodedata.category(char)[0] in "LNM"
+        if in_word and _is_unspaced(char):
+            unspaced.append(char)
+            continue
+        if unspaced:
+            pairs = [a + b for a, b in zip(unspaced, unspaced[1:])]
+            spaced.append(f" {' '.join(pairs or unspaced)} ")
+            unspaced = []
+        spaced.append(char if in_word else " ")
+    return "".join(spaced).split()
+
+
+def _russian_stem(word: str) -> str:
+    """Drop the vowels and soft signs that end a word, which covers most inflections."""
+    for ending in ("ами", "ями", "ого", "ать", "ять", "ить", "ов", "ев", "ах", "ях", "ом", "ых"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3:
+            word = word[: -len(ending)]
+            break
+    stem = word.rstrip("аеиоуыьэюяіє")
+    return stem if len(stem) >= 3 else word
