@@ -23,11 +23,22 @@ Unlisted = Literal[
 class Facts(TypedDict):
     """What one file says, wherever it lies. Plain JSON, because the index stores it as it is."""
 
-    description: str  # What the author meant, even where the host misreads the file.
+    description: str  # What the author meant, on one line, even where the host misreads the file.
     allowed_tools: str
     compatibility: str
     argument_hint: str
     empty_body: bool
+    stub: bool
+    size_bytes: int
+    problem: str  # Why the host skips or misreads the file, as a finding's code, or "".
+    # The rest is the file as the host reads it.
+    summary: str  # Its description or first line, as listed. "" when it has neither.
+    when_to_use: str  # As listed.
+    described: bool  # It has a `description` or a `when_to_use`.
+    name: str
+    manual_only: bool
+    user_invocable: bool
+    conditional: bool
 
 
 @dataclass
@@ -45,11 +56,12 @@ class Skill:
     user_invocable: bool = True  # Typing `/name` reaches this very skill.
     shadowed_by: str = ""  # The winner's path.
     facts: Facts | None = None
+    stub: bool = False  # tss's own skill, through which the model searches without a shell.
 
     @property
     def offered(self) -> bool:
         """Whether the model may be shown this skill."""
-        return not self.unlisted and not self.denied
+        return not (self.unlisted or self.denied or self.stub)
 
 
 @dataclass(frozen=True)
@@ -67,3 +79,5 @@ class Finding:
 class Discovery:
     skills: list[Skill] = field(default_factory=list)  # In the host's order, losers included.
     watch: Watch = field(default_factory=Watch)
+    folders: list[str] = field(default_factory=list)  # Every folder of skills that was read.
+    skipped: list[Finding] = field(default_factory=list)  # Files and plugins that do not load.

@@ -60,6 +60,9 @@ def rejection(value: object) -> str:
     cap = value.get("skillListingMaxDescChars", 1)
     if type(cap) not in (int, float) or cap < 1 or cap % 1:
         return "`skillListingMaxDescChars` must be a whole number above 0"
+    permissions = value.get("permissions", {})
+    if not isinstance(permissions, dict) or not isinstance(permissions.get("deny", []), list):
+        return "`permissions` must be an object of lists"
     return ""
 
 
@@ -97,11 +100,9 @@ def _layer_paths(place: Place, disk: Disk) -> list[tuple[Scope, str]]:
     return paths
 
 
-def read_layers(place: Place, watch: Watch | None = None) -> list[Layer]:
-    """The settings files that exist for the working folder, lowest precedence first."""
-    disk = Disk(watch)
+def _read(paths: Sequence[tuple[Scope, str]], disk: Disk) -> list[Layer]:
     layers: list[Layer] = []
-    for scope, path in _layer_paths(place, disk):
+    for scope, path in paths:
         if any(layer.path == path for layer in layers):
             continue
         try:
@@ -112,6 +113,20 @@ def read_layers(place: Place, watch: Watch | None = None) -> list[Layer]:
         if content is not None:
             layers.append(Layer(scope, path, *parse(content)))
     return layers
+
+
+def read_layers(place: Place, watch: Watch | None = None) -> list[Layer]:
+    """The settings files that exist for the working folder, lowest precedence first."""
+    disk = Disk(watch)
+    return _read(_layer_paths(place, disk), disk)
+
+
+def extra_layers(extra_dirs: Sequence[str], disk: Disk) -> list[Layer]:
+    """The settings of `--add-dir` folders. The host takes only their plugins."""
+    names = ("settings.json", "settings.local.json")
+    return _read(
+        [("project", os.path.join(d, ".claude", n)) for d in extra_dirs for n in names], disk
+    )
 
 
 def effective(layers: Sequence[Layer], key: str) -> tuple[object, Layer | None]:

@@ -1,0 +1,158 @@
+"""Every skill that Claude Code would know in a working folder, by its own rules.
+
+docs/discovery.md states the rules. tests/host/test_differential.py holds them to the real CLI.
+"""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+
+from tss.host import frontmatter, plugin_skills, rules, scan, settings
+from tss.host.disk import Disk
+from tss.host.loader import SYNCED_FOLDER, Loader, Reader
+from tss.host.model import Discovery, Facts, Skill, Source
+from tss.host.plugins import MANIFEST, load_plugins
+from tss.host.project import project_folders
+from tss.host.synced import synced_skills
+from tss.paths import Place
+
+# Watching for a manifest in each of the user's skills doubles the `stat`s of every search.
+MAX_WATCHED_FOR_MANIFEST = 500
+
+
+def _read_afresh(path: str, _stamp: int) -> Facts:
+    return frontmatter.read_facts(path)
+
+
+def _skills_in(folder: str, source: Source, loader: Loader) -> list[Skill]:
+    if folder in loader.folders or not loader.disk.note(folder):
+        return []
+    loader.folders.append(folder)
+    return loader.local(scan.skill_files(loader.disk, scan.subfolders(loader.disk, folder)), source)
+
+
+def _commands_in(folder: str, source: Source, loader: Loader) -> list[Skill]:
+    files = scan.command_files(loader.disk, folder, loader.skipped)
+    return loader.local(files, source, commands=True)
+
+
+def _plugin_folders(user_skills: str, disk: Disk) -> list[str]:
+    """The user's skill folders that are plugins too."""
+    folders = [e.path for e in disk.entries(user_skills) if e.name[0] != "."]
+    tail = os.sep + MANIFEST
+    if len(folders) <= MAX_WATCHED_FOR_MANIFEST:
+        found = [folder for folder in folders if scan.look_at(disk, "", folder + tail)]
+    else:
+        found = [folder for folder in folders if os.access(folder + tail, os.F_OK)]
+    return [folder for folder in found if os.path.basename(folder) != SYNCED_FOLDER]
+
+
+def _scope(skill: Skill, folder: str, *, clashes: bool, qualify: bool) -> None:
+    """Name and describe a skill from below the working folder as the host (2.1.358) does."""
+    if clashes:
+        note = (
+            f'scoped to {folder}/ — use this instead of the unscoped "{skill.name}" skill'
+            f" when the files being changed are under {folder}/"
+        )
+    else:
+        note = f"from {folder}/.claude/skills — applies when working on files under {folder}/"
+    when = skill.facts["when_to_use"] if skill.facts else ""
+    tail = f" - {when}" if when else ""
+    skill.listed = f"{skill.listed.removesuffix(tail)} ({frontmatter.as_listed(note)}){tail}"
+    if clashes or qualify:
+        skill.name, skill.alias = f"{folder}:{skill.name}", ""
+
+
+def _names(skills: Sequence[Skill]) -> set[str]:
+    return {skill.name for skill in skills if skill.unlisted not in ("shadowed", "conditional")}
+
+
+def _extra_skills(extra_dirs: Sequence[str], earlier: list[Skill], loader: Loader) -> list[Skill]:
+    skills: list[Skill] = []
+    for extra in extra_dirs:
+        taken = _names(earlier + skills)
+        for skill in _skills_in(os.path.join(extra, ".claude", "skills"), "project", loader):
+            if skill.name in taken and skill.unlisted != "shadowed":
+                _scope(skill, os.path.basename(extra), clashes=True, qualify=True)
+            skills.append(skill)
+    return skills
+
+
+def _nested_skills(
+    place: Place, nested_dirs: Sequence[str], earlier: list[Skill], loader: Loader
+) -> list[Skill]:
+    found = [(f, skill) for f in nested_dirs for skill in _skills_in(f, "project", loader)]
+    taken = _names(earlier) if found else set()
+    counts = Counter(skill.name for _, skill in found if skill.unlisted != "shadowed")
+    for folder, skill in found:
+        below = os.path.dirname(os.path.dirname(folder)).removeprefix(os.path.join(place.cwd, ""))
+        clashes, qualify = skill.name in taken, counts[skill.name] > 1
+        _scope(skill, below.replace(os.sep, "/"), clashes=clashes, qualify=qualify)
+    return [skill for _, skill in found]
+
+
+def _local_folders(place: Place, kind: str, disk: Disk, locked: bool) -> list[tuple[str, Source]]:
+    """Where skills or commands lie outside plugins, in order of precedence."""
+    folders: dict[str, Source] = {}
+    if disk.exists(settings.managed_dir()):
+        folders[os.path.join(settings.managed_dir(), ".claude", kind)] = "managed"
+    if not locked:
+        folders[os.path.join(place.config, kind)] = "user"
+        for folder in project_folders(place, kind, disk):
+            folders.setdefault(folder, "project")
+    return list(folders.items())
+
+
+def discover(
+    place: Place,
+    *,
+    read: Reader = _read_afresh,
+    extra_dirs: Sequence[str] = (),
+    nested_dirs: Sequence[str] = (),
+    builtins: Mapping[str, str] = MappingProxyType({}),
+) -> Discovery:
+    """Every skill, the hidden and the shadowed too, in order of precedence.
+
+    `read(path, stamp)` gives a file's facts. `extra_dirs` are `--add-dir` folders, `nested_dirs`
+    the `.claude/skills` folders below the working folder that a conversation has loaded, and
+    `builtins` the text of each built-in by name.
+    """
+    disk = Disk()
+    loader = Loader(disk, read)
+    layers = settings.read_layers(place, disk.watch)
+    lock = rules.policy(layers, "strictPluginOnlyCustomization")
+    locked = lock is True or (isinstance(lock, list) and "skills" in lock)
+    extra_dirs = [] if locked else [os.path.normpath(extra) for extra in extra_dirs]
+
+    skills: list[Skill] = []
+    for folder, source in _local_folders(place, "skills", disk, locked):
+        skills += _skills_in(folder, source, loader)
+    skills += _extra_skills(extra_dirs, skills, loader)
+    for folder, source in _local_folders(place, "commands", disk, locked):
+        skills += _commands_in(folder, source, loader)
+    for extra in extra_dirs:
+        skills += _commands_in(os.path.join(extra, ".claude", "commands"), "project", loader)
+
+    folders = [] if locked else _plugin_folders(os.path.join(place.config, "skills"), disk)
+    plugin_layers = settings.extra_layers(extra_dirs, disk) + layers
+    plugins = load_plugins(place, plugin_layers, folders, disk, loader.skipped)
+    for part_of in (plugin_skills.commands_of, plugin_skills.skills_of):
+        for plugin in plugins:
+            skills += part_of(plugin, loader)
+
+    skills += [Skill(name, "builtin", text, text) for name, text in builtins.items()]
+    if not locked:
+        skills += synced_skills(place, loader)
+        skills += _nested_skills(place, nested_dirs, skills, loader)
+
+    stub = place.stub
+    for skill in skills:
+        if skill.path == stub and skill.facts:
+            skill.stub = skill.facts["stub"]
+    rules.apply_overrides(skills, layers)
+    rules.settle_names(skills)
+    rules.apply_deny_rules(skills, layers)
+    return Discovery(skills, disk.watch, loader.folders, loader.skipped)

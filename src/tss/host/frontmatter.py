@@ -1,0 +1,217 @@
+"""One skill or command file, read twice: as the host reads it, and as its author meant it."""
+
+from __future__ import annotations
+
+import errno
+import re
+import unicodedata
+from itertools import groupby
+
+from tss.host import hostyaml, intent, javascript
+from tss.host.disk import read_regular
+from tss.host.javascript import SPACES
+from tss.host.model import Facts
+from tss.paths import STUB_MARKER
+from tss.text import flatten, shorten
+
+FACTS_FORMAT = 1
+
+# The host's own limits (2.1.358). It skips a file that is past one.
+MAX_FILE_BYTES = 1024 * 1024
+MAX_SKILL_BYTES = 1_000_000  # For a SKILL.md outside plugins.
+MAX_FRONTMATTER_CHARS = 64 * 1024
+
+SKIPPING_PROBLEMS = ("unreadable", "not-a-file", "file-too-large", "frontmatter-too-large")
+
+_FIRST_LINE_UNITS = 100
+_OPENING = re.compile(rf"---[{SPACES}]*\n")
+_REPAIRABLE = r"([a-zA-Z_-]+):\s+(\S.*)"
+_NEEDS_QUOTES = r"[{}\[\]*&#!|>%@`]|: "
+# Letters and marks that draw nothing.
+_BLANKS = frozenset(
+    "\u034f\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u180f\u2800\u3164\uffa0"
+    + "".join(map(chr, (*range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0))))
+)
+
+
+def is_invisible(char: str) -> bool:
+    category = unicodedata.category(char)
+    if category == "Cn":  # An emoji or ideograph may only be newer than this Python.
+        return not "\U0001f000" <= char <= "\U0003347f"
+    return category[0] == "C" or category in ("Zl", "Zp") or char in _BLANKS
+
+
+def as_listed(text: str) -> str:
+    """`text` after the clean-up that the host (2.1.358) gives a description."""
+    if not (text.isprintable() and (text.isascii() or _BLANKS.isdisjoint(text))):
+        runs = groupby(text, is_invisible)
+        text = "".join(" " if invisible else "".join(run) for invisible, run in runs)
+    return text.replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _split(text: str) -> tuple[str | None, str]:
+    """The host's frontmatter, which ends at the next `---` even in mid-line, and its body."""
+    opening = _OPENING.match(text)
+    end = text.find("---", opening.end()) if opening else -1
+    if opening is None or end < 0:
+        return None, text
+    return text[opening.end() : end], text[end + 3 :]
+
+
+def _is_list(value: str) -> bool:
+    try:
+        return value[0] + value[-1] == "[]" and isinstance(hostyaml.load(value), list)
+    except hostyaml.YamlError:
+        return False
+
+
+def _repair_line(line: str) -> str:
+    match = re.fullmatch(_REPAIRABLE, line)
+    if match is None:
+        indent = len(line) - len(line.lstrip("\t"))
+        return "  " * indent + line[indent:]
+    key, value = match.groups()
+    is_quoted = value[0] == value[-1] and value[0] in "\"'"
+    if is_quoted or not re.search(_NEEDS_QUOTES, value) or _is_list(value):
+        return line
+    return f"{key}: {hostyaml.quote(value)}"
+
+
+def parse_fields(block: str) -> dict[str, object]:
+    """The keys that the host finds, with its one attempt at repair. Raises YamlError."""
+    try:
+        value = hostyaml.load(block)
+    except hostyaml.YamlLimitError:
+        raise
+    except hostyaml.YamlError:
+        value = hostyaml.load("\n".join(map(_repair_line, re.split(r"\r?\n", block))))
+    return value if isinstance(value, dict) else {}
+
+
+def _fields(block: str) -> tuple[dict[str, object], str]:
+    try:
+        return parse_fields(block) if block else {}, ""
+    except hostyaml.YamlLimitError:
+        # The host has no such limit, so keep what the lines alone can tell.
+        raw = intent.raw_fields(block)
+        keys = ("name", "description", "when_to_use", "disable-model-invocation", "user-invocable")
+        found = ((key, raw.get(re.sub("[-_]", "", key))) for key in keys)
+        return {key: intent.plain(value) for key, value in found if value}, "yaml-limit"
+    except hostyaml.YamlError:
+        return {}, "broken-frontmatter"
+
+
+def _is_true(value: object) -> bool:
+    text = "" if isinstance(value, list) else javascript.string(value)
+    return text.strip().lower() in ("true", "yes", "on", "1")
+
+
+def _is_conditional(paths: object) -> bool:
+    if isinstance(paths, list):
+        return any(map(_is_conditional, paths))
+    patterns = re.split("[,{}]", paths) if isinstance(paths, str) else []
+    return any(pattern.strip().removesuffix("/**") not in ("", "**") for pattern in patterns)
+
+
+def _description(fields: dict[str, object]) -> str:
+    value = fields.get("description")
+    return "" if isinstance(value, (list, dict)) else javascript.string(value).strip(SPACES)
+
+
+def _first_line(body: str) -> str:
+    line = body.lstrip(SPACES).partition("\n")[0].rstrip(SPACES)
+    heading = re.fullmatch(rf"#+[{SPACES}]+(?![{SPACES}])([^\r\u2028\u2029]+)", line)
+    return heading[1] if heading else line
+
+
+def _summary(fields: dict[str, object], body: str) -> str:
+    if description := _description(fields):
+        return description
+    line = _first_line(body)
+    if javascript.length(line) > _FIRST_LINE_UNITS:
+        return javascript.head(line, _FIRST_LINE_UNITS - 3) + "..."
+    return line
+
+
+def _meant(fields: dict[str, object], raw: dict[str, str], key: str) -> str:
+    """A field's text for a reader: YAML's value, unless that lost some of what was typed."""
+    value, typed = fields.get(key), raw.get(re.sub("[-_]", "", key), "")
+    if isinstance(value, str) and (len(value) >= len(typed) or not intent.loses_text(typed)):
+        return flatten(value)
+    if isinstance(value, list) and key == "allowed-tools":
+        return flatten(", ".join(map(javascript.string, value)))
+    return flatten(intent.plain(typed))
+
+
+def _misreading(text: str, codec: str, block: str | None, meant_block: str) -> str:
+    """Why the host's description is not the author's, given that it is not."""
+    if codec != "utf-8":
+        return "encoding"
+    if block is None:
+        return "unclosed-frontmatter" if _OPENING.match(text) else "misplaced-frontmatter"
+    if "---" in meant_block:
+        return "dashes-in-frontmatter"
+    return "misread-description"
+
+
+def facts_of(content: bytes) -> Facts:
+    text = content.decode("utf-8", "replace").removeprefix("\ufeff")
+    block, body = _split(text)
+    if len(block or "") > MAX_FRONTMATTER_CHARS:
+        return _skipped("frontmatter-too-large")
+    fields, problem = _fields(block or "")
+
+    meant_text, codec = intent.decode(content)
+    meant_block, meant_body = intent.split(meant_text)
+    meant_block = meant_block[:MAX_FRONTMATTER_CHARS]
+    meant = fields if meant_block == block else _fields(meant_block)[0]
+    raw = intent.raw_fields(meant_block)
+    description = _meant(meant, raw, "description")
+    is_misread = description and description != flatten(_description(fields))
+    if (is_misread and isinstance(meant.get("description"), (str, list, dict, type(None)))) or (
+        codec.startswith(("utf-16", "utf-32"))
+    ):
+        cause = _misreading(text, codec, block, meant_block)
+        problem = cause if cause != "misread-description" else problem or cause
+    description = description or shorten(flatten(_first_line(meant_body)[:1000]), 300)
+    when_to_use = javascript.string(fields.get("when_to_use"))
+    return Facts(
+        description=" - ".join(filter(None, (description, _meant(meant, raw, "when_to_use")))),
+        allowed_tools=_meant(meant, raw, "allowed-tools"),
+        compatibility=_meant(meant, raw, "compatibility"),
+        argument_hint=_meant(meant, raw, "argument-hint"),
+        empty_body=not meant_body.strip(),
+        stub=STUB_MARKER in text,
+        size_bytes=len(content),
+        problem=problem,
+        summary=as_listed(_summary(fields, body)),
+        when_to_use=as_listed(when_to_use),
+        described=bool(_description(fields) or when_to_use),
+        name=javascript.string(fields.get("name")),
+        manual_only=_is_true(fields.get("disable-model-invocation")),
+        user_invocable=_is_true(fields.get("user-invocable", True)),
+        conditional=_is_conditional(fields.get("paths")),
+    )
+
+
+def _skipped(problem: str) -> Facts:
+    facts = facts_of(b"")
+    facts["problem"] = problem
+    return facts
+
+
+def read_facts(path: str) -> Facts:
+    """What the file says. A file that the host would skip has one of SKIPPING_PROBLEMS."""
+    try:
+        return facts_of(read_regular(path, MAX_FILE_BYTES))
+    except OSError as error:
+        problems = {errno.EFBIG: "file-too-large", errno.EINVAL: "not-a-file"}
+        return _skipped(problems.get(error.errno or 0, "unreadable"))
+
+
+def read_body(path: str) -> str:
+    """The instructions without their frontmatter, or "" when the file cannot be read."""
+    try:
+        return intent.split(intent.decode(read_regular(path, MAX_FILE_BYTES))[0])[1]
+    except OSError:
+        return ""

@@ -1,0 +1,130 @@
+"""Turning the files that were found into skills, with the names and text that the host gives."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from tss.host import frontmatter
+from tss.host.disk import Disk
+from tss.host.model import Facts, Finding, Skill, Source
+from tss.host.scan import File
+
+Reader = Callable[[str, int], Facts]
+
+SYNCED_FOLDER = "synced"
+SYNCED_PREFIX = "anthropic-skills"
+
+_SKIPS = {
+    "unreadable": ("it cannot be read", "Check its permissions."),
+    "not-a-file": ("it is a folder, a pipe or a device", "Replace it with a Markdown file."),
+    "file-too-large": (
+        "it is over the size limit of about 1 MB",
+        "Move reference material into files beside it.",
+    ),
+    "frontmatter-too-large": ("its frontmatter is over 64 KiB", "Move that text into the body."),
+    "bad-name": (
+        "its name holds `<`, `>`, an invisible character, or a stray space or colon",
+        "Rename it, with letters, digits and hyphens.",
+    ),
+    "reserved-name": ("its name is reserved for skills synced from claude.ai", "Rename it."),
+    "link-leaves-plugin": ("it is a link out of its plugin", "Copy it into the plugin."),
+}
+
+
+def _is_well_formed(name: str) -> bool:
+    if name.replace("-", "").isalnum() and name.isascii():
+        return True
+    parts = name.split(":")
+    is_tidy = all(part == " ".join(part.split()) for part in parts) and parts[0] and parts[-1]
+    return bool(is_tidy) and frontmatter.as_listed(name) == name
+
+
+def is_alias(name: str) -> bool:
+    return bool(re.fullmatch(r"[\w.:-]{1,256}", name)) and _is_well_formed(name)
+
+
+@dataclass
+class Loader:
+    """Collects what discovery learns on the way: what it read, and what the host skips."""
+
+    disk: Disk
+    read: Reader
+    skipped: list[Finding] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
+    _first_paths: dict[int, list[str]] = field(default_factory=dict)  # By inode.
+
+    def skip(self, path: str, code: str) -> None:
+        reason, remedy = _SKIPS[code]
+        message = f"Claude Code skips this file: {reason}."
+        self.skipped.append(Finding("warning", code, path, message, remedy))
+
+    def facts(self, file: File, limit_bytes: int = frontmatter.MAX_FILE_BYTES) -> Facts | None:
+        facts = self.read(file.path, file.stamp)
+        problem = "file-too-large" if facts["size_bytes"] > limit_bytes else facts["problem"]
+        if problem in frontmatter.SKIPPING_PROBLEMS:
+            self.skip(file.path, problem)
+            return None
+        return facts
+
+    def skill(
+        self, name: str, source: Source, file: File, facts: Facts, fallback: str
+    ) -> Skill | None:
+        """The skill in `file`. `fallback` is the host's text for a file that has none."""
+        if not _is_well_formed(name):
+            self.skip(file.path, "bad-name")
+            return None
+        listed = facts["summary"] or fallback
+        if facts["when_to_use"]:
+            listed += " - " + facts["when_to_use"]
+        skill = Skill(name, source, facts["description"] or fallback, listed, file.path, file.stamp)
+        skill.facts = facts
+        skill.user_invocable = facts["user_invocable"]
+        if facts["manual_only"]:
+            skill.unlisted = "manual-only"
+        if file.inode in self._first_paths:
+            self._compare_with_earlier(skill, file.path, self._first_paths[file.inode])
+        elif file.inode is not None:
+            self._first_paths[file.inode] = [file.path]
+        return skill
+
+    def _compare_with_earlier(self, skill: Skill, path: str, earlier: list[str]) -> None:
+        """One real file is one skill. Hard links count as separate files."""
+        real = os.path.realpath(path)
+        first = next((other for other in earlier if os.path.realpath(other) == real), None)
+        if first is None:
+            earlier.append(path)
+        else:
+            shadow(skill, first)
+
+    def local(
+        self, files: Iterable[File], source: Source, *, commands: bool = False
+    ) -> list[Skill]:
+        """Skills or commands outside plugins."""
+        limit_bytes = frontmatter.MAX_FILE_BYTES if commands else frontmatter.MAX_SKILL_BYTES
+        fallback = "Custom command" if commands else "Skill"
+        skills = []
+        for file in files:
+            lowered = file.name.lower()
+            if lowered.partition(":")[0] == SYNCED_PREFIX or (
+                not commands and lowered.rstrip(". ") == SYNCED_FOLDER
+            ):
+                self.skip(file.path, "reserved-name")
+                continue
+            facts = self.facts(file, limit_bytes)
+            skill = facts and self.skill(file.name, source, file, facts, fallback)
+            if not (facts and skill):
+                continue
+            if not commands:
+                if facts["name"] != file.name and is_alias(facts["name"]):
+                    skill.alias = facts["name"]
+                if facts["conditional"] and not skill.unlisted:
+                    skill.unlisted = "conditional"
+            skills.append(skill)
+        return skills
+
+
+def shadow(skill: Skill, winner_path: str) -> None:
+    skill.unlisted, skill.shadowed_by, skill.user_invocable = "shadowed", winner_path, False

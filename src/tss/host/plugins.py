@@ -1,0 +1,204 @@
+"""Which plugins the host loads, from which folder, and why it leaves the others out."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tss.errors import TssError
+from tss.host import manifest as schema
+from tss.host.disk import Disk, is_inside
+from tss.host.model import Finding
+from tss.host.project import git_root, main_checkout
+from tss.host.settings import Layer, merged
+from tss.paths import Place
+
+MANIFEST = os.path.join(".claude-plugin", "plugin.json")
+CATALOGUE = os.path.join(".claude-plugin", "marketplace.json")
+IN_SKILLS_FOLDER = "skills-dir"  # The marketplace of a plugin that lies among the user's skills.
+
+# Anthropic's own names, which the host refuses for a local folder.
+_RESERVED = (
+    "agent-skills",
+    "anthropic-marketplace",
+    "anthropic-plugins",
+    "claude-code-marketplace",
+    "claude-code-plugins",
+    "claude-plugins-official",
+    "knowledge-work-plugins",
+    "life-sciences",
+)
+_REINSTALL = "Install it again with `/plugin`, or remove it from `enabledPlugins`."
+
+
+@dataclass
+class Plugin:
+    key: str  # `name@marketplace`, as in `enabledPlugins`.
+    name: str  # The prefix of its skills.
+    root: str
+    boundary: str  # A link to a skill may lead anywhere inside this folder.
+    manifest: dict[str, Any]  # The entry stands in for a missing plugin.json.
+    entry: dict[str, Any] = field(default_factory=dict)
+
+
+def _object(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _read(disk: Disk, path: str) -> Any:
+    try:
+        return disk.json(path)
+    except ValueError as error:
+        raise TssError(f"{path} cannot be read as JSON: {error}", remedy="Fix that file.") from None
+
+
+def _manifest(disk: Disk, root: str) -> dict[str, Any] | None:
+    path = os.path.join(root, MANIFEST)
+    if not disk.note(path):
+        return None
+    manifest: dict[str, Any] = _read(disk, path)
+    if fault := schema.manifest_fault(manifest):
+        raise TssError(f"in {path}, {fault}", remedy="Fix that file, or tell the plugin's author.")
+    return manifest
+
+
+class _Marketplaces:
+    """The plugin state on disk. Each file is read once, and only if a plugin needs it."""
+
+    def __init__(self, place: Place, disk: Disk) -> None:
+        self._place = place
+        self._disk = disk
+        self._files: dict[str, dict[str, Any]] = {}
+        self._entries: dict[str, dict[str, Any]] = {}
+
+    def _file(self, path: str) -> dict[str, Any]:
+        if path not in self._files:
+            self._files[path] = _object(_read(self._disk, path))
+        return self._files[path]
+
+    def _catalogue(self, shop: str) -> tuple[str, str]:
+        """A marketplace's catalogue file, and its folder if its plugins are read in place."""
+        known = self._file(os.path.join(self._place.plugins, "known_marketplaces.json"))
+        location = _object(known.get(shop)).get("installLocation")
+        if not isinstance(location, str):
+            raise TssError(f"the marketplace `{shop}` is not known", remedy=_REINSTALL)
+        is_local = _object(known[shop].get("source")).get("source") in ("directory", "file")
+        if is_local and shop.lower() in _RESERVED:
+            raise TssError(f"the name `{shop}` is reserved", remedy="Rename the marketplace.")
+        if os.path.isfile(location):
+            return location, os.path.dirname(os.path.dirname(location)) if is_local else ""
+        return os.path.join(location, CATALOGUE), location if is_local else ""
+
+    def _entry(self, name: str, path: str) -> dict[str, Any]:
+        if path not in self._entries:
+            listed = map(_object, reversed(schema.as_list(self._file(path).get("plugins"))))
+            self._entries[path] = {str(entry.get("name")): entry for entry in listed}
+        entry: dict[str, Any] | None = self._entries[path].get(name)
+        if entry is None:
+            raise TssError(f"{path} does not list it", remedy=_REINSTALL)
+        if fault := schema.entry_fault(entry):
+            raise TssError(f"in {path}, {fault}", remedy="Fix its entry in that file.")
+        return entry
+
+    def _is_here(self, project: object) -> bool:
+        """Whether an install for `project` applies: the same folder, or the same repository."""
+
+        def repository(folder: str) -> str:
+            return main_checkout(git_root(folder, self._disk), self._disk) or folder
+
+        if not isinstance(project, str) or "\0" in project:
+            return False
+        return project == self._place.cwd or repository(project) == repository(self._place.cwd)
+
+    def _installed(self, key: str) -> str:
+        state = self._file(os.path.join(self._place.plugins, "installed_plugins.json"))
+        for record in map(_object, schema.as_list(_object(state.get("plugins")).get(key))):
+            everywhere = record.get("scope", "user") in ("user", "managed")
+            path = record.get("installPath")
+            if isinstance(path, str) and (everywhere or self._is_here(record.get("projectPath"))):
+                return path
+        raise TssError("it is not installed for this project", remedy=_REINSTALL)
+
+    def plugin(self, key: str) -> Plugin:
+        name, _, shop = key.partition("@")
+        catalogue, in_place = self._catalogue(shop)
+        entry = self._entry(name, catalogue)
+        if in_place and isinstance(entry["source"], str):
+            root = os.path.normpath(os.path.join(in_place, entry["source"]))
+            boundary = os.path.normpath(in_place)
+            if not is_inside(root, boundary):
+                raise TssError("its `source` leaves the marketplace", remedy="Move it inside.")
+        else:
+            root = boundary = os.path.normpath(self._installed(key))
+        if not self._disk.exists(root):
+            raise TssError(f"its folder {root} is gone", remedy=_REINSTALL)
+        manifest = _manifest(self._disk, root)
+        if manifest and entry.get("strict") is False and entry.keys() & schema.COMPONENTS:
+            raise TssError(
+                "it has a plugin.json, and its entry has `strict: false` and components too",
+                remedy=f"Remove `strict` from its entry in {catalogue}.",
+            )
+        if manifest is None:
+            manifest = {key: entry[key] for key in ("name", "dependencies") if key in entry}
+        return Plugin(key, manifest["name"], root, boundary, manifest, entry)
+
+
+def _missing_dependency(plugin: Plugin, loaded: dict[str, Plugin]) -> str:
+    shop = plugin.key.partition("@")[2]
+    for wanted in plugin.manifest.get("dependencies", ()):
+        if isinstance(wanted, dict):
+            wanted = f"{wanted['name']}@{wanted.get('marketplace', shop)}"
+        name, _, other = wanted.partition("@^")[0].partition("@")
+        if shop == IN_SKILLS_FOLDER and other in ("", shop):
+            if not any(key.partition("@")[0] == name for key in loaded):
+                return str(name)
+        elif f"{name}@{other or shop}" not in loaded:
+            return f"{name}@{other or shop}"
+    return ""
+
+
+def load_plugins(
+    place: Place,
+    layers: Sequence[Layer],
+    folders: Sequence[str],
+    disk: Disk,
+    skipped: list[Finding],
+) -> list[Plugin]:
+    """The plugins that load. `folders` are those of the user's skills that hold a manifest."""
+
+    def leave_out(subject: str, error: TssError) -> None:
+        message = f"Claude Code does not load this plugin: {error}."
+        skipped.append(Finding("warning", "plugin-not-loaded", subject, message, error.remedy))
+
+    enabled = merged(layers, "enabledPlugins")
+    marketplaces = _Marketplaces(place, disk)
+    loaded: dict[str, Plugin] = {}
+    for key, value in enabled.items():
+        shop = key.partition("@")[2]
+        if value is True and shop not in ("", IN_SKILLS_FOLDER, "builtin", "inline", "synced"):
+            try:
+                loaded[key] = marketplaces.plugin(key)
+            except TssError as error:
+                leave_out(key, error)
+
+    taken = {plugin.name for plugin in loaded.values()}
+    taken.update(key.partition("@")[0] for key in enabled if not key.endswith(IN_SKILLS_FOLDER))
+    for root in folders:
+        try:
+            manifest = _manifest(disk, root) or {"name": os.path.basename(root)}
+            name, key = manifest["name"], f"{manifest['name']}@{IN_SKILLS_FOLDER}"
+            if name in taken:
+                raise TssError(f"another plugin is named `{name}`", remedy="Rename one of them.")
+            taken.add(name)
+            if enabled.get(key, manifest.get("defaultEnabled") is not False) is True:
+                loaded[key] = Plugin(key, name, root, root, manifest)
+        except TssError as error:
+            leave_out(root, error)
+
+    while lacking := [(k, d) for k, p in loaded.items() if (d := _missing_dependency(p, loaded))]:
+        for key, needed in lacking:
+            del loaded[key]
+            leave_out(key, TssError(f"it needs `{needed}`", remedy="Install and enable that too."))
+    return list(loaded.values())

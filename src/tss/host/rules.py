@@ -1,0 +1,113 @@
+"""What settings and name clashes do to the skills that were found."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from tss.host.loader import shadow
+from tss.host.model import Skill
+from tss.host.settings import Layer, effective, merged
+
+# `disableBundledSkills` leaves this one, which comes from a built-in plugin (2.1.358).
+_NOT_BUNDLED = ("plugin-authoring",)
+
+
+def policy(layers: Sequence[Layer], key: str) -> object:
+    """A setting that counts only when an administrator sets it."""
+    return effective([layer for layer in layers if layer.scope == "managed"], key)[0]
+
+
+def apply_overrides(skills: Sequence[Skill], layers: Sequence[Layer]) -> None:
+    overrides = merged(layers, "skillOverrides")
+    no_bundled = effective(layers, "disableBundledSkills")[0] is True
+    for skill in skills if overrides or no_bundled else ():
+        override = None if skill.source == "plugin" else overrides.get(skill.name)
+        if no_bundled and skill.source == "builtin" and skill.name not in _NOT_BUNDLED:
+            override = "off"
+        if override == "name-only":
+            skill.listed = ""
+        elif skill.unlisted == "shadowed":
+            continue
+        elif override == "off":
+            skill.unlisted, skill.user_invocable = "off", False
+        elif override == "user-invocable-only":
+            skill.unlisted = "manual-only"
+
+
+def settle_names(skills: Sequence[Skill]) -> None:
+    """Give each name to one skill. `skills` come in order of precedence.
+
+    The listing and the `/` menu are settled apart: a manual-only skill keeps `/name`, and still
+    lets the model have the next skill of that name.
+    """
+    typed: dict[str, Skill] = {}
+    listed: dict[str, Skill] = {}
+    for skill in skills:
+        if skill.unlisted == "shadowed":
+            continue
+        # The host does not know a `paths` skill until a file matches.
+        holders = typed.copy() if skill.unlisted == "conditional" else typed
+        first = holders.setdefault(skill.name, skill)
+        if first is not skill:
+            skill.user_invocable = False
+        if skill.name in listed:
+            shadow(skill, listed[skill.name].path or "")
+        elif first is not skill and (skill.unlisted or skill.source == "builtin"):
+            shadow(skill, first.path or "")
+        elif not skill.unlisted:
+            listed[skill.name] = skill
+    taken = set(typed)
+    for skill in skills:
+        if skill.alias and (skill.alias in taken or skill.unlisted == "shadowed"):
+            skill.alias = ""
+        taken.add(skill.alias)
+
+
+def _denier(rule: object) -> Callable[[Skill], bool] | None:
+    """The test that a `Skill(...)` deny rule stands for, in the spellings 2.1.358 honours."""
+    if not (isinstance(rule, str) and rule.startswith("Skill(") and rule.endswith(")")):
+        return None
+    pattern = re.sub(r"\\([()\\])", r"\1", rule[len("Skill(") : -1])
+    if pattern in ("", "*"):  # The first does nothing. The second removes the tool as a whole.
+        return None
+    by_parameter = pattern.startswith("skill:") and pattern != "skill:"
+    pattern = (pattern[len("skill:") :].strip() if by_parameter else pattern).removeprefix("/")
+    if by_parameter:
+        pieces = pattern.split("*")
+    else:
+        pieces = [pattern[:-2], ""] if pattern.endswith((":*", " *")) else [pattern]
+
+    def denies(skill: Skill) -> bool:
+        if _matches(skill.name, pieces):
+            return True
+        alias = skill.facts["name"] if skill.facts else ""
+        names = (alias, f"{skill.plugin}:{alias}") if skill.plugin else (alias,)
+        return bool(alias) and any(_matches(name, pieces) for name in names)
+
+    return denies
+
+
+def _matches(name: str, pieces: Sequence[str]) -> bool:
+    """Whether `name` is `pieces` with anything between them."""
+    if len(pieces) == 1:
+        return name == pieces[0]
+    if not name.startswith(pieces[0]):
+        return False
+    rest = name[len(pieces[0]) :]
+    for piece in pieces[1:-1]:
+        if piece not in rest:
+            return False
+        rest = rest[rest.index(piece) + len(piece) :]
+    return rest.endswith(pieces[-1])
+
+
+def apply_deny_rules(skills: Sequence[Skill], layers: Sequence[Layer]) -> None:
+    if policy(layers, "allowManagedPermissionRulesOnly") is True:
+        layers = [layer for layer in layers if layer.scope == "managed"]
+    rules = [
+        rule for layer in layers for rule in layer.values.get("permissions", {}).get("deny", ())
+    ]
+    for denies in filter(None, map(_denier, rules)):
+        for skill in skills:
+            skill.denied = skill.denied or denies(skill)
