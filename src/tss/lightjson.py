@@ -17,18 +17,22 @@ class _Options:
 def loads(data: bytes) -> Any:
     """Parse UTF-8 JSON. Anything else raises ValueError."""
     text = data.decode("utf-8", "replace").strip(" \t\r\n\ufeff")
+    value, end = first_value(text)
+    if end != len(text):
+        raise ValueError("text after the JSON value")
+    return value
+
+
+def first_value(text: str) -> tuple[Any, int]:
+    """The JSON value that `text` starts with, and where it ends. Raises ValueError."""
     try:
         import _json
 
-        value, end = _json.make_scanner(_Options)(text, 0)  # type: ignore[arg-type]
-        if end == len(text):
-            return value
+        return _json.make_scanner(_Options)(text, 0)  # type: ignore[arg-type]
     except Exception:  # Not CPython, or not JSON: `json` settles which.
-        pass
-    import json
-
+        import json
     try:
-        return json.loads(text)
+        return json.JSONDecoder().raw_decode(text)
     except RecursionError:
         raise ValueError("JSON nested too deeply") from None
 

@@ -3,8 +3,14 @@
 from __future__ import annotations
 
 import os
+from _operator import attrgetter, eq
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 ABSENT = 0
+_IDENTITY = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
 
 
 def stamp_of(status: os.stat_result) -> int:
@@ -13,7 +19,7 @@ def stamp_of(status: os.stat_result) -> int:
     The change time catches edits that put the modification time back. The hash of a tuple of
     integers is the same in every process.
     """
-    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)) or 1
+    return hash(_IDENTITY(status))
 
 
 def stamp(path: str) -> int:
@@ -36,3 +42,14 @@ class Watch:
         self.present: dict[str, bool] = {}
         # One or two paths for each skill. Searches check them all, hooks only what they offer.
         self.files: dict[str, int] = {}
+
+
+def all_unchanged(paths: Iterable[bytes], stamps: Iterable[int]) -> bool:
+    """Whether files that existed still have their stamps.
+
+    This is most of a search's time at thousands of skills, so the whole loop runs in C.
+    """
+    try:
+        return all(map(eq, map(hash, map(_IDENTITY, map(os.stat, paths))), stamps))
+    except (OSError, ValueError):
+        return False

@@ -43,3 +43,8 @@ def shorten(text: str, limit_chars: int) -> str:
 def count(number: int, noun: str, plural: str = "") -> str:
     """`1 skill`, `2,378 skills`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def units(text: str) -> int:
+    """The length as the host counts it, in UTF-16 units."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
