@@ -1,0 +1,81 @@
+"""Rebuilding in a detached process, so that nobody waits for it."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from tss import hooklog
+from tss.files import read_or_none, write_atomically
+from tss.host.executable import find_cli
+from tss.paths import Place
+from tss.sessions import is_self_test
+from tss.stamps import stamp
+
+# Transcripts only add texts of skills that have no file, so once a day is soon enough.
+_INTERVAL_S = 86_400
+
+
+def _marker(place: Place) -> str:
+    return os.path.join(place.cache, "rebuilt")
+
+
+def _cli_stamp() -> bytes:
+    return b"1 %d" % stamp(find_cli())
+
+
+def mark_rebuilt(place: Place) -> None:
+    if is_due(place):
+        write_atomically(_marker(place), _cli_stamp(), sync=False)
+
+
+def is_due(place: Place) -> bool:
+    """Whether the CLI has changed since the last rebuild, or that was long ago."""
+    try:
+        age_s = time.time() - os.stat(_marker(place)).st_mtime
+        return age_s > _INTERVAL_S or read_or_none(_marker(place)) != _cli_stamp()
+    except OSError:
+        return True
+
+
+def start(place: Place, session_id: str = "") -> None:
+    if is_self_test():
+        return
+    import subprocess
+
+    code = "import sys; sys.path[:] = sys.argv[3:]; import tss.index.background as b; b.main()"
+    options: dict[str, int] = {"start_new_session": True}
+    if sys.platform == "win32":
+        options = {
+            "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        }
+    try:
+        # A child that held the hook's streams would hold up the conversation.
+        subprocess.Popen(  # type: ignore[call-overload]
+            [sys.executable, "-I", "-S", "-c", code, place.cwd, session_id, *sys.path],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            **options,
+        )
+    except (OSError, ValueError) as error:
+        hooklog.write("rebuild", error)
+
+
+def main() -> None:
+    cwd, session_id = sys.argv[1:3]
+    place = Place.here().moved(cwd=cwd)
+    try:
+        from tss.index import catalogue, conversation
+        from tss.locking import Lock
+
+        if not os.path.isdir(place.tools):  # Uninstalled in the meantime.
+            return
+        with Lock(os.path.join(place.cache, "background-lock"), wait_s=0) as alone:
+            if alone:
+                if session_id:  # Its extra folders may hold the skills that were too many.
+                    catalogue.load(place, conversation=conversation.follow(place, session_id))
+                catalogue.rebuild(place)
+    except Exception as error:
+        hooklog.write("rebuild", error)

@@ -1,0 +1,211 @@
+"""The slow path: bring the index and a view up to date with the disk."""
+
+from __future__ import annotations
+
+import io
+import os
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+
+from tss import preferences
+from tss.host.discovery import discover
+from tss.host.frontmatter import read_facts
+from tss.host.model import Discovery, Facts, Skill
+from tss.index import background, documents, gather, record, store
+from tss.index.conversation import Conversation
+from tss.index.documents import Source
+from tss.index.gather import Progress
+from tss.index.record import Index
+from tss.index.views import view_bytes
+from tss.locking import Lock
+from tss.paths import Place
+from tss.search.segment import Segment
+from tss.search.view import View
+from tss.stamps import stamp
+
+# A document takes about 3 ms to index. A hook does this many at most, and leaves more to the
+# background; and past the smaller number, an overlay is worth merging into the base.
+HOOK_DOCUMENTS = 60
+OVERLAY_DOCUMENTS = 12
+_LOCK_WAIT_S = 90
+
+
+class TooMuchForAHook(Exception):
+    """The work is a rebuild, and a hook never waits for one."""
+
+
+@dataclass
+class Catalogue:
+    discovery: Discovery
+    view: View
+    notes: list[str] = field(default_factory=list)
+    wants_rebuild: bool = False  # Correct as it is, but a rebuild would make updates cheaper.
+
+
+def load(
+    place: Place,
+    *,
+    progress: Progress | None = None,
+    conversation: Conversation | None = None,
+    in_hook: bool = False,
+    trust_cache: bool = True,
+) -> Catalogue:
+    """Re-read what has changed on disk. With no index yet, this is a rebuild."""
+    return _Update(place, progress, conversation, in_hook=in_hook).run(trust_cache=trust_cache)
+
+
+def rebuild(place: Place, *, progress: Progress | None = None) -> Catalogue:
+    """Merge all three sources, and leave the cache with no overlay."""
+    return _Update(place, progress, None, thorough=True).run(trust_cache=True)
+
+
+class _Update:
+    def __init__(
+        self,
+        place: Place,
+        progress: Progress | None,
+        conversation: Conversation | None,
+        *,
+        in_hook: bool = False,
+        thorough: bool = False,
+    ) -> None:
+        self.place = place
+        self.progress: Progress = progress or (lambda *_: None)
+        self.conversation = conversation
+        self.in_hook = in_hook
+        self.thorough = thorough
+        self.notes: list[str] = []
+        self.files_read = 0
+        self.may_write = False  # The index and the base are shared, so writing takes the lock.
+
+    def run(self, *, trust_cache: bool) -> Catalogue:
+        place = self.place
+        with ExitStack() as stack:
+            # Waiting for another process pays only when it is making what we would have to.
+            needed = self.thorough or not os.path.exists(documents.base_path(place))
+            wait_s = _LOCK_WAIT_S if needed and not self.in_hook else 0
+            try:
+                self.may_write = stack.enter_context(Lock(store.lock_path(place), wait_s=wait_s))
+            except OSError as error:
+                self._cannot_write(error)
+            return self._update(trust_cache)
+
+    def _cannot_write(self, error: OSError) -> None:
+        """A search answers anyway, from memory. Whoever asked for a rebuild has to know."""
+        if self.thorough:
+            raise store.write_error(self.place, error) from None
+        self.may_write = False
+
+    def _update(self, trust_cache: bool) -> Catalogue:
+        place = self.place
+        own_files = {path: stamp(path) for path in (place.index, place.preferences)}
+        stored = record.load(place)
+        index = stored.index
+        if self.in_hook and not stored.intact:
+            raise TooMuchForAHook
+        if self.thorough or not stored.intact:
+            self._gather(index)
+        discovery = self._discover_live(index)
+        if self.may_write:
+            try:
+                if aside := record.save(place, stored):
+                    self.notes.append(
+                        f"The index was damaged or another tool's. It is now {place.short(aside)}, "
+                        "and the descriptions that could be read were kept."
+                    )
+                own_files[place.index] = stamp(place.index)
+            except OSError as error:
+                self._cannot_write(error)
+        discovery.watch.folders.update(own_files)
+
+        # With the Skill tool denied, a skill is loaded from its file, or not at all.
+        has_tool = preferences.load_or_default(place).listing
+        live = (s for s in discovery.skills if s.offered and (has_tool or s.path))
+        by_name = sorted(live, key=lambda skill: skill.name)
+        offered = {Source.of(skill).key: skill for skill in by_name}
+        base, overlay, overlaid = self._postings(index, offered, trust_cache)
+        key = store.view_key(place, self.conversation)
+        content = view_bytes(
+            key,
+            discovery.skills,
+            offered,
+            discovery.watch,
+            base=base,
+            base_path=documents.base_path(place),
+            overlay=overlay,
+        )
+        store.save_view(place, self.conversation, content)
+        if self.thorough:
+            store.tidy(place)
+            try:
+                background.mark_rebuilt(place)
+            except OSError as error:
+                self._cannot_write(error)
+        wants_rebuild = self.may_write and overlaid > OVERLAY_DOCUMENTS
+        return Catalogue(discovery, View(io.BytesIO(content), base), self.notes, wants_rebuild)
+
+    def _gather(self, index: Index) -> None:
+        self._discover(index, {})  # First, to know which listed names have files.
+        gather.forget_missing_files(index)
+        gather.read_transcripts(self.place, index, self.progress)
+        if remark := gather.read_builtins(self.place, index, self.progress):
+            self.notes.append(remark)
+
+    def _discover(self, index: Index, fileless: dict[str, str]) -> Discovery:
+        def read(path: str, stamp: int) -> Facts:
+            entry = index.files.get(path)
+            if entry is None or entry["stamp"] != stamp:
+                self.files_read += 1
+                if self.in_hook and self.files_read > HOOK_DOCUMENTS:
+                    raise TooMuchForAHook
+                entry = {"stamp": stamp, "name": "", "alias": "", "facts": read_facts(path)}
+                index.files[path] = entry
+            return entry["facts"]
+
+        discovery = discover(
+            self.place,
+            read=read,
+            extra_dirs=self.conversation.extra_dirs if self.conversation else (),
+            nested_dirs=self.conversation.nested_dirs if self.conversation else (),
+            builtins=fileless,
+        )
+        for skill in reversed(discovery.skills):  # Of two names for one file, the first wins.
+            if entry := index.files.get(skill.path or ""):
+                entry["name"], entry["alias"] = skill.name, skill.alias
+        return discovery
+
+    def _discover_live(self, index: Index) -> Discovery:
+        discovery = self._discover(index, {name: index.text(name) for name in index.builtins})
+        if self.conversation is None:
+            return discovery
+        from tss.index.listed import in_conversation
+
+        return in_conversation(
+            self.conversation, discovery, index, lambda texts: self._discover(index, texts)
+        )
+
+    def _postings(
+        self, index: Index, offered: dict[str, Skill], trust_cache: bool
+    ) -> tuple[Segment | None, bytes, int]:
+        """The base, an overlay of what the base lacks, and how many documents that is."""
+        base, held = documents.open_base(self.place, verify=self.thorough or not trust_cache)
+        lacking = {key: Source.of(skill) for key, skill in offered.items() if key not in held}
+        if self.in_hook and len(lacking) > HOOK_DOCUMENTS:
+            raise TooMuchForAHook
+
+        # When most of it is new, a new base costs about what the overlay would.
+        mostly_new = base is None or len(lacking) > max(OVERLAY_DOCUMENTS, len(index.files) // 2)
+        if self.may_write and (self.thorough or (mostly_new and not self.in_hook)):
+            sources = documents.known_sources(index)
+            sources.update((key, Source.of(skill)) for key, skill in offered.items())
+            if base is None or held != sources.keys():
+                content = documents.build(sources, self.progress)
+                if base:
+                    base.close()
+                try:
+                    documents.write_base(self.place, content)
+                except OSError as error:
+                    self._cannot_write(error)
+                    return None, content, 0
+                return Segment.from_bytes(content), b"", 0
+        return base, documents.build(lacking, self.progress) if lacking else b"", len(lacking)

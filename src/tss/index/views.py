@@ -1,0 +1,82 @@
+"""Writing a view file. `tss.search.view` reads it."""
+
+from __future__ import annotations
+
+import os
+from array import array
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+from tss.host.listing import digest
+from tss.host.model import Skill
+from tss.search.segment import Segment
+from tss.search.view import MAGIC, seal
+from tss.stamps import ABSENT, Watch
+
+
+def _needs(skill: Skill) -> dict[str, str]:
+    if skill.facts is None:
+        return {}
+    needs = {
+        "allowed-tools": skill.facts["allowed_tools"],
+        "compatibility": skill.facts["compatibility"],
+        "argument-hint": skill.facts["argument_hint"],
+    }
+    return {key: value for key, value in needs.items() if value}
+
+
+def _commands(skills: Sequence[Skill]) -> dict[str, str]:
+    typed = [s for s in skills if s.user_invocable and s.source != "builtin" and not s.stub]
+    commands = {(s.alias or s.name).rpartition(":")[2]: s.name for s in typed if s.plugin}
+    commands.update((s.alias, s.name) for s in typed if s.alias)
+    for skill in skills:
+        commands.pop(skill.name, None)
+    commands.update((s.name, s.name) for s in typed)
+    return commands
+
+
+def _slots(keys: Iterable[str], rows: dict[str, int]) -> bytes:
+    return array("i", [rows.get(key, -1) for key in keys]).tobytes()
+
+
+def view_bytes(
+    key: str,
+    skills: Sequence[Skill],
+    offered: dict[str, Skill],
+    watch: Watch,
+    *,
+    base: Segment | None,
+    base_path: str,
+    overlay: bytes,
+) -> bytes:
+    """`skills` is everything discovered. `offered` is by document key, and sorted by name."""
+    rows = {document: number for number, document in enumerate(offered)}
+    present = {path: stamp for path, stamp in watch.files.items() if stamp != ABSENT}
+    files = (
+        os.fsencode("\0".join(present)),
+        array("q", present.values()).tobytes(),
+        [path for path in watch.files if path not in present],
+    )
+    blocks = [seal(files), seal(_commands(skills)), seal(overlay)]
+    blocks += (
+        seal((s.name, s.description, s.listed, s.source, s.path, s.stamp, _needs(s)))
+        for s in offered.values()
+    )
+    files_at, commands_at, overlay_at, *rows_at = accumulate(map(len, blocks), initial=0)
+    header = {
+        "key": key,
+        "listed_digest": digest(skill.name for skill in skills if not skill.unlisted),
+        "names": "\n".join(skill.name for skill in offered.values()),
+        "aliases": {skill.alias: skill.name for skill in offered.values() if skill.alias},
+        "folders": watch.folders,
+        "present": watch.present,
+        "base": base_path if base else "",
+        "base_id": base.id if base else "",
+        "base_slots": _slots(base.keys(), rows) if base else b"",
+        "overlay_slots": _slots(Segment.from_bytes(overlay).keys(), rows) if overlay else b"",
+        "files_at": files_at,
+        "commands_at": commands_at,
+        "overlay_at": overlay_at,
+        "rows_at": array("q", rows_at).tobytes(),
+    }
+    return b"".join([MAGIC, seal(header), *blocks])

@@ -1,0 +1,141 @@
+"""A view: the skills that are live in one folder or conversation, ready to search.
+
+The file is a checksummed header, then the blocks it points to. Only the header is always read.
+Postings are shared: a view maps the base segment's documents to its own rows, and carries a small
+overlay segment for skills that have changed since the base was built.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import zlib
+
+from tss.search.rank import Corpus
+from tss.search.segment import DamagedCache, Segment
+from tss.stamps import all_unchanged, stamp
+from tss.version import VERSION
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, BinaryIO
+
+MAGIC = f"tss view 1 {VERSION}\n".encode()
+
+
+def seal(value: Any) -> bytes:
+    """`value` as a block: length, checksum, content."""
+    content = marshal.dumps(value, 4)
+    return len(content).to_bytes(4, "little") + zlib.crc32(content).to_bytes(4, "little") + content
+
+
+def unseal(file: BinaryIO) -> Any:
+    """Read one block. marshal trusts its input, so it never sees bytes that fail the checksum."""
+    try:
+        head = file.read(8)
+        content = file.read(min(int.from_bytes(head[:4], "little"), 1 << 28))
+        if content and zlib.crc32(content).to_bytes(4, "little") == head[4:]:
+            return marshal.loads(content)
+    except (OSError, ValueError, EOFError):
+        pass
+    raise DamagedCache("a block of the search cache fails its checksum")
+
+
+class Row:
+    """One skill that the model may be shown."""
+
+    __slots__ = ("description", "listed", "name", "needs", "path", "source", "stamp")
+
+    def __init__(
+        self,
+        name: str,
+        description: str,
+        listed: str,
+        source: str,
+        path: str | None,
+        stamp: int,
+        needs: dict[str, str],
+    ) -> None:
+        self.name = name
+        self.description = description
+        self.listed = listed
+        self.source = source
+        self.path = path
+        self.stamp = stamp
+        self.needs = needs  # `allowed-tools`, `compatibility` and `argument-hint`, where set.
+
+    def is_current(self) -> bool:
+        return self.path is None or stamp(self.path) == self.stamp
+
+
+class View:
+    def __init__(self, file: BinaryIO, base: Segment | None = None) -> None:
+        """Raises DamagedCache unless `file` is a view and its base segment is still there."""
+        if file.read(len(MAGIC)) != MAGIC:
+            raise DamagedCache("not a view of this release")
+        self._file = file
+        self._header = header = unseal(file)
+        self._start = file.tell()
+        self.key: str = header["key"]
+        self.listed_digest: int = header["listed_digest"]
+        self.names: list[str] = header["names"].split("\n") if header["names"] else []
+        self.aliases: dict[str, str] = header["aliases"]
+
+        parts = []
+        if header["base"]:
+            base = base or Segment.open(header["base"])
+            if base is None or base.id != header["base_id"]:
+                raise DamagedCache("the base segment has been replaced")
+            parts.append((base, memoryview(header["base_slots"]).cast("i")))
+        if header["overlay_slots"]:
+            overlay = Segment.from_bytes(self._block(header["overlay_at"]))
+            parts.append((overlay, memoryview(header["overlay_slots"]).cast("i")))
+        self.corpus = Corpus(list(parts), len(self.names))
+
+    @classmethod
+    def open(cls, path: str) -> View | None:
+        """None when the file is missing, damaged or of another format."""
+        try:
+            # Windows cannot replace a file that is open, and views are replaced often.
+            file: BinaryIO = open(path, "rb")  # noqa: SIM115
+            if os.name == "nt":
+                import io
+
+                with file:
+                    file = io.BytesIO(file.read())
+            return cls(file)
+        except (OSError, DamagedCache):
+            return None
+
+    def __del__(self) -> None:
+        if hasattr(self, "_file"):
+            self._file.close()
+
+    def _block(self, offset: int) -> Any:
+        self._file.seek(self._start + offset)
+        return unseal(self._file)
+
+    def row(self, number: int) -> Row:
+        return Row(*self._block(memoryview(self._header["rows_at"]).cast("q")[number]))
+
+    def named(self, name: str) -> Row:
+        return self.row(self.names.index(name))
+
+    def commands(self) -> dict[str, str]:
+        """What a person can type after `/`, built-ins aside, with the skill each reaches."""
+        commands: dict[str, str] = self._block(self._header["commands_at"])
+        return commands
+
+    def is_fresh(self, *, every_file: bool) -> bool:
+        """Whether the disk still says what it said when this view was made."""
+        header = self._header
+        if any(stamp(path) != then for path, then in header["folders"].items()):
+            return False
+        if any(os.path.exists(path) != then for path, then in header["present"].items()):
+            return False
+        if not every_file:
+            return True
+        paths, stamps, absent = self._block(header["files_at"])
+        return not any(map(stamp, absent)) and all_unchanged(
+            paths.split(b"\0") if paths else (), memoryview(stamps).cast("q")
+        )
