@@ -1,0 +1,33 @@
+"""UserPromptSubmit: a typed `/command`, or a request that some skills may fit."""
+
+from __future__ import annotations
+
+from tss.hooks.event import Event
+from tss.hooks.wording import ASK_FIRST
+from tss.paths import STUB_NAME
+
+
+def handle(event: Event) -> None:
+    prompt = event.text("prompt").strip()
+    first, *rest = prompt.split(None, 1) or [""]
+    if first.startswith("/") and "/" not in first[1:]:  # `/etc/hosts is empty` is a request.
+        _command(event, first[1:], "".join(rest))
+    elif event.preferences.suggest and prompt and not prompt.startswith("<task-notification>"):
+        from tss.hooks import offers
+
+        offers.offer(event, prompt)
+
+
+def _command(event: Event, typed: str, arguments: str) -> None:
+    """The user has chosen already, so nothing is offered."""
+    if typed == STUB_NAME and event.has_stub():
+        from tss.hooks import stub
+
+        stub.answer(event, arguments)
+        return
+    found = event.with_view(lambda view: (view.commands().get(typed), typed in view.names))
+    name, is_offered = found or (None, False)
+    if name or is_offered:
+        event.ledger.add(names=[name or typed])
+    if name and not arguments:
+        event.context.append(ASK_FIRST)

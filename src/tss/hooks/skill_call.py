@@ -1,0 +1,22 @@
+"""PostToolUse on `Skill`: answer a call of the stub, and note every other as invoked."""
+
+from __future__ import annotations
+
+from tss.hooks.event import Event
+from tss.paths import STUB_NAME
+
+
+def handle(event: Event) -> None:
+    call = event.fields.get("tool_input")
+    if event.text("tool_name") != "Skill" or not isinstance(call, dict):
+        return
+    name, words = call.get("skill"), call.get("args")
+    if not isinstance(name, str):
+        return
+    name = name.strip().removeprefix("/")
+    if name == STUB_NAME and event.has_stub():
+        from tss.hooks import stub
+
+        stub.answer(event, words if isinstance(words, str) else "")
+    elif name and "\n" not in name:
+        event.ledger.add(names=[name[:1000]])

@@ -1,0 +1,89 @@
+"""The one resolver for every command that takes a skill's name."""
+
+from __future__ import annotations
+
+from tss.errors import TssError
+from tss.text import inert, shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping, Sequence
+
+FORMS = "skill, plugin:skill, /plugin:skill, @plugin.skill, plugin.skill, plugin__skill or an alias"
+_MAX_NAME_CHARS = 1000
+
+
+def _fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    import unicodedata
+
+    return unicodedata.normalize("NFC", text).casefold()
+
+
+def _exact(name: str) -> tuple[str, ...]:
+    return (name,)
+
+
+def _qualified(name: str) -> tuple[str, ...]:
+    return tuple(name.replace(":", mark, times) for mark in (".", "__") for times in (-1, 1))
+
+
+def _bare(name: str) -> tuple[str, ...]:
+    return name.partition(":")[2], name.rpartition(":")[2]
+
+
+def resolve(ref: str, names: Sequence[str], aliases: Mapping[str, str]) -> list[str]:
+    """The canonical names that `ref` could mean. More than one means ambiguous."""
+    typed = ref.strip()
+    wanted = typed.lstrip("/@")
+    if not wanted or len(wanted) > _MAX_NAME_CHARS:
+        return []
+    # Every form ends as the name does, and that rules out nearly all of them cheaply.
+    tail = _fold(wanted).replace("_", ":").replace(".", ":").rpartition(":")[2]
+    own = {name: name for name in names if tail in name.lower() or not name.isascii()}
+    other = {alias: name for alias, name in aliases.items() if tail in _fold(alias)}
+    if typed in own:
+        return [typed]
+    tiers: list[tuple[Callable[[str], tuple[str, ...]], dict[str, str]]] = [
+        (_exact, own),
+        (_qualified, own),
+        (_exact, other),
+        (_qualified, other),
+        (_bare, {**other, **own}),
+    ]
+    for fold in (str, _fold):
+        for forms, known in tiers:
+            found = {name for key, name in known.items() if fold(wanted) in forms(fold(key))}
+            if found:
+                return sorted(found)
+    return []
+
+
+def resolve_one(ref: str, names: Sequence[str], aliases: Mapping[str, str]) -> str:
+    """The one skill that `ref` means. Never guesses."""
+    found = resolve(ref, names, aliases)
+    if len(found) == 1:
+        return found[0]
+    typed = shorten(inert(ref), 200)
+    if found:
+        raise TssError(
+            f'"{typed}" could mean {len(found)} skills: {inert(", ".join(found))}.',
+            remedy="Give the full name.",
+        )
+    near = _near_names(ref, names)
+    hint = f"Did you mean {inert(', '.join(near))}? " if near else ""
+    raise TssError(f'No skill is named "{typed}".', remedy=f"{hint}A name is one of: {FORMS}.")
+
+
+def _near_names(ref: str, names: Sequence[str]) -> list[str]:
+    from difflib import get_close_matches
+
+    spellings: dict[str, list[str]] = {}
+    for name in names:
+        for spelling in {_fold(name), _fold(name.rpartition(":")[2])}:
+            spellings.setdefault(spelling, []).append(name)
+    wanted = _fold(ref.strip().lstrip("/@"))[:100]
+    close = get_close_matches(wanted, spellings, n=5, cutoff=0.7)
+    close += sorted(spelling for spelling in spellings if len(wanted) > 2 and wanted in spelling)
+    return list(dict.fromkeys(name for spelling in close for name in spellings[spelling]))[:5]
