@@ -2,6 +2,7 @@
 
 Field lengths are measured against constants, not the corpus's averages. A document therefore
 scores the same in any segment, and a small overlay needs nothing from the segment beneath it.
+docs/ranking.md has the measurements behind the weights.
 """
 
 from __future__ import annotations
@@ -15,11 +16,35 @@ from operator import xor
 from zlib import crc32
 
 from tss.errors import TssError
-from tss.search import segment, terms
+from tss.search import segment
+from tss.search.segment import HEADLINE, IMPACT_SHIFT, MAX_IMPACT, feature_of
+from tss.search.sentences import points_elsewhere, sentences, split_disclaimer
+from tss.search.terms import chunks, parts, term, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable
+
+# What one occurrence of a term counts for. One inside a longer word, or in code, counts half.
+NAME_WEIGHT = 4.0
+PLUGIN_WEIGHT = 2.0
+DESCRIPTION_WEIGHT = 2.0
+DISCLAIMER_WEIGHT = 1.0
+BODY_WEIGHT = 0.3
+TERM_K1 = 5.0
+NAME_B, USUAL_NAME_TERMS = 0.5, 4
+BODY_B, USUAL_BODY_TERMS = 0.85, 1000
+MIN_BODY_TERMS = 250  # Or a word in a one-line body would count like one in the description.
+
+# What one occurrence of a pair counts for, where one in the body counts 1.
+HEADLINE_PAIR_WEIGHT = 7
+HEADING_PAIR_WEIGHT = 6
+NEARBY_PAIR_WEIGHT = 3  # In the name or description, with one or two words between.
+PAIR_K1 = 8.0
+
+MAX_FIELD_CHARS = 250_000
+_PARTITION_BITS = 10
+_ENTRIES_PER_BUCKET = 256
 
 
 class Document:
@@ -35,63 +60,151 @@ class Document:
 def build_segment(documents: Iterable[Document]) -> bytes:
     """The bytes of a segment. Only one document's text is held at a time."""
     keys: list[str] = []
-    entries: list[int] = []
     lexicon = _Lexicon()
+    # Entries wait in packed arrays, split by their top bits, so only one part is ever unpacked.
+    partitions = [array("Q") for _ in range(1 << _PARTITION_BITS)]
+    shift = 64 - _PARTITION_BITS
     for number, document in enumerate(documents):
         if number == segment.MAX_DOCUMENTS:
             raise TssError(
                 f"There are more than {segment.MAX_DOCUMENTS:,} skills to index.",
-                remedy="Remove or disable some skills or plugins.",
+                remedy="Remove some skills or plugins.",
             )
         keys.append(document.key)
-        for weights in _weights(document, lexicon):
-            entries += [
-                feature | max(1, round(255 * tf / (tf + 5))) << 16 | number
-                for feature, tf in weights.items()
-            ]
-    entries.sort()
-    bits = (len(entries) // 256).bit_length()
-    cuts = [bisect_left(entries, b << 64 - bits) for b in range((1 << bits) + 1)]
-    buckets = [array("Q", entries[a:b]).tobytes() for a, b in zip(cuts, cuts[1:])]
-    return _pack([marshal.dumps(keys, 2), *[b""] * segment.MAX_KNOWN_WORD_CHARS, *buckets], bits)
+        for entry in _entries(document, lexicon):
+            partitions[entry >> shift].append(entry | number)
+    entries = array("Q")
+    for partition in partitions:
+        entries.fromlist(sorted(partition))
+        del partition[:]
+    return _pack(keys, lexicon.known_words, entries)
 
 
-class _Lexicon(dict):  # type: ignore[type-arg]
-    def __missing__(self, chunk: bytes) -> list[tuple[int, int, int]]:
-        self[chunk] = found = [segment.codes(t) for t in terms.terms(chunk.decode())]
-        return found
+class _Lexicon(dict[bytes, tuple[int, ...]]):
+    """Each chunk's features, worked out when it is first met."""
+
+    def __init__(self) -> None:
+        self.inner: dict[bytes, list[int]] = {}  # The features of a chunk's parts, if it has any.
+        self.known_words: dict[str, int] = {}  # A word in lower case, and its feature or 0.
+
+    def __missing__(self, chunk: bytes) -> tuple[int, ...]:
+        found = words(chunk)
+        inner = [self._feature(part) for word in found for part in parts(word)]
+        if inner:
+            self.inner[chunk] = list(filter(None, inner))
+        self[chunk] = features = tuple(filter(None, map(self._feature, found)))
+        return features
+
+    def _feature(self, word: str) -> int:
+        word = word.casefold()
+        if word not in self.known_words:
+            stem = term(word)
+            self.known_words[word] = feature_of(stem) if stem else 0
+        return self.known_words[word]
+
+    def read(self, text: str) -> tuple[list[int], list[int]]:
+        """The features of the text's terms in order, and those of its words' parts."""
+        found = chunks(text[:MAX_FIELD_CHARS])
+        features = list(chain.from_iterable(map(self.__getitem__, found)))
+        return features, list(chain.from_iterable(filter(None, map(self.inner.get, found))))
 
 
-def _weights(document: Document, lexicon: _Lexicon) -> Iterator[dict[int, float]]:
-    singles: dict[int, float] = {}
-    pairs: dict[int, float] = {}
-    for text, weight, pair_weight, b, usual in (
-        (document.name, 4, 2, 0.5, 4),
-        (document.description, 2, 2, 0, 1),
-        (document.body, 0.3, 0.3, 0.75, 1000),
+def _entries(document: Document, lexicon: _Lexicon) -> list[int]:
+    """The document's entries, with its number left at zero."""
+    plugin_text, _, name_text = document.name.rpartition(":")
+    plugin, name = lexicon.read(plugin_text), lexicon.read(name_text)
+    claims, disclaimers = map(lexicon.read, _claims_and_disclaimers(document.description))
+    blocks = document.body[:MAX_FIELD_CHARS].split("```")
+    prose_text = "\n".join(blocks[::2])
+    prose, code = lexicon.read(prose_text), lexicon.read("\n".join(blocks[1::2]))
+    headings, _ = lexicon.read(" ".join(s for s in prose_text.split("\n") if s[:1] == "#"))
+
+    name_norm = 1 - NAME_B + NAME_B * (len(plugin[0]) + len(name[0])) / USUAL_NAME_TERMS
+    body_terms = max(len(prose[0]) + len(code[0]), MIN_BODY_TERMS)
+    body_weight = BODY_WEIGHT / (1 - BODY_B + BODY_B * body_terms / USUAL_BODY_TERMS)
+    frequencies = {feature: count * body_weight for feature, count in Counter(prose[0]).items()}
+    for features, weight in (
+        (prose[1] + code[0] + code[1], body_weight / 2),
+        (name[0], NAME_WEIGHT / name_norm),
+        (name[1], NAME_WEIGHT / name_norm / 2),
+        (plugin[0], PLUGIN_WEIGHT / name_norm),
+        (plugin[1], PLUGIN_WEIGHT / name_norm / 2),
+        (claims[0], DESCRIPTION_WEIGHT),
+        (claims[1], DESCRIPTION_WEIGHT / 2),
+        (disclaimers[0], DISCLAIMER_WEIGHT),
+        (disclaimers[1], DISCLAIMER_WEIGHT / 2),
     ):
-        found = list(chain.from_iterable(map(lexicon.__getitem__, terms.chunks(text))))
-        if found:
-            own, first, second = zip(*found)
-            scale = weight / (1 - b + b * len(own) / usual)
-            for feature, count in Counter(own).items():
-                singles[feature] = singles.get(feature, 0) + count * scale
-            for feature, count in Counter(map(xor, first, second[1:])).items():
-                pairs[feature] = pairs.get(feature, 0) + count * pair_weight
-    yield singles
-    yield pairs
+        for feature, count in Counter(features).items():
+            frequencies[feature] = frequencies.get(feature, 0) + count * weight
+
+    headline = name[0] + claims[0]
+    pairs = Counter(chain(_pairs(prose[0]), _pairs(code[0])))
+    for found, pair_weight in (
+        (chain(_pairs(name[0]), _pairs(claims[0])), HEADLINE_PAIR_WEIGHT),
+        (_pairs(headings), HEADING_PAIR_WEIGHT),
+        (chain(_pairs(headline, 2), _pairs(headline, 3)), NEARBY_PAIR_WEIGHT),
+        (_pairs(disclaimers[0]), NEARBY_PAIR_WEIGHT),
+    ):
+        for feature in found:
+            pairs[feature] = pairs.get(feature, 0) + pair_weight
+    pairs.pop(0, None)  # A term beside itself.
+
+    name_shares = dict.fromkeys(plugin[0] + claims[0] + disclaimers[0], 0)
+    for feature in name[0]:
+        name_shares[feature] = (MAX_IMPACT - 1) // len(set(name[0]))
+
+    entries = [feature | _impact(tf, TERM_K1) for feature, tf in frequencies.items()]
+    entries += [feature | _PAIR_IMPACTS[count] for feature, count in pairs.items()]
+    entries += [f ^ HEADLINE | (1 + share) << IMPACT_SHIFT for f, share in name_shares.items()]
+    return entries
 
 
-def _pack(blocks: list[bytes], bucket_bits: int) -> bytes:
-    from hashlib import blake2b
+def _claims_and_disclaimers(description: str) -> tuple[str, str]:
+    """What a description says the skill is for, and what it says it is not for."""
+    halves = [
+        ("", sentence) if index and points_elsewhere(sentence) else split_disclaimer(sentence)
+        for index, sentence in enumerate(sentences(description[:MAX_FIELD_CHARS]))
+    ]
+    return " ".join(half[0] for half in halves), " ".join(half[1] for half in halves)
 
-    digest = blake2b(digest_size=16)
+
+def _pairs(features: list[int], distance: int = 1) -> Iterable[int]:
+    return map(xor, features, features[distance:])
+
+
+def _impact(frequency: float, k1: float) -> int:
+    """BM25's saturation as a whole number from 1 to 255, in its place in an entry."""
+    return (round(MAX_IMPACT * frequency / (frequency + k1)) or 1) << IMPACT_SHIFT
+
+
+class _PairImpacts(dict[int, int]):
+    def __missing__(self, count: int) -> int:
+        self[count] = _impact(count, PAIR_K1)
+        return self[count]
+
+
+_PAIR_IMPACTS = _PairImpacts()
+
+
+def _pack(keys: list[str], known_words: dict[str, int], entries: array[int]) -> bytes:
+    by_length: list[list[str]] = [[] for _ in range(segment.MAX_KNOWN_WORD_CHARS + 1)]
+    for word in sorted(known_words):
+        if known_words[word] and word.isalpha() and len(word) < len(by_length):
+            by_length[len(word)].append(word)
+    blocks: list[bytes | memoryview] = [marshal.dumps(keys, 2)]
+    blocks += ["\n".join(["", *same_length, ""]).encode() for same_length in by_length[1:]]
+
+    bucket_bits = (len(entries) // _ENTRIES_PER_BUCKET).bit_length()
+    cuts = [bisect_left(entries, n << 64 - bucket_bits) for n in range((1 << bucket_bits) + 1)]
+    packed = memoryview(entries).cast("B")
+    blocks += [packed[8 * start : 8 * end] for start, end in zip(cuts, cuts[1:])]
+
     directory = bytearray()
     offset = segment.DIRECTORY_START + len(blocks) * segment.DIRECTORY_ENTRY.size
     for number, block in enumerate(blocks):
         checksum = segment.block_checksum(number, block)
         directory += segment.DIRECTORY_ENTRY.pack(offset, len(block), checksum)
         offset += len(block)
-    digest.update(directory)
-    header = segment.HEADER.pack(segment.MAGIC, segment.FORMAT, bucket_bits, digest.digest())
+    content_id = (int.from_bytes(directory, "big") % segment.PRIME).to_bytes(16, "big")
+    header = segment.HEADER.pack(segment.MAGIC, segment.FORMAT, bucket_bits, content_id)
     return b"".join([header, segment.CHECKSUM.pack(crc32(header)), directory, *blocks])

@@ -4,7 +4,7 @@
     directory  for each block: offset, length, checksum
     blocks     the documents' keys; the known words, one block for each length; the buckets
 
-A *feature* is a term or a pair of terms, known by a 40-bit hash. A bucket is a sorted run of
+A *feature* is a term or an unordered pair of terms, known by a 40-bit hash. A bucket is a sorted run of
 64-bit entries, `feature << 24 | impact << 16 | document`, for the features that share their top
 bits. The *impact* (1 to 255) is the document's score for the feature, before IDF.
 """
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from typing import BinaryIO
 
 # Raise this with any change to the layout, the terms or the weights.
-FORMAT = 1
+FORMAT = 2
 MAGIC = b"tss-seg" + sys.byteorder[0].encode()
 HEADER = Struct("<8sII16s")
 CHECKSUM = Struct("<I")
@@ -37,7 +37,7 @@ MAX_KNOWN_WORD_CHARS = 24  # Block n, up to this one, holds the known words of n
 FIRST_BUCKET = MAX_KNOWN_WORD_CHARS + 1
 
 _FEATURE_MASK = (1 << 64) - (1 << FEATURE_SHIFT)
-_PRIME = (1 << 127) - 1
+PRIME = (1 << 127) - 1
 _DOCUMENT_LANE, _IMPACT_LANE = (0, 2) if sys.byteorder == "little" else (3, 5)
 
 
@@ -45,17 +45,14 @@ class DamagedCache(Exception):
     """A derived file is not as it was written. Build it again."""
 
 
-def codes(term: str) -> tuple[int, int, int]:
-    """Three hashes of a term: its feature, and its halves of a pair's as first and as second.
+def feature_of(term: str) -> int:
+    """A term's feature. A pair's is `one ^ other`, so a build hashes each distinct term once."""
+    return pow(int.from_bytes(term.encode(), "big") + PRIME // 7, 5, PRIME) & _FEATURE_MASK
 
-    A pair's feature is `first ^ second`, so a build hashes each distinct term only once.
-    """
-    mixed = pow(int.from_bytes(term.encode(), "big") + _PRIME // 7, 5, _PRIME)
-    return (
-        mixed & _FEATURE_MASK,
-        mixed >> 40 & _FEATURE_MASK,
-        mixed << 24 & _FEATURE_MASK ^ (mixed >> 63 & _FEATURE_MASK),
-    )
+
+# `feature ^ HEADLINE` lists the documents with the term in their name or description. Its impact
+# is 1, plus the term's share of the name's words in 254ths.
+HEADLINE = feature_of(" headline")
 
 
 class Segment:
@@ -142,7 +139,7 @@ class Segment:
         raise DamagedCache("the file is cut short")
 
 
-def block_checksum(number: int, block: bytes) -> int:
+def block_checksum(number: int, block: bytes | memoryview) -> int:
     """Seeded by the block's number, so that a zeroed directory does not pass for empty blocks."""
     return crc32(block, number + 1)
 

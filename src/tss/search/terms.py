@@ -6,7 +6,7 @@ so a build works them out once for each distinct chunk.
 
 from __future__ import annotations
 
-from tss.search.vocabulary import SHORT_FORMS, STOPWORDS
+from tss.search.vocabulary import EXPANSIONS, SHORT_FORMS, STOPWORDS
 
 try:
     from Stemmer import Stemmer
@@ -20,6 +20,7 @@ except ImportError:  # Compiled for another Python. The pure one gives the same 
 # Longer runs are hashes and encoded data.
 MAX_WORD_CHARS = 40
 
+_CYRILLIC_ENDINGS = ("ами", "ями", "ого", "ать", "ять", "ить", "ов", "ев", "ах", "ях", "ом", "ых")
 _INSIDE_CHUNKS = b"+#.'"
 _SEPARATORS = bytes(
     c if c > 127 or c in _INSIDE_CHUNKS or chr(c).isalnum() else 32 for c in range(256)
@@ -33,7 +34,14 @@ def chunks(text: str) -> list[bytes]:
 def words(chunk: bytes) -> list[str]:
     """The words of a chunk, in their own letter case, without accents."""
     if chunk.isalnum():
-        return [chunk.decode()] if len(chunk) <= MAX_WORD_CHARS else []
+        if len(chunk) > MAX_WORD_CHARS:
+            return []
+        if len(chunk) > 4 and chunk.endswith((b"js", b"JS")):  # `nodejs` is `Node.js`.
+            return [chunk[:-2].decode(), "js"]
+        return [chunk.decode()]
+    bare = chunk.rstrip(b".")
+    if bare.isalnum():
+        return words(bare)
     text = chunk.decode("utf-8", "replace")
     pieces = [text] if text.isascii() else _unicode_pieces(text)
     return [w for piece in pieces for w in _punctuated(piece) if 0 < len(w) <= MAX_WORD_CHARS]
@@ -47,7 +55,7 @@ def term(word: str) -> str:
     word = SHORT_FORMS.get(word, word)
     if word.isascii():
         return _stemmer.stemWord(word)  # type: ignore[no-any-return]
-    return _russian_stem(word) if "а" <= word[0] <= "я" else word
+    return _cyrillic_stem(word) if "а" <= word[0] <= "я" else word
 
 
 def terms(text: str) -> list[str]:
@@ -55,15 +63,20 @@ def terms(text: str) -> list[str]:
 
 
 def parts(word: str) -> list[str]:
-    """The smaller words inside `camelCase` or a pair of ideographs. Most words have none."""
+    """The words inside `camelCase`, an abbreviation or a pair of ideographs. Most have none."""
+    expansion = EXPANSIONS.get(word) or EXPANSIONS.get(word.lower())
+    if expansion:
+        return expansion.split()
     if not word.isascii():
-        return list(word) if len(word) == 2 and _is_unspaced(word[0]) else []
+        return list(word) if len(word) == 2 and is_unspaced(word[0]) else []
     if word[1:].islower() or word.isupper() or not word.isalnum():
         return []
+    # A capital starts a part after a small letter, or before two: `HTTPServer`, but not `APIs`.
     cuts = [
         i
         for i in range(1, len(word))
-        if word[i].isupper() and (not word[i - 1].isupper() or word[i + 1 : i + 3].islower())
+        if word[i].isupper()
+        and (not word[i - 1].isupper() or (i + 2 < len(word) and word[i + 1].islower()))
     ]
     found = [word[start:end] for start, end in zip([0, *cuts], [*cuts, None])]
     return [part for part in found if len(part) > 1] if cuts else []
@@ -76,10 +89,10 @@ def _punctuated(piece: str) -> list[str]:
     if lower in SHORT_FORMS or lower in STOPWORDS or piece.isalnum():
         return [piece]
     if lower.endswith("'s"):
-        return _punctuated(piece[:-2].replace("'", "."))
+        piece = piece[:-2]
     found = []
     for index, word in enumerate(piece.replace("'", ".").split(".")):
-        if index and word in ("NET", "Net"):
+        if index and word.lower().rstrip("0123456789") == "net":
             found.append(".net")
         elif word.lower().rstrip("0123456789") in ("c++", "c#", "f#"):
             found.append(word.rstrip("0123456789"))
@@ -88,7 +101,7 @@ def _punctuated(piece: str) -> list[str]:
     return found
 
 
-def _is_unspaced(char: str) -> bool:
+def is_unspaced(char: str) -> bool:
     """Thai, kana, ideographs and Hangul: a run of these is a phrase, or a word with particles."""
     return (
         "\u0e00" <= char <= "\u0eff"
@@ -107,7 +120,7 @@ def _unicode_pieces(text: str) -> list[str]:
     spaced, unspaced = [], []
     for char in unicodedata.normalize("NFC", bare) + " ":
         in_word = char in "+#.'" or unicodedata.category(char)[0] in "LNM"
-        if in_word and _is_unspaced(char):
+        if in_word and is_unspaced(char):
             unspaced.append(char)
             continue
         if unspaced:
@@ -118,9 +131,9 @@ def _unicode_pieces(text: str) -> list[str]:
     return "".join(spaced).split()
 
 
-def _russian_stem(word: str) -> str:
-    """Drop the vowels and soft signs that end a word, which covers most inflections."""
-    for ending in ("ами", "ями", "ого", "ать", "ять", "ить", "ов", "ев", "ах", "ях", "ом", "ых"):
+def _cyrillic_stem(word: str) -> str:
+    """Drop the commonest endings, then final vowels and soft signs."""
+    for ending in _CYRILLIC_ENDINGS:
         if word.endswith(ending) and len(word) - len(ending) >= 3:
             word = word[: -len(ending)]
             break

@@ -1,4 +1,4 @@
-"""What the ranker knows about English: words to ignore, and two spellings of one thing."""
+"""What the ranker knows about English: words to ignore or discount, and short forms."""
 
 from __future__ import annotations
 
@@ -15,20 +15,67 @@ with won't would wouldn't you you'd you'll you're you've your yours yourself e.g
 """
 STOPWORDS = frozenset(_FUNCTION_WORDS.split())
 
-# Both sides are indexed and searched as the right-hand one.
+# How people ask, rather than what they ask for. These count for less in a query.
+_CONVERSATIONAL_WORDS = """
+able actually already always another anything ask back basically best bit come cool currently
+either even ever every everything exactly explain feel find fine get give going gonna good got great
+guess happen help hey hi hm hmm idea instead keep kind know let like look lot made make many
+maybe mean much need never new nice nope oh ok okay one please pretty probably put quite rather
+really right said say see seem show since someone something sorry still stuff suppose sure take tell
+thanks thing think though thought told try two understand use using wait walk wanna want way without
+wonder work wrong yeah yep yes yet
+"""
+CONVERSATIONAL = frozenset(_CONVERSATIONAL_WORDS.split())
+
+# One thing under two spellings. Both are indexed and searched as the second.
 SHORT_FORMS = {
     ".net": "dotnet",
     "a11y": "accessibility",
     "c#": "csharp",
     "c++": "cpp",
+    "config": "configuration",
+    "configs": "configuration",
+    "db": "database",
+    "deps": "dependencies",
+    "env": "environment",
     "f#": "fsharp",
     "i18n": "internationalization",
+    "infra": "infrastructure",
     "js": "javascript",
     "k8s": "kubernetes",
     "l10n": "localization",
     "mongo": "mongodb",
     "o11y": "observability",
+    "perf": "performance",
     "postgres": "postgresql",
     "py": "python",
+    "repo": "repository",
+    "repos": "repository",
     "ts": "typescript",
+    "vuln": "vulnerability",
+    "vulns": "vulnerability",
+    "yml": "yaml",
+}
+
+# What a word often stands for. The word keeps its own term, and these are added at a lower weight.
+EXPANSIONS = {
+    "Go": "golang",  # Only with its capital: the verb is far more common.
+    "auth": "authentication authorization",
+    "docs": "documentation",
+    "e2e": "end test",
+    "gcp": "google cloud",
+    "gh": "github",
+    "golang": "go",
+    "iac": "infrastructure code",
+    "kube": "kubernetes",
+    "md": "markdown",
+    "ml": "machine learning",
+    "pg": "postgresql",
+    "ppt": "powerpoint",
+    "pptx": "powerpoint",
+    "pr": "pull request",
+    "prs": "pull request",
+    "tf": "terraform",
+    "xls": "excel",
+    "xlsx": "excel",
 }

@@ -1,0 +1,52 @@
+"""The skills that are live here, across segments, and how telling a feature is among them."""
+
+from __future__ import annotations
+
+from math import log
+
+from tss.search.common import COMMON_TERMS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from tss.search.segment import Segment
+
+# A few skills cannot show which words are common, so IDF counts this many typical skills too.
+# At 30 skills that lifts right suggestions from 72% to 86%, for as many wrong ones.
+TYPICAL_SKILLS = 300
+RARE_SHARE = 0.02  # The share of them taken to hold a term that is not listed as common.
+
+
+class Corpus:
+    """`slots[document]` is the skill's row, below `size`, or -1 where it is not live here."""
+
+    __slots__ = ("parts", "size")
+
+    def __init__(self, parts: list[tuple[Segment, Sequence[int]]], size: int) -> None:
+        self.parts = parts
+        self.size = size
+
+    def postings(self, feature: int) -> dict[int, int]:
+        """The feature's impact in each live row that has it."""
+        found: dict[int, int] = {}
+        for segment, slots in self.parts:
+            documents, impacts = segment.postings(feature)
+            if documents:
+                found.update(zip([slots[document] for document in documents], impacts))
+        found.pop(-1, None)
+        return found
+
+    def idf(self, rows: int, typical_share: float) -> float:
+        """Between 0 and 1, for a feature in `rows` live skills and that share of typical ones."""
+        total = self.size + TYPICAL_SKILLS + 1
+        return log(total / (rows + TYPICAL_SKILLS * typical_share + 0.5)) / log(total)
+
+
+def typical_share(term: str) -> float:
+    """About what share of public skills hold the term."""
+    spaced = f" {term} "
+    for share, listed in COMMON_TERMS:
+        if spaced in listed:
+            return share
+    return RARE_SHARE

@@ -1,0 +1,139 @@
+"""How skills relate to each other: which belong together, and what each says to avoid."""
+
+from __future__ import annotations
+
+from math import log, sqrt
+
+from tss.search.corpus import Corpus, typical_share
+from tss.search.segment import feature_of
+from tss.search.sentences import sentences, split_disclaimer
+from tss.search.terms import terms
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+MAX_SUPPORTERS = 2
+MAX_CANDIDATES = 20
+# The cosines are measured in docs/ranking.md.
+SUPPORT_COSINE = 0.2
+DUPLICATE_COSINE = 0.7
+BODY_CHARS = 3000
+BODY_WEIGHT = 0.3
+
+MAX_AVOID_SENTENCES = 3
+_AVOID_HEADINGS = ("not to use", "not use", "don't use", "not for", "out of scope")
+_SELF_REFERENCES = ("this skill", "this command")
+
+
+def supporters(corpus: Corpus, texts: Sequence[tuple[str, str, str]]) -> list[int]:
+    """The first hits that resemble the top one. Each text is a name, a description and a body."""
+    if not texts:
+        return []
+    vectors = SkillVectors(corpus)
+    top = vectors.of(*texts[0])
+    found: list[int] = []
+    for index, text in enumerate(texts[1 : MAX_CANDIDATES + 1], start=1):
+        if len(found) < MAX_SUPPORTERS and cosine(top, vectors.of(*text)) >= SUPPORT_COSINE:
+            found.append(index)
+    return found
+
+
+class SkillVectors:
+    """Skills as TF-IDF vectors of unit length."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._idfs: dict[str, float] = {}
+
+    def of(self, name: str, description: str, body: str) -> dict[str, float]:
+        counts = _counts([(f"{name} {description}", 1.0), (body[:BODY_CHARS], BODY_WEIGHT)])
+        for term in counts.keys() - self._idfs.keys():
+            holders = len(self._corpus.postings(feature_of(term)))
+            self._idfs[term] = self._corpus.idf(holders, typical_share(term))
+        return _unit({term: log(1 + count) * self._idfs[term] for term, count in counts.items()})
+
+
+def cosine(one: dict[str, float], other: dict[str, float]) -> float:
+    return sum(weight * other[term] for term, weight in one.items() if term in other)
+
+
+def near_duplicates(texts: Sequence[tuple[str, str]]) -> list[tuple[int, int, float]]:
+    """Pairs of skills, given by name and description, that say nearly the same. Closest first."""
+    counts = [
+        _counts([(f"{name.rpartition(':')[2]} {description}", 1.0)]) if description else {}
+        for name, description in texts
+    ]
+    holders: dict[str, int] = {}
+    for found in counts:
+        for term in found:
+            holders[term] = holders.get(term, 0) + 1
+    # With a few skills, plain IDF would make light of just the words that two copies share.
+    idfs = {term: log((len(texts) + 100) / number) for term, number in holders.items()}
+    vectors = [_unit({t: log(1 + n) * idfs[t] for t, n in found.items()}) for found in counts]
+
+    pairs = []
+    earlier: dict[str, list[int]] = {}
+    for index, vector in enumerate(vectors):
+        # Two vectors this close share a term among the rarest that make up enough of each.
+        rarest, remaining = [], 1.0
+        for term in sorted(vector, key=lambda term: (holders[term], term)):
+            if remaining < DUPLICATE_COSINE**2:
+                break
+            rarest.append(term)
+            remaining -= vector[term] ** 2
+        for other in {other for term in rarest for other in earlier.get(term, ())}:
+            similarity = cosine(vector, vectors[other])
+            if similarity >= DUPLICATE_COSINE:
+                pairs.append((other, index, min(similarity, 1.0)))
+        for term in rarest:
+            earlier.setdefault(term, []).append(index)
+    return sorted(pairs, key=lambda pair: (-pair[2], pair))
+
+
+def avoid_sentences(description: str, body: str) -> list[str]:
+    """The skill's own words on what it is not for, those of the description first."""
+    found = [sentence for sentence in sentences(description) if split_disclaimer(sentence)[1]]
+    found += _body_disclaimers(body)
+    return list(dict.fromkeys(found))[:MAX_AVOID_SENTENCES]
+
+
+def _body_disclaimers(body: str) -> list[str]:
+    """Sentences about the skill's scope. "Do not use tabs" is an instruction, and is left out."""
+    found = []
+    in_section = False
+    for line in "\n".join(body.split("```")[::2]).split("\n"):
+        plain = line.replace("**", "").strip()
+        text = plain.lstrip("#>-*+ ")
+        is_item = plain.startswith(("- ", "* ", "+ "))
+        if plain.startswith("#") or (text.endswith(":") and not is_item):
+            about_scope = plain.startswith("#") or _is_about_scope(text)
+            in_section = about_scope and any(mark in text.lower() for mark in _AVOID_HEADINGS)
+        elif in_section and text and not plain.startswith("|"):
+            found.append(text)
+        else:
+            found += [sentence for sentence in sentences(text) if _is_about_scope(sentence)]
+    return found
+
+
+def _is_about_scope(sentence: str) -> bool:
+    before, clause = (half.lower() for half in split_disclaimer(sentence))
+    if not clause:
+        return "when not to use" in before
+    if any(reference in before + clause for reference in _SELF_REFERENCES):
+        return True
+    opening = clause.replace(" it ", " ").replace(" this ", " ").replace("don't", "do not")
+    return not before and opening.startswith(("do not use for", "do not use when", "not for"))
+
+
+def _counts(weighted_texts: Iterable[tuple[str, float]]) -> dict[str, float]:
+    counts: dict[str, float] = {}
+    for text, weight in weighted_texts:
+        for term in terms(text):
+            counts[term] = counts.get(term, 0.0) + weight
+    return counts
+
+
+def _unit(vector: dict[str, float]) -> dict[str, float]:
+    length = sqrt(sum(weight * weight for weight in vector.values()))
+    return {term: weight / length for term, weight in vector.items()} if length else {}

@@ -1,0 +1,108 @@
+"""Reading a query or a prompt: its words, how much each counts, and `+word` and `-word`."""
+
+from __future__ import annotations
+
+from tss.search.terms import chunks, term, words
+from tss.search.vocabulary import CONVERSATIONAL
+
+# Of a longer text, the start and the end are read: that is where people put the request.
+MAX_QUERY_CHARS = 200_000
+MAX_REQUEST_CHARS = 3_000
+MAX_PASTED_CHARS = 1_500
+
+CONVERSATIONAL_WEIGHT = 0.5
+PASTED_WEIGHT = 0.5
+PASTED_TERMS_AT_FULL_WEIGHT = 20
+# A word counts for less the deeper it lies in the request: three quarters at this depth, and
+# never less than half.
+FADING_TERMS = 30
+
+_CODE_MARKS = dict.fromkeys(map(ord, '{}[]()<>=;:_/\\|$@*&"0123456789'))
+
+
+class Word:
+    __slots__ = ("required", "term", "text", "weight")
+
+    def __init__(self, text: str, term: str, weight: float = 1.0, required: bool = False) -> None:
+        self.text = text
+        self.term = term
+        self.weight = weight
+        self.required = required
+
+
+class Query:
+    __slots__ = ("excluded", "pasted", "request")
+
+    def __init__(self, request: list[Word], pasted: list[Word], excluded: list[list[str]]) -> None:
+        self.request = request  # In order, without stopwords.
+        self.pasted = pasted  # From code and logs.
+        self.excluded = excluded  # The terms of each `-word`: `-react-native` has two.
+
+
+def parse(text: str, *, operators: bool) -> Query:
+    """Any text is a query. Without `operators`, `+word` and `-word` are text like the rest."""
+    request_text, pasted_text = _request_and_pasted(_ends(text, MAX_QUERY_CHARS))
+    request: list[Word] = []
+    excluded = []
+    for piece in _ends(request_text, MAX_REQUEST_CHARS).split():
+        sign = piece[0] if operators and _starts_a_word(piece[1:]) else ""
+        found = _words(piece)
+        if sign != "-":
+            for word in found:
+                word.required = sign == "+"
+            request += found
+        elif found:
+            excluded.append([word.term for word in found])
+    pasted = _words(_ends(pasted_text, MAX_PASTED_CHARS))
+    if not request:
+        request, pasted = pasted, []
+
+    for position, word in enumerate(request):
+        depth = min(position, len(request) - position + FADING_TERMS)
+        word.weight *= 0.5 + 0.5 * FADING_TERMS / (FADING_TERMS + depth)
+    crowding = max(1, len({word.term for word in pasted}) / PASTED_TERMS_AT_FULL_WEIGHT)
+    for word in pasted:
+        word.weight *= PASTED_WEIGHT / crowding**0.5
+    return Query(request, pasted, excluded)
+
+
+def _starts_a_word(text: str) -> bool:
+    """True of `pdf` and `.NET`, so that `--force`, `->`, `-1` and a list's dash stay text."""
+    return text.lstrip(".\"'")[:1].isalpha() or (text.isalnum() and not text.isdigit())
+
+
+def _words(text: str) -> list[Word]:
+    return [
+        Word(word, stem, CONVERSATIONAL_WEIGHT if word.lower() in CONVERSATIONAL else 1.0)
+        for chunk in chunks(text)
+        for word in words(chunk)
+        if (stem := term(word))
+    ]
+
+
+def _ends(text: str, limit_chars: int) -> str:
+    if len(text) <= limit_chars:
+        return text
+    tail_chars = limit_chars // 3
+    head, tail = text[: limit_chars - tail_chars], text[-tail_chars:]
+    # Half a word could pass for another word, or for an operator.
+    return f"{head.rpartition(' ')[0] or head}\n{tail.partition(' ')[2] or tail}"
+
+
+def _request_and_pasted(text: str) -> tuple[str, str]:
+    """Part what a person wrote from fenced blocks and from lines that look like code or logs."""
+    blocks = text.split("```")
+    lines = "\n".join(blocks[::2]).strip().split("\n")
+    request: list[str] = []
+    pasted = blocks[1::2]
+    for line in lines:
+        (pasted if len(lines) > 1 and _looks_pasted(line) else request).append(line)
+    return "\n".join(request), "\n".join(pasted)
+
+
+def _looks_pasted(line: str) -> bool:
+    bare = line.strip()
+    if line.startswith(("\t", "  ")) and not bare.startswith(("- ", "* ")):
+        return True
+    marks = len(bare) - len(bare.translate(_CODE_MARKS))
+    return bare.endswith(("{", "}", ";")) or 6 * marks > len(bare)
