@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import os
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 TEMPORARY_SUFFIX = ".tss-tmp"
 
 
@@ -17,12 +21,18 @@ def read_or_none(path: str | os.PathLike[str]) -> bytes | None:
 
 
 def write_atomically(
-    path: str | os.PathLike[str], content: bytes, *, mode: int | None = None, sync: bool = True
+    path: str | os.PathLike[str],
+    content: bytes,
+    *,
+    mode: int | None = None,
+    sync: bool = True,
+    last_check: Callable[[], None] | None = None,
 ) -> None:
     """Replace the file that `path` leads to. Links stay links.
 
     Without `mode`, an existing file keeps its mode and a new one is private. The temporary
     sibling is never more readable than the result. Derived files can do without `sync`.
+    `last_check` runs just before the rename, and calls it off by raising.
     """
     target = os.path.realpath(path)
     os.makedirs(os.path.dirname(target), exist_ok=True)
@@ -44,6 +54,8 @@ def write_atomically(
         if before and hasattr(os, "geteuid") and os.geteuid() == 0:
             os.chown(temporary, before.st_uid, before.st_gid)  # sudo must not take the file over.
         os.chmod(temporary, mode)
+        if last_check:
+            last_check()
         os.replace(temporary, target)
     except BaseException:
         remove_quietly(temporary)

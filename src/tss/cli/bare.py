@@ -1,0 +1,92 @@
+"""`install` and `uninstall` where typer may be missing: on a bare Python, or after an upgrade."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import sys
+
+from tss.cli import setup_output
+from tss.errors import TssError
+from tss.paths import Place
+from tss.setup import library
+from tss.setup.uninstall import uninstall
+from tss.text import printable
+
+# JavaScript's largest exact integer.
+MAX_CAP = 2**53 - 1
+
+HELP = {
+    "install": "Cap the skill listing, index every skill and add the hooks. Options persist.",
+    "cap": "Characters of each description that stay in the listing. At first 1: names only.",
+    "suggest": "Offer Claude up to three matching skills with each prompt. At first on.",
+    "listing": "Keep the Skill tool and its listing. At first on; off pays from about 450 skills.",
+    "dry_run": "Show what would change, and change nothing.",
+    "uninstall": "Put the settings back and remove what tss installed.",
+    "keep_cap": "Leave the cap in place. Descriptions then stay hidden, with no search.",
+}
+
+
+def _cap(word: str) -> int:
+    try:
+        if 1 <= int(word) <= MAX_CAP:
+            return int(word)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{word!r} is not a whole number of at least 1")
+
+
+def parser(command: str, program: str) -> argparse.ArgumentParser:
+    result = argparse.ArgumentParser(program, description=HELP[command], allow_abbrev=False)
+    if command == "install":
+        result.add_argument("--cap", type=_cap, metavar="N", help=HELP["cap"])
+        for name in ("suggest", "listing"):
+            result.add_argument(f"--{name}", action=argparse.BooleanOptionalAction, help=HELP[name])
+    else:
+        result.add_argument("--keep-cap", action="store_true", help=HELP["keep_cap"])
+    result.add_argument("--dry-run", action="store_true", help=HELP["dry_run"])
+    return result
+
+
+def run_install(
+    *, cap: int | None, suggest: bool | None, listing: bool | None, dry_run: bool
+) -> None:
+    def announce(label: str, done: int, total: int) -> None:
+        print(f"{label}...", file=sys.stderr, flush=True)
+
+    place = Place.here()
+    with library.dependency_files(place, announce), setup_output.showing_refused_edit():
+        # Only now can these be imported.
+        from tss.cli import console
+        from tss.setup.install import install
+
+        with console.progress() as progress:
+            outcome = install(
+                place, cap=cap, suggest=suggest, listing=listing, dry_run=dry_run, progress=progress
+            )
+        setup_output.show_install(place, outcome, dry_run=dry_run)
+
+
+def run_uninstall(*, keep_cap: bool, dry_run: bool) -> None:
+    place = Place.here()
+    with setup_output.showing_refused_edit():
+        outcome = uninstall(place, keep_cap=keep_cap, dry_run=dry_run)
+    setup_output.show_uninstall(place, outcome, dry_run=dry_run)
+
+
+def main(command: str, arguments: list[str], *, program: str) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    options = vars(parser(command, program).parse_args(arguments))
+    try:
+        if command == "install":
+            run_install(**options)
+        else:
+            run_uninstall(**options)
+    except TssError as error:
+        print(printable(f"tss: {error}\n  {error.remedy}"), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

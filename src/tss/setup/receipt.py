@@ -1,0 +1,91 @@
+"""The receipt: what install changed, and what was there before."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from tss import paths
+from tss.errors import TssError
+from tss.files import read_or_none, write_atomically
+from tss.paths import Place
+from tss.setup import jsontext
+from tss.setup.entries import Claims, our_hooks
+
+FORMAT = 1
+
+
+@dataclass
+class Receipt:
+    release: str
+    python: str
+    libraries: list[str]  # The current one, then the one before, which running hooks may be using.
+    state_dir: str
+    links: list[str] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)  # Those that install had to make.
+    settings: Claims = field(default_factory=Claims)
+
+    def to_bytes(self) -> bytes:
+        return json.dumps({"version": FORMAT, **asdict(self)}, indent=2).encode("ascii") + b"\n"
+
+
+def _is_sound(receipt: Receipt) -> bool:
+    """Nothing from a hand-edited receipt may reach settings.json unless it is JSON of its kind."""
+    claims = receipt.settings
+    lists = [receipt.libraries, receipt.links, receipt.folders, *claims.rules.values()]
+    words = [receipt.release, receipt.python, receipt.state_dir, *(w for ws in lists for w in ws)]
+    empties = {
+        "".join(text.split()) if name else "".join(text.split()) or "{}"
+        for name, text in claims.containers.items()
+        if text is not None
+    }
+    return (
+        all(isinstance(items, list) for items in (*lists, claims.caps))
+        and all(isinstance(word, str) for word in words)
+        and all(isinstance(cap, (int, float)) for cap in claims.caps)
+        and (claims.cap_before is None or isinstance(jsontext.loads(claims.cap_before), float))
+        and empties <= {"{}", "[]"}
+    )
+
+
+def _read(path: str, place: Place) -> Receipt | None:
+    try:
+        fields: dict[str, Any] = json.loads(read_or_none(path) or b"")
+        if fields.pop("version") > FORMAT:
+            raise TssError(
+                f"{place.short(path)} is from a newer tss. Nothing was changed.",
+                remedy="Use that release, or uninstall with it first.",
+            )
+        receipt = Receipt(**{**fields, "settings": Claims(**fields["settings"])})
+        return receipt if _is_sound(receipt) else None
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return None
+
+
+def paths_of(place: Place, state_dir: str) -> tuple[str, str]:
+    """The receipt, and a copy that still knows the earlier cap if skill-tools is deleted."""
+    config = hashlib.sha256(os.fsencode(os.path.realpath(place.config))).hexdigest()[:12]
+    return place.receipt, os.path.join(state_dir, f"receipt-{config}.json")
+
+
+def state_dir(place: Place) -> str:
+    try:
+        return paths.state_dir()
+    except ImportError:  # uninstall.py on a bare Python, with the library gone.
+        return os.path.join(place.config, "tss-state")
+
+
+def load(place: Place, settings: Any) -> Receipt | None:
+    """None when there is no sound one. The copy counts only while the settings have our hook."""
+    main, spare = paths_of(place, state_dir(place))
+    return _read(main, place) or (_read(spare, place) if our_hooks(settings) else None)
+
+
+def save(place: Place, receipt: Receipt) -> None:
+    content = receipt.to_bytes()
+    for path in paths_of(place, receipt.state_dir):
+        if read_or_none(path) != content:
+            write_atomically(path, content, mode=0o600)

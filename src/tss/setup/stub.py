@@ -1,0 +1,46 @@
+"""The stub skill `tss`, through which a model can search with no shell."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+
+from tss.files import TEMPORARY_SUFFIX
+from tss.host.model import Skill
+from tss.paths import STUB_MARKER, STUB_NAME, Place
+from tss.setup.library import TEMPLATES
+
+
+def content() -> bytes:
+    return (TEMPLATES / "SKILL.md").read_text("utf-8").encode()
+
+
+def is_installed(place: Place) -> bool:
+    try:
+        with open(place.stub, "rb") as file:
+            return STUB_MARKER.encode() in file.read(4096)
+    except OSError:
+        return False
+
+
+def rival(place: Place, skills: Iterable[Skill]) -> str:
+    """What the stub would overwrite or shadow, or "". Our user skill would win over most."""
+    for skill in skills:
+        spellings = (skill.name, skill.alias.rpartition(":")[2])
+        if not skill.stub and STUB_NAME in spellings:
+            return skill.path or skill.name
+    folder = os.path.dirname(place.stub)
+    if not os.path.lexists(folder) or is_installed(place):
+        return ""
+    if os.path.islink(folder) or not os.path.isdir(folder):
+        return folder
+    # An empty folder is what an interrupted install leaves.
+    return "" if all(name.endswith(TEMPORARY_SUFFIX) for name in os.listdir(folder)) else folder
+
+
+def remove(place: Place) -> None:
+    if is_installed(place):
+        os.unlink(place.stub)
+        with suppress(OSError):  # The user has put other files there.
+            os.rmdir(os.path.dirname(place.stub))

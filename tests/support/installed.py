@@ -1,0 +1,86 @@
+"""A real install into a test's home, with no network."""
+
+import atexit
+import json
+import os
+import shutil
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from tests.support.home import REPO
+from tss.paths import Place
+from tss.setup import library
+
+# Made on import, because each test has a temporary folder of its own that goes with it.
+_SHARED = tempfile.mkdtemp(prefix="tss-library-")
+atexit.register(shutil.rmtree, _SHARED, ignore_errors=True)
+
+
+@cache
+def _built_library():
+    def quiet(*_):
+        pass
+
+    place = Place(_SHARED, _SHARED, _SHARED)
+    with library.dependency_files(place, quiet) as files:
+        planned = library.plan(place, files)
+        library.apply(planned, quiet)
+    return planned.folder
+
+
+def seed_library(home):
+    """Spare an install the copying and compiling, which it still checks file by file.
+
+    Dependencies are hard links, shared between tests: delete one, never write into it.
+    """
+    built = _built_library()
+
+    def copy(source, target):
+        is_own = Path(source).is_relative_to(built / "tss")
+        (shutil.copy2 if is_own else os.link)(source, target)
+
+    shutil.copytree(built, home.tools / "lib" / built.name, copy_function=copy)
+
+
+def run_install(home, *flags, **options):
+    """Run install.py and return the finished process, whatever came of it."""
+    return home.run(sys.executable, REPO / "install.py", *flags, **options)
+
+
+def install(home, *flags, **options):
+    if not (home.tools / "lib").exists() and "--dry-run" not in flags:
+        seed_library(home)
+    done = run_install(home, *flags, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def run_uninstall(home, *flags, **options):
+    return home.run(sys.executable, REPO / "uninstall.py", *flags, **options)
+
+
+def uninstall(home, *flags, **options):
+    done = run_uninstall(home, *flags, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def run_hook(home, event="SessionStart", *, stdin=None, env=None, **fields):
+    """Run the very command that settings.json has for `event`."""
+    handler = json.loads(home.settings.read_bytes())["hooks"][event][-1]["hooks"][0]
+    fields = {"hook_event_name": event, "session_id": "s1", "cwd": str(home.cwd), **fields}
+    stdin = json.dumps({"source": "startup", **fields}) if stdin is None else stdin
+    return home.run(handler["command"], *handler["args"], stdin=stdin, env=env)
+
+
+def snapshot(folder):
+    """Every path under `folder`, with enough of its state to notice any write."""
+    found = {}
+    for parent, folders, files in os.walk(folder):
+        found.update({os.path.join(parent, name): "folder" for name in folders})
+        for name in files:
+            status = os.lstat(os.path.join(parent, name))
+            found[os.path.join(parent, name)] = (status.st_ino, status.st_mtime_ns, status.st_size)
+    return found
