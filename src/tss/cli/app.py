@@ -1,28 +1,62 @@
-"""The `tss` command: which commands there are, and how every one of them ends."""
+"""The `tss` command: which commands there are, and how every one of them ends.
 
-# No postponed annotations here: typer evaluates them, and must on Python 3.9 too.
-import importlib.util
+No module with a typer command postpones its annotations, since typer evaluates them, on Python
+3.9 too. Each imports what is slow inside the command, which keeps help and completion quick.
+"""
+
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from tss.cli import console
+from tss.cli import browse, console, doctor, index, pick, pins, search, setup_commands, stats
 from tss.errors import TssError
-from tss.text import printable
-
-app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
+from tss.version import VERSION
 
 
-@app.callback()
-def tss(version: Annotated[bool, typer.Option("--version")] = False) -> None:
+def _examples(*lines: str) -> str:
+    # `\b` stops the help formatter from joining the lines.
+    return "\n".join(["\b", "Examples:", *(f"  {line}" for line in lines)])
+
+
+app = typer.Typer(
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    epilog=_examples(
+        "tss search 'fill out a pdf form'",
+        'claude "$(tss pick)"',
+        "tss doctor my-skill",
+    ),
+)
+
+
+@app.callback(invoke_without_command=True)
+def tss(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
     """Find the right Claude Code skill by search, on a smaller listing."""
+    if version or not context.invoked_subcommand:
+        console.print_verbatim(f"tss {VERSION}" if version else context.get_help())
+        raise typer.Exit
 
 
-if importlib.util.find_spec("tss.cli.setup_commands"):
-    from tss.cli import setup_commands
+def _add(name: str, command: Callable[..., None], *examples: str) -> None:
+    app.command(name, epilog=_examples(*examples))(command)
 
-    app.command()(setup_commands.install)
-    app.command()(setup_commands.uninstall)
+
+app.command(cls=search.Search)(search.search)
+_add("pick", pick.pick, "tss pick --run", 'prompt=$(tss pick) && claude --model opus "$prompt"')
+_add("list", browse.list_skills, "tss list --source project", "tss list --plugin docs --json")
+_add("show", browse.show, "tss show docs:pdf", "tss show pdf --body")
+_add("pin", pins.pin, "tss pin docs:pdf")
+_add("unpin", pins.unpin, "tss unpin docs:pdf")
+_add("doctor", doctor.doctor, "tss doctor", "tss doctor my-skill", "tss doctor --strict --json")
+_add("stats", stats.stats, "tss stats", "tss stats --json")
+_add("index", index.index, "tss index")
+_add("install", setup_commands.install, "tss install --dry-run", "tss install --no-suggest")
+_add("uninstall", setup_commands.uninstall, "tss uninstall --dry-run")
 
 
 def main() -> int:
@@ -30,6 +64,7 @@ def main() -> int:
     try:
         app(prog_name="tss")  # The launcher's own argv[0] would break completion.
     except TssError as error:
-        console.err.print(printable(f"tss: {error}\n  {error.remedy}"))
+        console.paragraph(str(error), label="tss: ", label_style="bold red", console=console.err)
+        console.paragraph(error.remedy, indent=2, console=console.err)
         return 1
     return 0

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tss.host.model import Skill
+from tss.text import units
 
 STOCK_CAP = 1536
 STOCK_FRACTION = 0.01
@@ -40,11 +41,6 @@ class Listing:
         return max(sum(self.entry_chars.values()) - 1, 0)
 
 
-def host_length(text: str) -> int:
-    """The host counts UTF-16 units."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
 def fit(
     skills: Sequence[Skill], *, cap: int, budget_chars: int, by_use: Sequence[str] = ()
 ) -> Listing:
@@ -56,8 +52,8 @@ def fit(
     bare, text = {}, {}
     for skill in skills:
         alias = f" ({skill.alias})" if skill.alias else ""
-        bare[skill.name] = host_length(f"- {skill.name}{alias}\n")
-        text[skill.name] = len(": ") + min(host_length(skill.listed), cap) if skill.listed else 0
+        bare[skill.name] = units(f"- {skill.name}{alias}\n")
+        text[skill.name] = len(": ") + min(units(skill.listed), cap) if skill.listed else 0
 
     dropped = set()
     room = budget_chars - (sum(bare.values()) - 1)

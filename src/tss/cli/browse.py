@@ -1,0 +1,185 @@
+"""`tss list` and `tss show`: every skill, with who can run it and why."""
+
+from enum import Enum
+from typing import TYPE_CHECKING, Annotated, Optional
+
+import typer
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from tss import preferences
+from tss.cli import loading
+from tss.cli.arguments import Json, Name, complete_plugin
+from tss.cli.console import err, out, paragraph, print_json, print_verbatim
+from tss.errors import TssError
+from tss.paths import Place
+from tss.preferences import Preferences
+from tss.text import count, flatten, printable
+
+if TYPE_CHECKING:
+    from tss.host.model import Skill
+
+
+class Source(str, Enum):
+    user = "user"
+    project = "project"
+    plugin = "plugin"
+    managed = "managed"
+    builtin = "builtin"
+    unknown = "unknown"
+
+
+_RUN_BY_STYLES = {"both": "green", "/name": "", "model": "", "neither": "red"}
+
+
+def list_skills(
+    source: Annotated[
+        Optional[Source],
+        typer.Option(
+            metavar="KIND", help=f"Only skills from one source: {', '.join(Source.__members__)}."
+        ),
+    ] = None,
+    plugin: Annotated[
+        Optional[str],
+        typer.Option(
+            metavar="NAME", help="Only this plugin's skills.", autocompletion=complete_plugin
+        ),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """List every skill here, and who can run it.
+
+    Hidden, switched-off and shadowed skills are listed too. For only those that Claude is
+    offered, use `tss-search --list`.
+    """
+    from tss.report.access import as_json
+
+    place = Place.here()
+    chosen = preferences.load_or_default(place)
+    everything = [skill for skill in loading.catalogue(place).discovery.skills if not skill.stub]
+    skills = everything if plugin is None else _of_plugin(everything, plugin)
+    skills = [skill for skill in skills if source in (None, skill.source)]
+    skills.sort(key=lambda skill: (skill.name.casefold(), skill.unlisted == "shadowed"))
+    if json:
+        print_json({"results": [as_json(skill, chosen) for skill in skills]})
+    elif skills:
+        _print_table(place, skills, chosen)
+    elif everything:
+        paragraph(f"None of the {count(len(everything), 'skill')} here matches.", console=err)
+    else:
+        paragraph(f"There are no skills here. {loading.how_to_get_skills(place)}", console=err)
+
+
+def _of_plugin(skills: "list[Skill]", plugin: str) -> "list[Skill]":
+    wanted = plugin.partition("@")[0].casefold()  # Settings write `plugin@marketplace`.
+    found = [skill for skill in skills if skill.plugin and skill.plugin.casefold() == wanted]
+    if not found:
+        known = ", ".join(sorted({skill.plugin for skill in skills if skill.plugin}))
+        raise TssError(
+            f"No plugin named `{flatten(plugin)}` has skills here.",
+            remedy=f"These do: {known}." if known else "`tss doctor` names plugins that fail.",
+        )
+    return found
+
+
+def _print_table(place: Place, skills: "list[Skill]", chosen: Preferences) -> None:
+    from tss.report.access import labels_in_words, run_by
+
+    names = [flatten(skill.name) for skill in skills]
+    name_columns = max(map(cell_len, ["NAME", *names]))
+    if out.is_terminal:
+        name_columns = min(name_columns, out.width * 2 // 5)
+    head = f"{'NAME':{name_columns}}  RUN BY   SOURCE   "
+    lines = [Text(f"{head}DESCRIPTION", "bold")]
+    for name, skill in zip(names, skills):
+        who = run_by(skill, chosen)
+        if cell_len(name) > name_columns:  # A name is for copying, so it is never cut.
+            lines.append(Text(name, "cyan"))
+            name = ""
+        line = Text.assemble(
+            (set_cell_size(name, name_columns + 2), "cyan"),
+            (f"{who:9}", _RUN_BY_STYLES[who]),
+            (f"{skill.source:9}", "dim"),
+        )
+        if labels := flatten(labels_in_words(place, skill, chosen)):
+            if out.is_terminal and len(head) + cell_len(labels) + 2 > out.width:
+                lines += [_with_description(line, skill), Text(f"  [{labels}]", "yellow")]
+                continue
+            line.append(f"[{labels}] ", "yellow")
+        lines.append(_with_description(line, skill))
+    out.print(Text("\n").join(lines))
+    if out.is_terminal:
+        out.print()
+        legend = "RUN BY: /name (you type it), model (Claude calls it), both or neither."
+        paragraph(f"{count(len(skills), 'skill')}. {legend}", style="dim")
+
+
+def _with_description(line: Text, skill: "Skill") -> Text:
+    if not out.is_terminal:
+        return line.append(flatten(skill.description))
+    line.append(flatten(skill.description[: out.width * 2]))
+    line.truncate(out.width, overflow="ellipsis")
+    return line
+
+
+def show(
+    name: Name,
+    body: Annotated[bool, typer.Option("--body", help="Print its instructions too.")] = False,
+    json: Json = False,
+) -> None:
+    """Show what a skill is for, where it is, and who can run it."""
+    from tss.host.frontmatter import read_body
+    from tss.report.access import as_json, named
+
+    place = Place.here()
+    chosen = preferences.load_or_default(place)
+    skill, *namesakes = named(name, loading.catalogue(place).discovery.skills)
+    instructions = read_body(skill.path) if body and skill.path else ""
+    if json:
+        fields = {**as_json(skill, chosen), "namesakes": [as_json(s, chosen) for s in namesakes]}
+        print_json({**fields, "body": instructions} if body else fields)
+        return
+
+    out.print(flatten(skill.name), style="bold cyan")
+    paragraph(skill.description or "(no description)")
+    out.print()
+    for label, value in _details(place, skill, namesakes, chosen):
+        if value:
+            paragraph(value, label=label, indent=15)
+    if instructions.strip():
+        print_verbatim("\n" + printable(instructions).strip("\n"))
+    elif body:
+        reason = "they are empty" if skill.path else "it has no file"
+        paragraph(f"There are no instructions to print: {reason}.", console=err)
+
+
+def _details(
+    place: Place, skill: "Skill", namesakes: "list[Skill]", chosen: Preferences
+) -> list[tuple[str, str]]:
+    from tss.report import access
+    from tss.report.visibility import obstacles
+
+    facts = skill.facts
+    command = f"/{skill.name} {facts['argument_hint'] if facts else ''}".rstrip()
+    who = {
+        "both": f"both: Claude can call it, and you can type {command}",
+        "/name": f"only you: type {command}",
+        "model": "only the model: typing its name does not reach it",
+        "neither": "neither you nor the model",
+    }
+    others = [
+        f"{access.origin(place, other)} (run by: {access.run_by(other, chosen)}; "
+        f"{access.labels_in_words(place, other, chosen) or 'listed'})"
+        for other in namesakes
+    ]
+    return [
+        ("Run by", who[access.run_by(skill, chosen)]),
+        ("Labels", access.labels_in_words(place, skill, chosen)),
+        *(("Why", finding.message) for finding in obstacles(place, skill, chosen)),
+        ("Source", access.source_in_words(skill)),
+        ("File", place.short(skill.path or "")),
+        ("Alias", skill.alias),
+        ("Allowed tools", facts["allowed_tools"] if facts else ""),
+        ("Needs", facts["compatibility"] if facts else ""),
+        *(("Same name", other) for other in others),
+    ]

@@ -1,0 +1,64 @@
+"""`tss doctor`."""
+
+from typing import TYPE_CHECKING, Annotated, Optional
+
+import typer
+from rich.text import Text
+
+from tss.cli.arguments import Json, complete_skill
+from tss.cli.console import out, paragraph, print_json, progress
+from tss.paths import Place
+from tss.text import count, flatten
+
+if TYPE_CHECKING:
+    from tss.host.model import Finding
+
+_STYLES = {"error": "bold red", "warning": "bold yellow"}
+
+
+def doctor(
+    name: Annotated[
+        Optional[str],
+        typer.Argument(metavar="[NAME]", hidden=True, autocompletion=complete_skill),
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")] = False,
+    json: Json = False,
+) -> None:
+    """Check the install and every skill, or say why Claude cannot see one.
+
+    It runs the real launcher and hook, and reads skill files, names and subagents' `skills:`.
+    Each finding has a file and a remedy. It exits 1 on an error.
+    """
+    from dataclasses import asdict
+
+    from tss.report.doctor import diagnose
+
+    place = Place.here()
+    with progress() as report:
+        diagnosis = diagnose(place, name, report)
+    findings = diagnosis.findings
+    errors = sum(finding.level == "error" for finding in findings)
+    if json:
+        answer = {"summary": diagnosis.summary} if name is not None else {}
+        print_json({"findings": [asdict(finding) for finding in findings], **answer})
+    elif name is not None:
+        paragraph(diagnosis.summary, style="bold")
+        for finding in findings:
+            out.print()
+            _print(place, finding)
+    else:
+        for finding in findings:
+            _print(place, finding)
+            out.print()
+        tally = f"{count(errors, 'error')}, {count(len(findings) - errors, 'warning')}."
+        verdict, style = (tally, "bold") if findings else ("No problems found.", "green")
+        paragraph(f"{diagnosis.summary} {verdict}", style=style)
+    if errors or (strict and findings):
+        raise typer.Exit(1)
+
+
+def _print(place: Place, finding: "Finding") -> None:
+    head = (f"{finding.level} {finding.code}", _STYLES[finding.level])
+    out.print(Text.assemble(head, "  ", (flatten(place.short(finding.subject)), "cyan")))
+    paragraph(finding.message, indent=2)
+    paragraph(finding.remedy, label="  Fix: ", label_style="green")

@@ -1,0 +1,32 @@
+"""`tss index`."""
+
+from collections import Counter
+
+from tss.cli.arguments import Json
+from tss.cli.console import err, paragraph, print_json, progress
+from tss.paths import Place
+from tss.text import count
+
+
+def index(json: Json = False) -> None:
+    """Rebuild the index from skill files, transcripts and the CLI.
+
+    Searches notice changed skills by themselves. Run this after Claude Code is updated, or when
+    `tss doctor` says to.
+    """
+    from tss.index.catalogue import rebuild
+
+    place = Place.here()
+    with progress() as report:
+        built = rebuild(place, progress=report)
+    offered = set(built.view.names)
+    sources = Counter(s.source for s in built.discovery.skills if s.offered and s.name in offered)
+    if json:
+        fields = {"path": place.index, "skills": len(offered), "sources": dict(sources)}
+        print_json({**fields, "notes": built.notes})
+        return
+    detail = ", ".join(f"{number:,} {source}" for source, number in sources.most_common())
+    indexed = count(len(offered), "skill") + (f" ({detail})" if detail else "")
+    paragraph(f"Indexed {indexed} in {place.short(place.index)}.")
+    for note in built.notes:
+        paragraph(note, label="note: ", console=err)

@@ -1,0 +1,24 @@
+"""Getting a fresh catalogue for a command, with progress when that takes a while."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from tss.cli import console
+from tss.paths import Place
+
+if TYPE_CHECKING:
+    from tss.index.catalogue import Catalogue
+
+
+def catalogue(place: Place) -> Catalogue:
+    from tss.index.catalogue import load
+
+    with console.progress() as progress:
+        return load(place, progress=progress)
+
+
+def how_to_get_skills(place: Place) -> str:
+    example = place.short(os.path.join(place.config, "skills", "<name>", "SKILL.md"))
+    return f"Write one in {example}, or type /plugin in Claude Code to install some."

@@ -1,0 +1,95 @@
+"""`tss pick`: find a terminal, run the picker, and hand over what was chosen."""
+
+import os
+import shutil
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from typing import Annotated, NoReturn, TextIO
+
+import typer
+
+from tss.cli import console, loading
+from tss.errors import TssError
+from tss.paths import Place
+
+GAVE_UP = 130  # As after Ctrl-C, so that `prompt=$(tss pick) && claude "$prompt"` stops.
+
+
+def pick(
+    run: Annotated[bool, typer.Option("--run", help="Start Claude Code with the choice.")] = False,
+) -> None:
+    """Choose a skill as you type, and print `/name request`.
+
+    The picker draws on the terminal even when stdout is captured. Esc prints nothing, starts
+    nothing and exits 130.
+    """
+    from tss.cli.choices import Choices
+
+    place = Place.here()
+    choices = Choices(place, loading.catalogue(place))
+    advice = loading.how_to_get_skills(place)
+    if not choices.all:
+        raise TssError("There are no skills to pick from.", remedy=advice)
+    only_builtins = all(choice.builtin for choice in choices.all)
+    notice = f"You have no skills of your own yet. {advice}" if only_builtins else ""
+
+    with _terminal(notice) as terminal:
+        from prompt_toolkit.input import create_input
+        from prompt_toolkit.output import create_output
+
+        from tss.cli.picker import Picker
+
+        claude = _find_claude() if run else ""
+        picker = Picker(choices.matching, notice=notice)
+        prompt = picker.run(create_input(), create_output(terminal), colour=console.colour_wanted())
+    if prompt is None:
+        raise typer.Exit(GAVE_UP)
+    if run:
+        _launch(claude, prompt)
+    console.print_verbatim(prompt)
+
+
+def _terminal(notice: str) -> AbstractContextManager[TextIO]:
+    """Where to draw: the terminal that the keys come from, whatever has been redirected."""
+    if sys.stdin and sys.stdin.isatty() and os.environ.get("TERM") != "dumb":
+        for stream in (sys.stderr, sys.stdout):
+            if stream.isatty():
+                return nullcontext(stream)
+        if sys.platform != "win32":
+            return open(os.ttyname(sys.stdin.fileno()), "w", errors="replace")
+    raise TssError(
+        "The picker needs a terminal.",
+        remedy=f"Use `tss search WORDS` or `tss list` instead. {notice}".rstrip(),
+    )
+
+
+def _find_claude() -> str:
+    claude = shutil.which("claude")
+    if not claude:
+        raise TssError(
+            "There is no `claude` on PATH to run.",
+            remedy="Install Claude Code, or leave out --run and paste the line that is printed.",
+        )
+    return claude
+
+
+def _launch(claude: str, prompt: str) -> NoReturn:
+    # Windows runs a batch file through cmd.exe, whose special characters no quoting disarms.
+    if claude.lower().endswith((".cmd", ".bat")) and set(prompt) & set('"%!^&|<>'):
+        raise TssError(
+            f"{claude} is a batch file, which would take part of this for a command: {prompt}",
+            remedy="Start Claude Code and paste that line.",
+        )
+    try:
+        if sys.platform == "win32":  # There, exec returns to the shell while the child runs.
+            import signal
+            import subprocess
+
+            signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C belongs to Claude Code now.
+            raise typer.Exit(subprocess.call([claude, prompt]))
+        os.execv(claude, [claude, prompt])
+    except OSError as error:
+        raise TssError(
+            f"Could not start {claude} ({error.strerror}).",
+            remedy=f"Start Claude Code yourself and type: {prompt}",
+        ) from None

@@ -1,0 +1,214 @@
+"""The picker's screen: filter, choose, then type the request."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Callable, Sequence
+
+from prompt_toolkit import Application
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.input import Input
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import (
+    AnyContainer,
+    BufferControl,
+    DynamicContainer,
+    HSplit,
+    Layout,
+    UIContent,
+    UIControl,
+    VSplit,
+    Window,
+)
+from prompt_toolkit.layout.processors import BeforeInput
+from prompt_toolkit.output import ColorDepth, Output
+from prompt_toolkit.styles import Style
+from rich.cells import cell_len, set_cell_size
+
+from tss.cli.choices import Choice
+from tss.text import count, flatten
+
+SIDE_BY_SIDE_COLUMNS = 140
+PREVIEW_ROWS = 8
+PAGE_ROWS = 10
+
+_STYLE = {"name": "ansicyan", "faint": "ansibrightblack", "mark": "bold", "current": "reverse"}
+
+Lines = list[StyleAndTextTuples]
+
+
+class _Canvas(UIControl):
+    """Draws only what fits, so a frame costs the same with 20 skills or 20,000."""
+
+    def __init__(self, draw: Callable[[int, int], Lines]) -> None:
+        self._draw = draw
+
+    def create_content(self, width: int, height: int) -> UIContent:
+        lines = self._draw(width, height)[:height]
+        return UIContent(lambda number: lines[number], len(lines), show_cursor=False)
+
+
+def _fit(text: str, columns: int) -> str:
+    """Exactly `columns` wide."""
+    if cell_len(text) > columns > 0:
+        return set_cell_size(text, columns - 1) + "…"
+    return set_cell_size(text, max(columns, 0))
+
+
+class Picker:
+    def __init__(self, match: Callable[[str], Sequence[Choice]], *, notice: str = "") -> None:
+        self._match = match
+        self._notice = notice
+        self._all = self._matches = match("")
+        self._name_columns = max(cell_len(choice.name) for choice in self._all) + 1
+        self._matched = ""
+        self._cursor = self._top = 0
+        self._chosen: Choice | None = None
+        self._query = Buffer(multiline=False)
+        self._request = Buffer(multiline=False)
+        self._query_line = self._input_line(self._query, lambda: "> ")
+        self._request_line = self._input_line(self._request, self._command)
+
+    def run(self, keyboard: Input, screen: Output, *, colour: bool) -> str | None:
+        """`/name request`, or None if the person gave up."""
+        application: Application[str | None] = Application(
+            Layout(self._layout(screen), self._query_line),
+            key_bindings=self._keys(),
+            style=Style.from_dict(_STYLE),
+            color_depth=None if colour else ColorDepth.MONOCHROME,
+            full_screen=True,
+            input=keyboard,
+            output=screen,
+        )
+        application.ttimeoutlen = 0.05  # How long Esc might still be the start of an arrow key.
+        return application.run()
+
+    def _current(self) -> Choice | None:
+        # Matching waits for the next frame or move, so a burst of keys is ranked once.
+        if self._query.text != self._matched:
+            self._matched = self._query.text
+            self._matches = self._match(self._matched)
+            self._cursor = self._top = 0
+        return self._matches[self._cursor] if self._matches else None
+
+    def _command(self) -> str:
+        return f"/{self._chosen.name} " if self._chosen else ""
+
+    def _keys(self) -> KeyBindings:
+        keys = KeyBindings()
+        choosing = Condition(lambda: self._chosen is None)
+
+        def mover(step: int) -> Callable[[KeyPressEvent], None]:
+            def move(_: KeyPressEvent) -> None:
+                if self._current():
+                    self._cursor = min(max(self._cursor + step, 0), len(self._matches) - 1)
+
+            return move
+
+        steps = {"up": -1, "c-p": -1, "s-tab": -1, "down": 1, "c-n": 1, "tab": 1}
+        for key, step in {**steps, "pageup": -PAGE_ROWS, "pagedown": PAGE_ROWS}.items():
+            keys.add(key, filter=choosing)(mover(step))
+
+        @keys.add("enter", filter=choosing)
+        def choose(event: KeyPressEvent) -> None:
+            self._chosen = self._current()
+            if self._chosen:
+                event.app.layout.focus(self._request_line)
+
+        @keys.add("up", filter=~choosing)
+        def go_back(event: KeyPressEvent) -> None:
+            self._chosen = None
+            event.app.layout.focus(self._query_line)
+
+        @keys.add("enter", filter=~choosing)
+        def finish(event: KeyPressEvent) -> None:
+            event.app.exit(result=(self._command() + self._request.text.strip()).rstrip())
+
+        @keys.add("escape", eager=True)
+        @keys.add("c-c")
+        @keys.add("<sigint>")
+        def give_up(event: KeyPressEvent) -> None:
+            event.app.exit(result=None)
+
+        @keys.add("<bracketed-paste>")
+        def paste(event: KeyPressEvent) -> None:
+            event.current_buffer.insert_text(" ".join(event.data.splitlines()))
+
+        return keys
+
+    @staticmethod
+    def _input_line(buffer: Buffer, prompt: Callable[[], str]) -> Window:
+        before = BeforeInput(prompt, style="class:mark")
+        return Window(BufferControl(buffer, input_processors=[before]), height=1)
+
+    def _layout(self, screen: Output) -> AnyContainer:
+        rule = Window(height=1, char="─", style="class:faint")
+        rows = Window(_Canvas(self._draw_rows))
+        preview = _Canvas(self._draw_preview)
+        beside = VSplit(
+            [rows, Window(width=1, char="│", style="class:faint"), Window(preview, width=62)]
+        )
+        beneath = HSplit([rows, rule, Window(preview, height=PREVIEW_ROWS)])
+
+        def body() -> AnyContainer:
+            size = screen.get_size()
+            if self._chosen:
+                return asking
+            if size.columns >= SIDE_BY_SIDE_COLUMNS:
+                return beside
+            return beneath if size.rows >= PREVIEW_ROWS + 8 else rows
+
+        asking = Window(preview)
+        top = DynamicContainer(lambda: self._request_line if self._chosen else self._query_line)
+        footer = Window(_Canvas(self._draw_footer), height=1)
+        return HSplit([top, rule, DynamicContainer(body), rule, footer])
+
+    def _draw_rows(self, width: int, height: int) -> Lines:
+        if not self._current():
+            return [[("class:faint", "  No skill matches. Try fewer or other words.")]]
+        self._top = min(max(self._top, self._cursor - height + 1), self._cursor)
+        name_columns = min(self._name_columns, width * 9 // 20)
+        lines: Lines = []
+        for number, choice in enumerate(self._matches[self._top : self._top + height], self._top):
+            name = _fit(f"/{choice.name}", name_columns)
+            text = _fit(flatten(choice.description[: width * 2]), width - name_columns - 5)
+            if number == self._cursor:
+                lines.append([("class:mark", "> "), ("class:current", f"{name}  {text}")])
+            else:
+                lines.append([("class:name", f"  {name}  "), ("", text)])
+        if self._notice:
+            lines += [[], *self._wrapped(self._notice, width, "class:faint")]
+        return lines
+
+    def _draw_preview(self, width: int, height: int) -> Lines:
+        choice = self._current()
+        if not choice:
+            return []
+        head: Lines = [
+            [("class:name bold", f"  /{choice.name} "), ("", choice.argument_hint)],
+            *self._wrapped(choice.origin, width, "class:faint")[:2],
+            [],
+        ]
+        text = self._wrapped(choice.description[: width * height], width)
+        room = max(height - len(head), 1)
+        if len(text) > room:
+            text[room - 1].append(("", "…"))
+        return head + text
+
+    @staticmethod
+    def _wrapped(text: str, width: int, style: str = "") -> Lines:
+        text = flatten(text)
+        # textwrap counts characters, and a Chinese or Japanese one takes two columns.
+        columns = (min(width, 110) - 4) * len(text) // max(cell_len(text), 1)
+        return [[(style, f"  {line}")] for line in textwrap.wrap(text, max(columns, 1))]
+
+    def _draw_footer(self, width: int, _: int) -> Lines:
+        self._current()
+        if self._chosen:
+            left, right = "Type your request, or leave it empty.", "Enter done  Up back  Esc quit"
+        else:
+            left = f"{len(self._matches):,} of {count(len(self._all), 'skill')}"
+            right = "Up/Down move  Enter choose  Esc quit"
+        return [[("class:faint", f"  {_fit(left, width - len(right) - 3)}{right}")]]

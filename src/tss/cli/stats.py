@@ -1,0 +1,123 @@
+"""`tss stats`."""
+
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from tss.cli import loading
+from tss.cli.arguments import Json
+from tss.cli.console import PROSE_COLUMNS, out, paragraph, print_json, progress
+from tss.paths import Place
+from tss.text import count, flatten
+
+if TYPE_CHECKING:
+    from tss.report.activity import Activity
+    from tss.report.stats import Share, Stats
+
+BARS = 10
+NAMES = 6
+
+
+def stats(json: Json = False) -> None:
+    """Show what the listing costs, and which skills get used.
+
+    Sizes are those of a conversation's first request. Use is read from Claude Code's own counts
+    and its newest transcripts, on this machine.
+    """
+    from tss.report.stats import as_json, gather
+
+    place = Place.here()
+    discovery = loading.catalogue(place).discovery
+    with progress() as report:
+        found = gather(place, discovery, report)
+    if json:
+        print_json(as_json(found))
+        return
+    _print_costs(found)
+    if found.shares:
+        _print_shares(found.shares, found.costs[-1].window.label)
+    _print_use(found)
+    _print_activity(found.activity)
+
+
+def _print_costs(found: "Stats") -> None:
+    from tss.report.cost import estimated_tokens
+    from tss.report.summary import verdict
+
+    def row(label: str, cells: "list[int] | list[str]", style: str = "") -> None:
+        figures = "".join(
+            f"{cell:>14,}" if isinstance(cell, int) else f"{cell:>14}" for cell in cells
+        )
+        out.print(f"{label:40}{figures}", style=style)
+
+    costs = found.costs
+    title = f"Characters a request, {count(found.skills, 'skill')}"
+    row(title, [f"{cost.window.label} window" for cost in costs], "bold")
+    row("  Stock listing", [cost.stock.chars for cost in costs])
+    row("    descriptions it drops", [len(cost.stock.dropped) for cost in costs], "dim")
+    with_tss = "  With tss" if found.installed else "  With tss, once installed"
+    row(with_tss, [cost.total_chars for cost in costs])
+    row("    listing, stub skill included", [cost.capped.chars for cost in costs], "dim")
+    row("    pointer", [cost.pointer_chars for cost in costs], "dim")
+    row("    favourites", [cost.favourites_chars for cost in costs], "dim")
+    if costs[0].growth_chars:
+        row("    growth of other tools' text", [cost.growth_chars for cost in costs], "dim")
+    savings = [cost.saving_chars for cost in costs]
+    row("  Saving", savings, "green" if min(savings) > 0 else "yellow")
+    row("    in tokens (an estimate)", [f"~{estimated_tokens(s):,}" for s in savings], "dim")
+    out.print()
+    paragraph(verdict(costs, found.skills))
+
+
+def _print_shares(shares: "list[Share]", window: str) -> None:
+    rows = [
+        (
+            flatten(share.plugin or f"({share.source})"),
+            share.skills,
+            share.stock_chars,
+            share.tss_chars,
+        )
+        for share in shares
+    ]
+    if len(rows) > BARS + 1:
+        skills, stock, capped = map(sum, list(zip(*rows[BARS:]))[1:])
+        rows[BARS:] = [(f"({len(rows) - BARS} more)", skills, stock, capped)]
+    title = f"By plugin, {window} window"
+    name_columns = min(max(len(title) - 2, *(cell_len(row[0]) for row in rows)), 28)
+    bar_columns = max(min(out.width, PROSE_COLUMNS) - name_columns - 29, 5)
+    longest = max(max(row[2:]) for row in rows)
+    out.print()
+    out.print(f"{title:{name_columns + 2}}{'skills':>8}{'stock':>8}{'tss':>8}", style="bold")
+    for name, skills, stock, capped in rows:
+        whole = max(round(bar_columns * stock / longest), 1)
+        kept = min(round(bar_columns * capped / longest), whole)
+        solid, light = "█░" if out.encoding.startswith("utf") else "#-"
+        figures = f"  {set_cell_size(name, name_columns)}{skills:>8,}{stock:>8,}{capped:>8,}  "
+        out.print(Text.assemble(figures, (solid * kept + light * (whole - kept), "cyan")))
+
+
+def _print_use(found: "Stats") -> None:
+    def some(items: "list[str]") -> str:
+        rest = f" and {len(items) - NAMES:,} more" if len(items) > NAMES else ""
+        return ", ".join(items[:NAMES]) + rest if items else "none"
+
+    out.print()
+    used = [f"{name} ({uses:,})" for name, uses in found.most_used]
+    paragraph(some(used), label="Most used", label_style="bold", indent=12)
+    paragraph(some(found.never_used), label="Never used", label_style="bold", indent=12)
+
+
+def _print_activity(activity: "Activity") -> None:
+    def line(label: str, shown: int, followed: int) -> None:
+        text = (
+            f"{followed:,} of {shown:,} led to an invocation ({followed / shown:.0%})"
+            if shown
+            else "none"
+        )
+        paragraph(text, label=label, label_style="bold", indent=12)
+
+    line("Searches", activity.shown["search"], activity.followed["search"])
+    line("Offers", activity.shown["offer"], activity.followed["offer"])
+    extent = "" if activity.complete else ": the newest, up to the reading limit"
+    paragraph(f"in {count(activity.conversations, 'conversation')}{extent}", indent=12, style="dim")
