@@ -5,6 +5,7 @@ from __future__ import annotations
 from tss.hooks.event import Event
 from tss.hooks.wording import ASK_FIRST
 from tss.paths import STUB_NAME
+from tss.search.view import View
 
 
 def handle(event: Event) -> None:
@@ -25,7 +26,13 @@ def _command(event: Event, typed: str, arguments: str) -> None:
 
         stub.answer(event, arguments)
         return
-    found = event.with_view(lambda view: (view.commands().get(typed), typed in view.names))
+
+    def look_up(view: View) -> tuple[str | None, bool]:
+        return view.commands().get(typed), typed in view.names
+
+    found = event.with_view(look_up)
+    if found == (None, False):  # Perhaps an alias that an edit has just added.
+        found = event.with_view(look_up, every_file=True)
     name, is_offered = found or (None, False)
     if name or is_offered:
         event.ledger.add(names=[name or typed])

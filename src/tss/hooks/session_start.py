@@ -16,6 +16,7 @@ def handle(event: Event) -> None:
     _extend_path(event.place.bin)
 
     # Imported only now, so that a broken search still leaves the pointer, and gets reported.
+    __import__("tss.entry.search")
     from tss.hooks import favourites
     from tss.host.usage import by_use, skill_usage
     from tss.index import background

@@ -18,6 +18,8 @@ NO_MATCH = (
 )
 # Enough of a description to tell whether it is worth a closer look.
 _SHORT_BYTES = 160
+# Below a good match, a weak one is not worth more context than this.
+_WEAK_BYTES = 320
 _LIST_CHARS = 100
 
 
@@ -47,6 +49,8 @@ def fit(text: str, limit_bytes: int) -> str:
 def _entries(hits: list[Hit], room_bytes: int) -> list[str]:
     """Every hit by name. The best get their full text, as long as the rest keep a short one."""
     texts = [inert(hit.row.description) for hit in hits]
+    if not hits[0].weak:
+        texts = [fit(text, _WEAK_BYTES) if hit.weak else text for hit, text in zip(hits, texts)]
     room_bytes -= sum(_size(entry(hit.row.name, "")) + 3 for hit in hits)
     short = min(_SHORT_BYTES, max(room_bytes, 0) // (2 * len(hits)))
     shares = [min(_size(text), short) if short >= 40 else 0 for text in texts]

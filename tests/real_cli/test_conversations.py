@@ -1,0 +1,201 @@
+"""What the real CLI sends to the model with tss installed."""
+
+import json
+import shlex
+import time
+
+import pytest
+
+from tests.support.claude import binary, claude, is_pinned
+from tests.support.installed import install
+from tests.support.scripted_api import call
+from tests.support.shelf import SKILLS, stock
+from tss.hooks import wording
+
+POINTER = wording.pointer(listing=True)
+PDF_ENTRY = f"- pdf-forms: {SKILLS['pdf-forms']}"
+
+
+@pytest.fixture(autouse=True)
+def skills(home):
+    stock(home)
+
+
+def bash(command):
+    return call("Bash", command=command)
+
+
+def once_listed(home, turn, text="skill_listing"):
+    """The host flushes its transcript late, as a real model's delay would allow for."""
+
+    def wait(_):
+        deadline = time.monotonic() + 30
+        while time.monotonic() < deadline:
+            if any(text.encode() in p.read_bytes() for p in home.config.glob("projects/*/*.jsonl")):
+                break
+            time.sleep(0.05)
+        return turn
+
+    return wait
+
+
+def last_results(run):
+    text, is_error = run.requests[-1].tool_results[-1]
+    assert not is_error, text
+    return {result["name"]: result for result in json.JSONDecoder().raw_decode(text)[0]["results"]}
+
+
+def test_the_main_job(home):
+    home.add_program("claude", binary())
+    before = claude(home).requests[0]
+    assert PDF_ENTRY in before.listing
+    install(home)
+
+    run = claude(
+        home, "Hello.", bash("tss-search 'fill out a pdf form'"), call("Skill", skill="pdf-forms")
+    )
+    first, searched, invoked = run.requests
+    assert all(line.endswith(": …") for line in first.listing.split("\n"))
+    assert "- pdf-forms: …" in first.listing
+    assert first.text.count(POINTER) == 1
+    assert SKILLS["pdf-forms"] not in first.text
+    [(result, is_error)] = searched.tool_results
+    assert (PDF_ENTRY in result, is_error) == (True, False)
+    assert "Instructions of pdf-forms" not in searched.text
+    assert "Instructions of pdf-forms" in invoked.text
+
+    assert home.run(home.tools / "bin/tss", "uninstall").returncode == 0
+    after = claude(home).requests[0]
+    assert sorted(after.listing.split("\n")) == sorted(before.listing.split("\n"))
+    assert "[tss]" not in after.text
+    assert not home.settings.exists()
+
+
+def test_pointer_path_and_offers_survive_resume_and_compaction(home):
+    install(home)
+    prompt = "Fill out these PDF forms."
+    first = claude(home, prompt)
+    assert f"{wording.OFFER_HEAD}\n{PDF_ENTRY}" in first.requests[0].text
+    resumed = claude(home, prompt, resume=first.session_id).requests[0]
+    assert resumed.text.count(wording.OFFER_HEAD) == 1
+    claude(home, "/compact", resume=first.session_id)
+    run = claude(home, prompt, bash("tss-search --json helm"), resume=first.session_id)
+    assert POINTER in run.requests[0].text
+    assert run.requests[0].text.count(wording.OFFER_HEAD) == 1
+    assert "helm-charts" in last_results(run)
+
+
+def test_the_pointer_comes_back_after_clear(home):
+    install(home)
+    prompts = ["First question.", "/clear", "Second question."]
+    lines = [
+        json.dumps({"type": "user", "message": {"role": "user", "content": p}}) for p in prompts
+    ]
+    streaming = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
+    last = claude(home, "\n".join(lines) + "\n", args=streaming).requests[-1]
+    assert ("First question." in last.text, last.text.count(POINTER)) == (False, 1)
+
+
+def test_a_subagent_gets_the_pointer_once_and_can_search(home):
+    install(home)
+    agent = call(
+        "Agent",
+        description="x",
+        prompt="Sub task.",
+        subagent_type="general-purpose",
+        run_in_background=False,
+    )
+    run = claude(home, "Main task.", agent, bash("tss-search pdf"))
+    inner = [request for request in run.requests if "Main task." not in request.text][-1]
+    assert inner.text.count(POINTER) == 1
+    assert PDF_ENTRY in inner.tool_results[0][0]
+
+
+def test_the_stub_searches_with_no_shell(home):
+    install(home)
+    words = "pdf forms \"; touch pwned; $(touch pwned) `touch pwned` !`touch pwned` '"
+    no_bash = ["--disallowed-tools", "Bash"]
+    called = claude(home, "Hello.", call("Skill", skill="tss", args=words), args=no_bash)
+    assert PDF_ENTRY in called.requests[1].text
+    assert PDF_ENTRY in claude(home, f"/tss {words}", args=no_bash).requests[0].text
+    assert not list(home.root.rglob("pwned"))
+    assert "tss" not in home.names("--list") + home.names("tss search skills")
+
+
+def test_with_hooks_off_the_stub_says_how_to_search(home):
+    install(home)
+    hooks_off = ["--settings", '{"disableAllHooks": true}']
+    first, second = claude(
+        home, "Hello.", call("Skill", skill="tss", args="pdf"), args=hooks_off
+    ).requests
+    assert (first.text.count("tss-search"), "tss-search" in second.text) == (0, True)
+
+
+def test_pins_and_the_most_used_keep_their_descriptions(home):
+    install(home)
+    assert home.tss("pin", "invoice").returncode == 0
+    claude(home, "/pdf-forms tax.pdf")
+    install(home)
+    expected = f"{wording.FAVOURITES_HEAD}\n- invoice: {SKILLS['invoice']}\n{PDF_ENTRY}"
+    assert expected in claude(home).requests[0].text
+
+
+@pytest.mark.parametrize(
+    ("prompt", "asks"), [("/invoice", True), ("/invoice May", False), ("/init", False)]
+)
+def test_a_bare_skill_gets_the_note_to_ask_first(home, prompt, asks):
+    install(home)
+    assert (wording.ASK_FIRST in claude(home, prompt).requests[0].text) == asks
+
+
+def test_with_no_listing_a_skill_is_loaded_by_show(home):
+    home.add_program("claude", binary())
+    install(home, "--no-listing")
+    turns = bash("tss-search --show pdf-forms"), bash("tss-search --list --json")
+    run = claude(home, "Fill out these PDF forms.", *turns)
+    first = run.requests[0]
+    assert (first.listing, [tool for tool in first["tools"] if tool["name"] == "Skill"]) == ("", [])
+    assert wording.pointer(listing=False) in first.text
+    assert wording.offer_tail(listing=False) in first.text
+    assert "Instructions of pdf-forms" in run.requests[1].tool_results[0][0]
+    assert sorted(last_results(run)) == sorted(SKILLS)
+    install(home, "--listing")
+    assert "- pdf-forms" in claude(home).requests[0].listing
+
+
+def test_search_follows_the_conversations_own_listing(home):
+    home.skill("extra", "From an added folder.", under="other/.claude/skills")
+    home.skill("nested", "From below.", under="proj/sub/.claude/skills")
+    home.skill("python", "For Python files.", extra='paths: "**/*.py"')
+    home.write("dev/.claude-plugin/plugin.json", {"name": "dev"})
+    home.skill("draft", "Has no path to follow.", under="dev/skills")
+    source = home.write("proj/sub/a.py", "x = 1\n")
+    install(home)
+    folders = ["--add-dir", home.path / "other", "--plugin-dir", home.path / "dev"]
+    listing = once_listed(home, bash("tss-search --list --json"), "- nested")
+    results = last_results(
+        claude(home, "Hello.", call("Read", file_path=str(source)), listing, args=folders)
+    )
+
+    assert results["nested"]["description"] == "From below."
+    assert results["python"]["description"] == "For Python files."
+    assert (results["dev:draft"]["source"], results["dev:draft"]["path"]) == ("unknown", None)
+    assert results["init"]["source"] == "builtin"
+    # 2.1.144 does not record `--add-dir`, so there the skill is known by name alone.
+    assert results["extra"]["description"] == ("From an added folder." if is_pinned() else "")
+    elsewhere = claude(home, "Hello.", once_listed(home, bash("tss-search --list --json")))
+    for names in (home.names("--list"), last_results(elsewhere)):
+        assert not {"extra", "nested", "python", "dev:draft"} & set(names)
+
+
+def test_the_skill_tool_accepts_every_result(home):
+    home.skill("folder", "Has an alias.", under=home.plugin("kit"), extra="name: fancy")
+    home.skill("two words", "Has a space.")
+    home.write(".claude/commands/git/sync.md", "Sync a branch.")
+    install(home)
+    names = home.names("--list")
+    assert {"kit:folder", "two words", "git:sync"} < set(names)
+    turns = [call("Skill", skill=name) for name in names]
+    turns.append(bash(f"tss-search --show {shlex.quote('two words')}"))
+    results = claude(home, "Hello.", *turns).requests[-1].tool_results
+    assert [is_error for _, is_error in results] == [False] * len(turns)
