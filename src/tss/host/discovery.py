@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from tss.host import frontmatter, plugin_skills, rules, scan, settings
+from tss.host.cleanup import as_listed
 from tss.host.disk import Disk
 from tss.host.loader import SYNCED_FOLDER, Loader, Reader
 from tss.host.model import Discovery, Facts, Skill, Source
@@ -50,8 +51,8 @@ def _plugin_folders(user_skills: str, disk: Disk) -> list[str]:
     return [folder for folder in found if os.path.basename(folder) != SYNCED_FOLDER]
 
 
-def _scope(skill: Skill, folder: str, *, clashes: bool, qualify: bool) -> None:
-    """Name and describe a skill from below the working folder as the host (2.1.358) does."""
+def _scope(skill: Skill, folder: str, *, clashes: bool, qualify: bool = False) -> None:
+    """Name and describe a skill of a nested or an added folder as the host (2.1.358) does."""
     if clashes:
         note = (
             f'scoped to {folder}/ — use this instead of the unscoped "{skill.name}" skill'
@@ -61,31 +62,40 @@ def _scope(skill: Skill, folder: str, *, clashes: bool, qualify: bool) -> None:
         note = f"from {folder}/.claude/skills — applies when working on files under {folder}/"
     when = skill.facts["when_to_use"] if skill.facts else ""
     tail = f" - {when}" if when else ""
-    skill.listed = f"{skill.listed.removesuffix(tail)} ({frontmatter.as_listed(note)}){tail}"
+    skill.listed = f"{skill.listed.removesuffix(tail)} ({as_listed(note)}){tail}"
     if clashes or qualify:
-        skill.name, skill.alias = f"{folder}:{skill.name}", ""
+        skill.name, skill.unscoped, skill.alias = f"{folder}:{skill.name}", skill.name, ""
 
 
-def _names(skills: Sequence[Skill]) -> set[str]:
-    return {skill.name for skill in skills if skill.unlisted not in ("shadowed", "conditional")}
+def _taken(skills: Sequence[Skill]) -> tuple[set[str], set[str]]:
+    """The names and the aliases that are in use when the host starts."""
+    known = [skill for skill in skills if skill.unlisted not in ("shadowed", "conditional")]
+    return {skill.name for skill in known}, {skill.alias for skill in known}
 
 
-def _extra_skills(extra_dirs: Sequence[str], earlier: list[Skill], loader: Loader) -> list[Skill]:
-    skills: list[Skill] = []
-    for extra in extra_dirs:
-        taken = _names(earlier + skills)
-        for skill in _skills_in(os.path.join(extra, ".claude", "skills"), "project", loader):
-            if skill.name in taken and skill.unlisted != "shadowed":
-                _scope(skill, os.path.basename(extra), clashes=True, qualify=True)
-            skills.append(skill)
+def _extra_skills(extra: str, earlier: list[Skill], loader: Loader) -> list[Skill]:
+    names, aliases = _taken(earlier)
+    skills = _skills_in(os.path.join(extra, ".claude", "skills"), "project", loader)
+    for skill in skills:
+        if (skill.name in names or skill.name in aliases) and skill.unlisted != "shadowed":
+            _scope(skill, os.path.basename(extra), clashes=True)
     return skills
+
+
+def _extra_commands(extra: str, earlier: list[Skill], loader: Loader) -> list[Skill]:
+    names, aliases = _taken(earlier)
+    commands = _commands_in(os.path.join(extra, ".claude", "commands"), "project", loader)
+    for command in commands:
+        if command.name in aliases and command.name not in names:
+            _scope(command, os.path.basename(extra), clashes=True)
+    return commands
 
 
 def _nested_skills(
     place: Place, nested_dirs: Sequence[str], earlier: list[Skill], loader: Loader
 ) -> list[Skill]:
     found = [(f, skill) for f in nested_dirs for skill in _skills_in(f, "project", loader)]
-    taken = _names(earlier) if found else set()
+    taken = {skill.name for skill in earlier} if found else set()
     counts = Counter(skill.name for _, skill in found if skill.unlisted != "shadowed")
     for folder, skill in found:
         below = os.path.dirname(os.path.dirname(folder)).removeprefix(os.path.join(place.cwd, ""))
@@ -130,28 +140,31 @@ def discover(
     skills: list[Skill] = []
     for folder, source in _local_folders(place, "skills", disk, locked):
         skills += _skills_in(folder, source, loader)
-    skills += _extra_skills(extra_dirs, skills, loader)
+    for extra in extra_dirs:
+        skills += _extra_skills(extra, skills, loader)
     for folder, source in _local_folders(place, "commands", disk, locked):
         skills += _commands_in(folder, source, loader)
     for extra in extra_dirs:
-        skills += _commands_in(os.path.join(extra, ".claude", "commands"), "project", loader)
+        skills += _extra_commands(extra, skills, loader)
 
     folders = [] if locked else _plugin_folders(os.path.join(place.config, "skills"), disk)
     plugin_layers = settings.extra_layers(extra_dirs, disk) + layers
-    plugins = load_plugins(place, plugin_layers, folders, disk, loader.skipped)
+    plugins, switched_off = load_plugins(place, plugin_layers, folders, disk, loader.skipped)
     for part_of in (plugin_skills.commands_of, plugin_skills.skills_of):
         for plugin in plugins:
             skills += part_of(plugin, loader)
 
-    skills += [Skill(name, "builtin", text, text) for name, text in builtins.items()]
+    skills += rules.builtin_skills(builtins, layers)
     if not locked:
         skills += synced_skills(place, loader)
         skills += _nested_skills(place, nested_dirs, skills, loader)
 
-    stub = place.stub
+    stub, off = place.stub, {os.path.join(root, scan.SKILL_FILE) for root in switched_off}
     for skill in skills:
         if skill.path == stub and skill.facts:
             skill.stub = skill.facts["stub"]
+        if skill.path in off:
+            skill.unlisted, skill.user_invocable = "off", False
     rules.apply_overrides(skills, layers)
     rules.settle_names(skills)
     rules.apply_deny_rules(skills, layers)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import errno
 import re
-import unicodedata
-from itertools import groupby
+from collections.abc import Iterator
 
 from tss.host import hostyaml, intent, javascript
+from tss.host.cleanup import as_listed
 from tss.host.disk import read_regular
 from tss.host.javascript import SPACES
 from tss.host.model import Facts
@@ -25,28 +25,10 @@ SKIPPING_PROBLEMS = ("unreadable", "not-a-file", "file-too-large", "frontmatter-
 
 _FIRST_LINE_UNITS = 100
 _OPENING = re.compile(rf"---[{SPACES}]*\n")
-_REPAIRABLE = r"([a-zA-Z_-]+):\s+(\S.*)"
+_REPAIRABLE = r"([a-zA-Z_-]+):[ \t]+([^ \t\r][^\r]*)"
+# A value that may be YAML on purpose: a tag, an anchor, a block, an open list or a comment.
+_AMBIGUOUS = r"""(?m)^[a-zA-Z_-]+:[ \t]+(?![ \t"'])([!&{|>#]|\[(?!.*\]\r?$)|.*[ \t]#)"""
 _NEEDS_QUOTES = r"[{}\[\]*&#!|>%@`]|: "
-# Letters and marks that draw nothing.
-_BLANKS = frozenset(
-    "\u034f\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u180f\u2800\u3164\uffa0"
-    + "".join(map(chr, (*range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0))))
-)
-
-
-def is_invisible(char: str) -> bool:
-    category = unicodedata.category(char)
-    if category == "Cn":  # An emoji or ideograph may only be newer than this Python.
-        return not "\U0001f000" <= char <= "\U0003347f"
-    return category[0] == "C" or category in ("Zl", "Zp") or char in _BLANKS
-
-
-def as_listed(text: str) -> str:
-    """`text` after the clean-up that the host (2.1.358) gives a description."""
-    if not (text.isprintable() and (text.isascii() or _BLANKS.isdisjoint(text))):
-        runs = groupby(text, is_invisible)
-        text = "".join(" " if invisible else "".join(run) for invisible, run in runs)
-    return text.replace("<", "&lt;").replace(">", "&gt;")
 
 
 def _split(text: str) -> tuple[str | None, str]:
@@ -77,15 +59,26 @@ def _repair_line(line: str) -> str:
     return f"{key}: {hostyaml.quote(value)}"
 
 
+def _attempts(block: str) -> Iterator[str]:
+    """The texts that the host tries to parse, in turn."""
+    yield block
+    yield "\n".join(map(_repair_line, block.split("\n")))
+    # That leaves the values on CRLF lines alone. They get a try of their own, a more wary one.
+    if "\r\n" in block and not re.search(_AMBIGUOUS, block):
+        yield "\n".join(map(_repair_line, re.split(r"\r?\n", block)))
+
+
 def parse_fields(block: str) -> dict[str, object]:
-    """The keys that the host finds, with its one attempt at repair. Raises YamlError."""
-    try:
-        value = hostyaml.load(block)
-    except hostyaml.YamlLimitError:
-        raise
-    except hostyaml.YamlError:
-        value = hostyaml.load("\n".join(map(_repair_line, re.split(r"\r?\n", block))))
-    return value if isinstance(value, dict) else {}
+    """The keys that the host finds, after its repairs. Raises YamlError."""
+    for attempt in _attempts(block):
+        try:
+            value = hostyaml.load(attempt)
+        except hostyaml.YamlLimitError:
+            raise
+        except hostyaml.YamlError:
+            continue
+        return value if isinstance(value, dict) else {}
+    raise hostyaml.YamlError("beyond repair")
 
 
 def _fields(block: str) -> tuple[dict[str, object], str]:

@@ -27,6 +27,7 @@ _RADIX = r"[-+]?0(x[0-9a-fA-F]{1,200}|o[0-7]{1,200})"
 # as it does the private-use character that stands in for them.
 _CONTROLS = "[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
 _STAND_IN = "\ue000"
+_TAB = "\ue001"  # For a tab that opens a block scalar's text.
 
 
 class YamlError(ValueError):
@@ -41,8 +42,9 @@ def load(text: str) -> object:
     """The document's value. Several documents give a list."""
     if "\0" in text:
         raise YamlError("a NUL character")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text.replace("\n", "").isprintable():
-        text = re.sub(_CONTROLS, _STAND_IN, text.replace("\r\n", "\n").replace("\r", "\n"))
+        text = re.sub(_CONTROLS, _STAND_IN, text)
     try:
         return _build(text)
     except YamlLimitError:
@@ -61,8 +63,9 @@ def _respell(text: str) -> str:
         return bytes.fromhex(match[1] + match[2]).decode("utf-16-be")
 
     text = re.sub(r"(?i)\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", join_pair, text)
-    text = re.sub(r"(?m)^[ \t]+(?=#|$)", "", text)
-    text = re.sub(r"(?<=[^\n\t])\t+", " ", text)
+    text = re.sub(r"([|>][-+]?\n +)\t", rf"\1{_TAB}", text)
+    text = re.sub(r"(?m)^ *\t[ \t]*(?=#|$)", "", text)
+    text = re.sub(r"(?m)(?:(?<=[-:])|(?<=\S)(?=\t+$))\t+", " ", text)
     text = re.sub(r"(?m)^([\w-]+: +)(,.*)", lambda m: m[1] + quote(m[2].rstrip()), text)
     return re.sub(r"(?m)^(?=: |[\w-]{1024})[\w-]*:", "_:", text)
 
@@ -74,7 +77,7 @@ def quote(text: str) -> str:
 def _scalar(event: Any) -> object:
     text: str = event.value
     if event.style or event.tag in ("!", "tag:yaml.org,2002:str"):
-        return text
+        return text.replace(_TAB, "\t")
     if text in _WORDS:
         return _WORDS[text]
     if text[0] in "+-.0123456789":

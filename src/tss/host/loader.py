@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from tss.host import frontmatter
+from tss.host.cleanup import as_listed
 from tss.host.disk import Disk
 from tss.host.model import Facts, Finding, Skill, Source
 from tss.host.scan import File
@@ -39,7 +40,7 @@ def _is_well_formed(name: str) -> bool:
         return True
     parts = name.split(":")
     is_tidy = all(part == " ".join(part.split()) for part in parts) and parts[0] and parts[-1]
-    return bool(is_tidy) and frontmatter.as_listed(name) == name
+    return bool(is_tidy) and as_listed(name) == name
 
 
 def is_alias(name: str) -> bool:

@@ -56,6 +56,7 @@ class Skill:
     user_invocable: bool = True  # Typing `/name` reaches this very skill.
     shadowed_by: str = ""  # The winner's path.
     facts: Facts | None = None
+    unscoped: str = ""  # Its own name, where a clash made the host call it `<folder>:<name>`.
     stub: bool = False  # tss's own skill, through which the model searches without a shell.
 
     @property

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from tss.host import frontmatter, javascript, scan
+from tss.host.cleanup import as_listed
 from tss.host.disk import is_inside
 from tss.host.loader import Loader, is_alias
 from tss.host.manifest import as_list
@@ -41,8 +42,9 @@ def _skill(
     skill = loader.skill(prefix + name, "plugin", file, facts, f"Plugin {kind}")
     if skill:
         skill.plugin = plugin.name
-        if facts["name"] and facts["name"] != name:
-            alias = prefix + facts["name"].removeprefix(prefix)
+        if facts["name"] and facts["name"] != name.rpartition(":")[2]:
+            own = facts["name"].removeprefix(prefix) if kind == "skill" else facts["name"]
+            alias = skill.name[: skill.name.rindex(":") + 1] + own
             skill.alias = alias if alias != skill.name and is_alias(alias) else ""
         if not facts["described"] and not skill.unlisted:
             skill.unlisted = "no-description"
@@ -54,7 +56,7 @@ def _described(facts: Facts, command: dict[str, str]) -> Facts:
     facts = facts.copy()
     if description := command.get("description"):
         facts["description"], facts["described"] = flatten(description), True
-        facts["summary"] = frontmatter.as_listed(description.strip(javascript.SPACES))
+        facts["summary"] = as_listed(description.strip(javascript.SPACES))
     facts["argument_hint"] = flatten(command.get("argumentHint", "")) or facts["argument_hint"]
     return facts
 
@@ -98,7 +100,8 @@ def _skill_folders(plugin: Plugin, loader: Loader) -> list[str]:
     own, added = plugin.manifest.get("skills"), plugin.entry.get("skills")
     declared = [_inside(plugin, path, loader) for path in (*as_list(own), *as_list(added))]
     # Several plugins may share a marketplace's root, each picking its own skills.
-    if plugin.entry.get("source") in (".", "./") and any(declared[len(as_list(own)) :]):
+    picked = declared[len(as_list(own)) :]
+    if plugin.entry.get("source") in (".", "./") and any(picked) and plugin.root not in picked:
         return declared
     default = _inside(plugin, "skills", loader)
     if not default and own is None and added is None:

@@ -98,8 +98,6 @@ class _Marketplaces:
         entry: dict[str, Any] | None = self._entries[path].get(name)
         if entry is None:
             raise TssError(f"{path} does not list it", remedy=_REINSTALL)
-        if fault := schema.entry_fault(entry):
-            raise TssError(f"in {path}, {fault}", remedy="Fix its entry in that file.")
         return entry
 
     def _is_here(self, project: object) -> bool:
@@ -125,6 +123,10 @@ class _Marketplaces:
         name, _, shop = key.partition("@")
         catalogue, in_place = self._catalogue(shop)
         entry = self._entry(name, catalogue)
+        if fault := schema.entry_fault(entry):
+            if in_place:
+                raise TssError(f"in {catalogue}, {fault}", remedy="Fix its entry in that file.")
+            entry = {"name": name}  # What is already installed loads without its entry.
         if in_place and isinstance(entry["source"], str):
             root = os.path.normpath(os.path.join(in_place, entry["source"]))
             boundary = os.path.normpath(in_place)
@@ -165,8 +167,11 @@ def load_plugins(
     folders: Sequence[str],
     disk: Disk,
     skipped: list[Finding],
-) -> list[Plugin]:
-    """The plugins that load. `folders` are those of the user's skills that hold a manifest."""
+) -> tuple[list[Plugin], list[str]]:
+    """The plugins that load, and those of `folders` that the user has switched off.
+
+    `folders` are the user's skill folders that hold a manifest.
+    """
 
     def leave_out(subject: str, error: TssError) -> None:
         message = f"Claude Code does not load this plugin: {error}."
@@ -185,6 +190,7 @@ def load_plugins(
 
     taken = {plugin.name for plugin in loaded.values()}
     taken.update(key.partition("@")[0] for key in enabled if not key.endswith(IN_SKILLS_FOLDER))
+    switched_off = []
     for root in folders:
         try:
             manifest = _manifest(disk, root) or {"name": os.path.basename(root)}
@@ -192,7 +198,9 @@ def load_plugins(
             if name in taken:
                 raise TssError(f"another plugin is named `{name}`", remedy="Rename one of them.")
             taken.add(name)
-            if enabled.get(key, manifest.get("defaultEnabled") is not False) is True:
+            if enabled.get(key) is False:
+                switched_off.append(root)
+            elif enabled.get(key, manifest.get("defaultEnabled") is not False) is True:
                 loaded[key] = Plugin(key, name, root, root, manifest)
         except TssError as error:
             leave_out(root, error)
@@ -201,4 +209,4 @@ def load_plugins(
         for key, needed in lacking:
             del loaded[key]
             leave_out(key, TssError(f"it needs `{needed}`", remedy="Install and enable that too."))
-    return list(loaded.values())
+    return list(loaded.values()), switched_off

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from tss.host.loader import shadow
 from tss.host.model import Skill
@@ -18,16 +18,24 @@ def policy(layers: Sequence[Layer], key: str) -> object:
     return effective([layer for layer in layers if layer.scope == "managed"], key)[0]
 
 
+def builtin_skills(builtins: Mapping[str, str], layers: Sequence[Layer]) -> list[Skill]:
+    skills = [Skill(name, "builtin", text, text) for name, text in builtins.items()]
+    if effective(layers, "disableBundledSkills")[0] is True:
+        for skill in skills:
+            if skill.name not in _NOT_BUNDLED:
+                skill.unlisted, skill.user_invocable = "off", False
+    return skills
+
+
 def apply_overrides(skills: Sequence[Skill], layers: Sequence[Layer]) -> None:
     overrides = merged(layers, "skillOverrides")
-    no_bundled = effective(layers, "disableBundledSkills")[0] is True
-    for skill in skills if overrides or no_bundled else ():
-        override = None if skill.source == "plugin" else overrides.get(skill.name)
-        if no_bundled and skill.source == "builtin" and skill.name not in _NOT_BUNDLED:
-            override = "off"
+    for skill in skills if overrides else ():
+        override = overrides.get(skill.name) or overrides.get(skill.unscoped or skill.name)
+        if skill.source == "plugin":
+            continue
         if override == "name-only":
             skill.listed = ""
-        elif skill.unlisted == "shadowed":
+        elif skill.unlisted in ("shadowed", "off"):
             continue
         elif override == "off":
             skill.unlisted, skill.user_invocable = "off", False
@@ -44,24 +52,24 @@ def settle_names(skills: Sequence[Skill]) -> None:
     typed: dict[str, Skill] = {}
     listed: dict[str, Skill] = {}
     for skill in skills:
-        if skill.unlisted == "shadowed":
+        if skill.unlisted == "shadowed" or (skill.unlisted and skill.source == "builtin"):
             continue
-        # The host does not know a `paths` skill until a file matches.
-        holders = typed.copy() if skill.unlisted == "conditional" else typed
-        first = holders.setdefault(skill.name, skill)
-        if first is not skill:
+        if skill.unlisted == "conditional":  # The host does not know it until a file matches.
             skill.user_invocable = False
-        if skill.name in listed:
-            shadow(skill, listed[skill.name].path or "")
-        elif first is not skill and (skill.unlisted or skill.source == "builtin"):
-            shadow(skill, first.path or "")
+            continue
+        first = typed.setdefault(skill.name, skill)
+        winner = listed.get(skill.name, first if skill.unlisted else skill)
+        if winner is not skill:
+            shadow(skill, winner.path or "")
         elif not skill.unlisted:
             listed[skill.name] = skill
+            skill.user_invocable = skill.user_invocable and first is skill
     taken = set(typed)
     for skill in skills:
-        if skill.alias and (skill.alias in taken or skill.unlisted == "shadowed"):
+        if skill.alias in taken or skill.unlisted == "shadowed":
             skill.alias = ""
-        taken.add(skill.alias)
+        elif skill.alias and skill.unlisted != "conditional":
+            taken.add(skill.alias)
 
 
 def _denier(rule: object) -> Callable[[Skill], bool] | None:
@@ -79,11 +87,9 @@ def _denier(rule: object) -> Callable[[Skill], bool] | None:
         pieces = [pattern[:-2], ""] if pattern.endswith((":*", " *")) else [pattern]
 
     def denies(skill: Skill) -> bool:
-        if _matches(skill.name, pieces):
-            return True
-        alias = skill.facts["name"] if skill.facts else ""
-        names = (alias, f"{skill.plugin}:{alias}") if skill.plugin else (alias,)
-        return bool(alias) and any(_matches(name, pieces) for name in names)
+        bare_alias = skill.facts["name"] if skill.facts and skill.plugin else ""
+        names = (skill.name, skill.unscoped, skill.alias, bare_alias)
+        return any(name and _matches(name, pieces) for name in names)
 
     return denies
 

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, NoReturn
 
+from tss.host import settings_schema
 from tss.host.disk import Disk
 from tss.host.project import git_root, main_checkout
 from tss.paths import Place
@@ -57,13 +58,7 @@ def rejection(value: object) -> str:
     """Why the host would ignore a whole settings file with this value, or ""."""
     if not isinstance(value, dict):
         return "it is not a JSON object"
-    cap = value.get("skillListingMaxDescChars", 1)
-    if type(cap) not in (int, float) or cap < 1 or cap % 1:
-        return "`skillListingMaxDescChars` must be a whole number above 0"
-    permissions = value.get("permissions", {})
-    if not isinstance(permissions, dict) or not isinstance(permissions.get("deny", []), list):
-        return "`permissions` must be an object of lists"
-    return ""
+    return settings_schema.fault(value)
 
 
 def parse(content: bytes) -> tuple[dict[str, Any], str]:
