@@ -1,0 +1,26 @@
+"""Print the benchmark's tables: `python -m bench FOLDER`."""
+
+import argparse
+from pathlib import Path
+
+from bench import context, quality, speed
+
+PARTS = {"quality": quality, "speed": speed, "context": context}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds skills.jsonl.gz and queries*.jsonl")
+    parser.add_argument("--only", choices=PARTS, help="print one part's tables")
+    parser.add_argument("--sizes", type=int, nargs="+", help="skill counts, for speed and context")
+    arguments = parser.parse_args()
+    if not (arguments.folder / "skills.jsonl.gz").is_file():
+        parser.error(f"{arguments.folder} has no skills.jsonl.gz; see docs/benchmarks.md")
+    for name, part in PARTS.items():
+        if arguments.only in (None, name):
+            sizes = [arguments.sizes] if arguments.sizes and part is not quality else []
+            part.run(arguments.folder, *sizes)
+
+
+if __name__ == "__main__":
+    main()
