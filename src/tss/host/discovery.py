@@ -137,19 +137,23 @@ def discover(
     locked = lock is True or (isinstance(lock, list) and "skills" in lock)
     extra_dirs = [] if locked else [os.path.normpath(extra) for extra in extra_dirs]
 
+    folders = [] if locked else _plugin_folders(os.path.join(place.config, "skills"), disk)
+    plugin_layers = settings.extra_layers(extra_dirs, disk) + layers
+    plugins, switched_off = load_plugins(place, plugin_layers, folders, disk, loader.skipped)
+    prefixes = tuple(plugin.name + ":" for plugin in plugins)
+
     skills: list[Skill] = []
     for folder, source in _local_folders(place, "skills", disk, locked):
         skills += _skills_in(folder, source, loader)
-    for extra in extra_dirs:
-        skills += _extra_skills(extra, skills, loader)
+    for extra in extra_dirs:  # An added folder may not pass its skills off as a plugin's.
+        added = _extra_skills(extra, skills, loader)
+        skills += [
+            skill for skill in added if not (skill.unscoped or skill.name).startswith(prefixes)
+        ]
     for folder, source in _local_folders(place, "commands", disk, locked):
         skills += _commands_in(folder, source, loader)
     for extra in extra_dirs:
         skills += _extra_commands(extra, skills, loader)
-
-    folders = [] if locked else _plugin_folders(os.path.join(place.config, "skills"), disk)
-    plugin_layers = settings.extra_layers(extra_dirs, disk) + layers
-    plugins, switched_off = load_plugins(place, plugin_layers, folders, disk, loader.skipped)
     for part_of in (plugin_skills.commands_of, plugin_skills.skills_of):
         for plugin in plugins:
             skills += part_of(plugin, loader)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import stat
+from operator import attrgetter
 from typing import Any
 
 from tss import lightjson
@@ -33,7 +34,7 @@ def entries(folder: str) -> list[os.DirEntry[str]]:
     """What a folder holds, by name. Nothing when it cannot be read."""
     try:
         with os.scandir(folder) as found:
-            return sorted(found, key=lambda entry: entry.name)
+            return sorted(found, key=attrgetter("name"))
     except (OSError, ValueError):
         return []
 

@@ -27,7 +27,9 @@ _FIRST_LINE_UNITS = 100
 _OPENING = re.compile(rf"---[{SPACES}]*\n")
 _REPAIRABLE = r"([a-zA-Z_-]+):[ \t]+([^ \t\r][^\r]*)"
 # A value that may be YAML on purpose: a tag, an anchor, a block, an open list or a comment.
-_AMBIGUOUS = r"""(?m)^[a-zA-Z_-]+:[ \t]+(?![ \t"'])([!&{|>#]|\[(?!.*\]\r?$)|.*[ \t]#)"""
+_AMBIGUOUS = (
+    r"""(?m)^[a-zA-Z_-]+:[ \t]+(?![ \t"'])([!&|>#]|\{.*[}{,]\r?$|\[(?!.*\]\r?$)|.*[ \t]#)"""
+)
 _NEEDS_QUOTES = r"[{}\[\]*&#!|>%@`]|: "
 
 

@@ -42,7 +42,7 @@ def load(text: str) -> object:
     """The document's value. Several documents give a list."""
     if "\0" in text:
         raise YamlError("a NUL character")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
     if not text.replace("\n", "").isprintable():
         text = re.sub(_CONTROLS, _STAND_IN, text)
     try:
@@ -64,6 +64,7 @@ def _respell(text: str) -> str:
 
     text = re.sub(r"(?i)\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", join_pair, text)
     text = re.sub(r"([|>][-+]?\n +)\t", rf"\1{_TAB}", text)
+    text = re.sub(r"(:\n +)\t[ \t]*", r"\1", text)
     text = re.sub(r"(?m)^ *\t[ \t]*(?=#|$)", "", text)
     text = re.sub(r"(?m)(?:(?<=[-:])|(?<=\S)(?=\t+$))\t+", " ", text)
     text = re.sub(r"(?m)^([\w-]+: +)(,.*)", lambda m: m[1] + quote(m[2].rstrip()), text)

@@ -18,6 +18,8 @@ Reader = Callable[[str, int], Facts]
 SYNCED_FOLDER = "synced"
 SYNCED_PREFIX = "anthropic-skills"
 
+_ORDINARY_NAME = re.compile(r"[\w.-]+(?::[\w.-]+)?", re.ASCII)
+_ALIAS = re.compile(r"[\w.:-]{1,256}")
 _SKIPS = {
     "unreadable": ("it cannot be read", "Check its permissions."),
     "not-a-file": ("it is a folder, a pipe or a device", "Replace it with a Markdown file."),
@@ -36,7 +38,7 @@ _SKIPS = {
 
 
 def _is_well_formed(name: str) -> bool:
-    if name.replace("-", "").isalnum() and name.isascii():
+    if _ORDINARY_NAME.fullmatch(name):
         return True
     parts = name.split(":")
     is_tidy = all(part == " ".join(part.split()) for part in parts) and parts[0] and parts[-1]
@@ -44,7 +46,7 @@ def _is_well_formed(name: str) -> bool:
 
 
 def is_alias(name: str) -> bool:
-    return bool(re.fullmatch(r"[\w.:-]{1,256}", name)) and _is_well_formed(name)
+    return bool(_ALIAS.fullmatch(name)) and _is_well_formed(name)
 
 
 @dataclass
@@ -119,8 +121,9 @@ class Loader:
             if not (facts and skill):
                 continue
             if not commands:
-                if facts["name"] != file.name and is_alias(facts["name"]):
-                    skill.alias = facts["name"]
+                own = facts["name"]
+                if own and not f":{file.name}".endswith(f":{own}") and is_alias(own):
+                    skill.alias = own
                 if facts["conditional"] and not skill.unlisted:
                     skill.unlisted = "conditional"
             skills.append(skill)

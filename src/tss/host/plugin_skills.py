@@ -20,6 +20,8 @@ _UNSAFE = re.compile(r"[^A-Za-z0-9_-]")
 
 
 def _safe(name: str) -> str:
+    if _UNSAFE.search(name) is None:
+        return name
     return _UNSAFE.sub(lambda match: "-" * javascript.length(match[0]), name)
 
 
@@ -38,13 +40,12 @@ def _inside(plugin: Plugin, relative: str, loader: Loader) -> str:
 def _skill(
     plugin: Plugin, name: str, file: File, facts: Facts, loader: Loader, kind: str
 ) -> Skill | None:
-    prefix = plugin.name + ":"
-    skill = loader.skill(prefix + name, "plugin", file, facts, f"Plugin {kind}")
+    skill = loader.skill(f"{plugin.name}:{name}", "plugin", file, facts, "Plugin " + kind)
     if skill:
         skill.plugin = plugin.name
-        if facts["name"] and facts["name"] != name.rpartition(":")[2]:
-            own = facts["name"].removeprefix(prefix) if kind == "skill" else facts["name"]
-            alias = skill.name[: skill.name.rindex(":") + 1] + own
+        if facts["name"] and facts["name"] != name:
+            namespace = skill.name[: skill.name.rindex(":") + 1]
+            alias = namespace + facts["name"].removeprefix(namespace)
             skill.alias = alias if alias != skill.name and is_alias(alias) else ""
         if not facts["described"] and not skill.unlisted:
             skill.unlisted = "no-description"

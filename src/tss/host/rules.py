@@ -11,6 +11,7 @@ from tss.host.settings import Layer, effective, merged
 
 # `disableBundledSkills` leaves this one, which comes from a built-in plugin (2.1.358).
 _NOT_BUNDLED = ("plugin-authoring",)
+_ALSO_COMMANDS = ("init", "security-review")  # It hides these from the model alone.
 
 
 def policy(layers: Sequence[Layer], key: str) -> object:
@@ -22,7 +23,9 @@ def builtin_skills(builtins: Mapping[str, str], layers: Sequence[Layer]) -> list
     skills = [Skill(name, "builtin", text, text) for name, text in builtins.items()]
     if effective(layers, "disableBundledSkills")[0] is True:
         for skill in skills:
-            if skill.name not in _NOT_BUNDLED:
+            if skill.name in _ALSO_COMMANDS:
+                skill.unlisted = "manual-only"
+            elif skill.name not in _NOT_BUNDLED:
                 skill.unlisted, skill.user_invocable = "off", False
     return skills
 
@@ -52,7 +55,7 @@ def settle_names(skills: Sequence[Skill]) -> None:
     typed: dict[str, Skill] = {}
     listed: dict[str, Skill] = {}
     for skill in skills:
-        if skill.unlisted == "shadowed" or (skill.unlisted and skill.source == "builtin"):
+        if skill.unlisted == "shadowed" or (skill.unlisted == "off" and skill.source == "builtin"):
             continue
         if skill.unlisted == "conditional":  # The host does not know it until a file matches.
             skill.user_invocable = False

@@ -30,8 +30,14 @@ class File(NamedTuple):
     linked: bool = False  # Its folder, or the file itself, is a symbolic link.
 
 
-def dictionary_order(name: str) -> tuple[bytes, str]:
-    return name.lower().encode("utf-8", "surrogatepass").translate(_COLLATION), name.swapcase()
+def _dictionary_order(named: File | os.DirEntry[str]) -> bytes:
+    name = named.name.encode("utf-8", "surrogatepass")
+    return name.lower().translate(_COLLATION) + b"\0" + name.swapcase()
+
+
+def dead_link(path: str) -> Finding:
+    message = "This link leads nowhere, or back to itself, so Claude Code skips it."
+    return Finding("warning", "dead-link", path, message, "Point it at its target, or delete it.")
 
 
 def look_at(disk: Disk, name: str, path: str, linked: bool = False) -> File | None:
@@ -50,7 +56,7 @@ def look_at(disk: Disk, name: str, path: str, linked: bool = False) -> File | No
 def subfolders(disk: Disk, folder: str) -> list[os.DirEntry[str]]:
     """The folders and links in `folder`, in the host's order."""
     found = [entry for entry in disk.entries(folder) if entry.is_symlink() or entry.is_dir()]
-    return sorted(found, key=lambda entry: dictionary_order(entry.name))
+    return sorted(found, key=_dictionary_order)
 
 
 def skill_files(disk: Disk, folders: list[os.DirEntry[str]]) -> list[File]:
@@ -78,6 +84,11 @@ def command_files(
             message = f"tss reads commands at most {MAX_COMMAND_DEPTH} folders deep."
             skipped.append(Finding("warning", "folder-too-deep", here, message, "Move them up."))
             return
+        if not os.access(here, os.R_OK | os.X_OK) and os.path.isdir(here):
+            message = "Claude Code finds no commands in this folder: it cannot be read."
+            skipped.append(
+                Finding("warning", "unreadable", here, message, "Check its permissions.")
+            )
         held = [entry for entry in disk.entries(here) if not (in_plugin and entry.is_symlink())]
         files = list(filter(is_command, held))
         skill = next((entry for entry in files if entry.name.lower() == "skill.md"), None)
@@ -91,7 +102,7 @@ def command_files(
             if os.path.isdir(entry.path):
                 if entry.name != "node_modules":
                     yield from walk(entry.path, (*parts, entry.name))
-            elif entry.is_symlink() and not is_command(entry):
-                disk.exists(entry.path)  # A dead link may come to lead to a folder.
+            elif entry.is_symlink() and not disk.exists(entry.path):
+                skipped.append(dead_link(entry.path))
 
-    return sorted(filter(None, walk(folder, ())), key=lambda file: dictionary_order(file.name))
+    return sorted(filter(None, walk(folder, ())), key=_dictionary_order)
