@@ -3,6 +3,7 @@
 import atexit
 import json
 import os
+import shlex
 import shutil
 import sys
 import tempfile
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from tests.support.home import REPO
 from tss.paths import Place
-from tss.setup import library
+from tss.setup import launchers, library
 
 # Made on import, because each test has a temporary folder of its own that goes with it.
 _SHARED = tempfile.mkdtemp(prefix="tss-library-")
@@ -84,3 +85,24 @@ def snapshot(folder):
             status = os.lstat(os.path.join(parent, name))
             found[os.path.join(parent, name)] = (status.st_ino, status.st_mtime_ns, status.st_size)
     return found
+
+
+def move_python(home, to):
+    """As if the recorded interpreter had been installed at `to`, whatever is there now."""
+    for path in (*(home.tools / "bin").iterdir(), home.tools / "receipt.json"):
+        quote = json.dumps if path.suffix == ".json" else shlex.quote
+        text = path.read_text()
+        assert quote(launchers.real_python()) in text
+        path.write_text(text.replace(quote(launchers.real_python()), quote(str(to))))
+
+
+def break_install(home, fault):
+    if fault == "library deleted":
+        shutil.rmtree(home.tools / "lib")
+    elif fault == "library damaged":
+        next(home.tools.glob("lib/*/tss/lightjson.py")).write_text("def (")
+    else:
+        scripts = {"python gone": "", "python exits 2": "exit 2", "python crashes": "kill -SEGV $$"}
+        if scripts[fault]:
+            home.write("python", f"#!/bin/sh\nulimit -c 0\n{scripts[fault]}\n").chmod(0o755)
+        move_python(home, home.path / "python")

@@ -69,14 +69,17 @@ def edit_settings(
     Claude Code honours no lock on its settings (2.1.144, 2.1.358). Returns the diff and the
     backup's path.
     """
+    backups = os.path.join(state_dir, "backups")
     sweep(place.settings)
+    for leftover in glob.glob(os.path.join(glob.escape(backups), f"*{TEMPORARY_SUFFIX}")):
+        remove_quietly(leftover)
     for _ in range(_ATTEMPTS):
         file = settings_file.read(place)
         text = edit(file)
         if text == file.text:
             return "", ""
         file.require_writable(text)
-        backup = file.back_up(os.path.join(state_dir, "backups"))
+        backup = file.back_up(backups)
         try:
             file.replace(text)
         except Overtaken:

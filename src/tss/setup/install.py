@@ -271,7 +271,10 @@ def _add_conveniences(place: Place, plan: _Plan, outcome: InstallOutcome) -> Non
 
 def _apply(place: Place, plan: _Plan, outcome: InstallOutcome, progress: Progress) -> None:
     guard.sweep(place.stub, place.preferences, *receipt.paths_of(place, plan.receipt.state_dir))
-    receipt.save(place, plan.receipt)
+    # Until the new launchers are proven, the receipt goes on naming the library in use.
+    earlier = _earlier_receipt(place)
+    interim = replace(earlier, links=plan.receipt.links, folders=plan.receipt.folders)
+    receipt.save(place, interim if earlier.libraries else plan.receipt)
     library.apply(plan.library, progress)
     _index(place, outcome, progress)
     progress("Testing the hook and a search", 0, 0)

@@ -15,7 +15,7 @@ import shutil
 import sys
 import warnings
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -92,8 +92,23 @@ def _bytecode(source: Path) -> Path:
     return source.parent / "__pycache__" / f"{source.stem}.{sys.implementation.cache_tag}.pyc"
 
 
+def _borrow(name: str, library: Library, donors: list[Path]) -> bool:
+    """Link an earlier library's identical file and its bytecode, which makes an upgrade quick."""
+    target = library.folder / name
+    for donor in (folder / name for folder in donors):
+        if read_or_none(donor) == library.files[name].read_bytes():
+            with suppress(OSError):  # No hard links here, or no bytecode.
+                os.link(donor, target)
+                if name.endswith(".py") and _bytecode(donor).exists():
+                    _bytecode(target).parent.mkdir(exist_ok=True)
+                    os.link(_bytecode(donor), _bytecode(target))
+            break
+    return target.exists()
+
+
 def apply(library: Library, progress: Progress) -> None:
     """Copy what is outdated, then compile: in a sandbox, Python could not store bytecode later."""
+    donors = [f for f in library.folder.parent.glob("tss-*") if f != library.folder]
     for done, name in enumerate(library.outdated):
         progress("Copying tss", done, len(library.outdated))
         target = library.folder / name
@@ -101,7 +116,8 @@ def apply(library: Library, progress: Progress) -> None:
         if name.endswith(".py"):
             remove_quietly(_bytecode(target))
         remove_quietly(target)  # Never overwrite a compiled module that a process has mapped.
-        shutil.copyfile(library.files[name], target)
+        if not _borrow(name, library, donors):
+            shutil.copyfile(library.files[name], target)
     modules = [name for name in library.files if name.endswith(".py")]
     sources = [library.folder / name for name in modules if not _NOT_COMPILED.match(name)]
     sources = [source for source in sources if not _bytecode(source).exists()]

@@ -10,15 +10,15 @@ from pathlib import Path
 
 from tss import lightjson
 from tss.files import TEMPORARY_SUFFIX, read_or_none
-from tss.index import store
 from tss.locking import Lock
 from tss.paths import Place
 from tss.setup import entries, guard, launchers, library, links, receipt, settings_file, stub
 from tss.setup.receipt import Receipt
 from tss.setup.settings_file import SettingsFile
 
-# As in index/record.py, which cannot be imported without PyYAML.
+# As in tss.index, which cannot be imported on a bare Python. A test keeps them equal.
 _INDEX_KIND = "toolsearch-for-skills index"
+_INDEX_LOCK = "lock"
 _REBUILD_WAIT_S = 60
 
 
@@ -135,7 +135,9 @@ def uninstall(place: Place, *, keep_cap: bool, dry_run: bool) -> UninstallOutcom
                 place, edit, state_dir=record.state_dir
             )
             if os.path.isdir(place.cache):  # A rebuild under way would put the index back.
-                locks.enter_context(Lock(store.lock_path(place), wait_s=_REBUILD_WAIT_S))
+                locks.enter_context(
+                    Lock(os.path.join(place.cache, _INDEX_LOCK), wait_s=_REBUILD_WAIT_S)
+                )
             if os.name == "nt":  # An open file cannot be deleted there.
                 locks.close()
             outcome.removed = _our_paths(place, record)
