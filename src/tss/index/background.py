@@ -78,4 +78,5 @@ def main() -> None:
                     catalogue.load(place, conversation=conversation.follow(place, session_id))
                 catalogue.rebuild(place)
     except Exception as error:
-        hooklog.write("rebuild", error)
+        if os.path.isdir(place.tools):
+            hooklog.write("rebuild", error)

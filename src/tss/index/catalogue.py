@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 from tss import preferences
+from tss.errors import TssError
 from tss.host.discovery import discover
 from tss.host.frontmatter import read_facts
 from tss.host.model import Discovery, Facts, Skill
@@ -88,6 +89,12 @@ class _Update:
                 self.may_write = stack.enter_context(Lock(store.lock_path(place), wait_s=wait_s))
             except OSError as error:
                 self._cannot_write(error)
+            # An uninstall takes the lock too, and then deletes it.
+            if self.thorough and not (self.may_write and os.path.exists(store.lock_path(place))):
+                raise TssError(
+                    "Another tss process kept the index busy, or removed it.",
+                    remedy="Run the same command again.",
+                )
             return self._update(trust_cache)
 
     def _cannot_write(self, error: OSError) -> None:
