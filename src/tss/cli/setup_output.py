@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 # Without the Skill tool, the Workflow tool's text grows by 18,000 characters (2.1.358).
 BREAK_EVEN_SKILLS = 450
-_STOCK_CAP = 1536
 
 
 def _write(text: str, *, stderr: bool = False) -> None:
@@ -143,7 +142,9 @@ def show_install(place: Place, outcome: InstallOutcome, *, dry_run: bool) -> Non
         _show_next_steps(place, outcome, offered)
 
 
-def show_uninstall(place: Place, outcome: UninstallOutcome, *, dry_run: bool) -> None:
+def show_uninstall(
+    place: Place, outcome: UninstallOutcome, *, keep_cap: bool, dry_run: bool
+) -> None:
     if not outcome.removed and not outcome.diff:
         _say("tss is not installed. Nothing to change.")
         return
@@ -159,7 +160,7 @@ def show_uninstall(place: Place, outcome: UninstallOutcome, *, dry_run: bool) ->
     _show_settings_change(place, outcome.diff, outcome.backup, dry_run=dry_run)
     for warning in outcome.warnings:
         _warn(warning)
-    if outcome.cap is not None and outcome.cap < _STOCK_CAP:
+    if outcome.cap == 1 or (keep_cap and outcome.cap):
         effect = "hidden" if outcome.cap == 1 else "cut short"
         _warn(
             f"The cap stays at {outcome.cap}, so skill descriptions stay {effect}, with no search. "

@@ -16,7 +16,7 @@ _SPACE = re.compile(r"[ \t\r\n]*")
 
 
 def _refuse(constant: str) -> NoReturn:
-    raise ValueError(f"{constant} is not a JSON value")
+    raise ArithmeticError(constant)
 
 
 # Numbers are floats, as in JavaScript. Python also refuses integers of over 4,300 digits.
@@ -32,7 +32,13 @@ class Node(NamedTuple):
 
 
 def loads(text: str) -> Any:
-    return _DECODER.decode(text)
+    """Raises JSONDecodeError, or RecursionError."""
+    try:
+        return _DECODER.decode(text)
+    except ArithmeticError as error:  # `json` does not say where it met NaN or Infinity.
+        outside_strings = re.finditer(r'"(?:[^"\\]|\\.)*"|(NaN|-?Infinity)', text)
+        position = next(match.start() for match in outside_strings if match[1])
+        raise json.JSONDecodeError(f"The value {error} is not allowed", text, position) from None
 
 
 def _after_space(text: str, position: int) -> int:

@@ -120,6 +120,8 @@ def _syntax_refusal(name: str, text: str, error: json.JSONDecodeError) -> TssErr
         cause = "a comment"
     elif rest.startswith(tuple("'‘’“”„«")):
         cause = 'a quote mark other than "'
+    elif rest.startswith("```"):
+        cause = "a Markdown code fence"
     elif "\0" in text[:4]:
         cause = "UTF-16 without a byte order mark, or UTF-32; save it as UTF-8"
     elif rest and not rest[0].isprintable():
@@ -152,8 +154,6 @@ def read(place: Place) -> SettingsFile:
         values = file.values
     except json.JSONDecodeError as error:
         raise _syntax_refusal(name, text, error) from None
-    except ValueError as error:
-        raise _refusal(name, f"is not valid JSON ({error})", "Fix that value") from None
     except RecursionError:
         raise _refusal(name, "is nested too deeply", "Flatten it") from None
     if not isinstance(values, dict):
@@ -190,5 +190,15 @@ def require_well_formed(file: SettingsFile) -> None:
             where = "".join(f"[{k}]" if isinstance(k, int) else f".{k}" for k in route)[1:]
             problem = f"is malformed (line {line}, column {column}: `{where}` must be "
             raise _refusal(file.name, f"{problem}{_KINDS[kind]})", "Fix that value")
+    if file.codec == "utf-16-be":
+        raise _refusal(
+            file.name, "is big-endian UTF-16, which Claude Code ignores", "Save it as UTF-8"
+        )
     if reason := host.rejection(values):
-        raise _refusal(file.name, f"is ignored by Claude Code: {reason}", "Fix that value")
+        named = re.search(r"`([\w.]+)", reason)
+        node = jsontext.find(text, tuple(named[1].split("."))) if named else None
+        if node:
+            reason = "line {}, column {}: {}".format(
+                *jsontext.line_and_column(text, node.start), reason
+            )
+        raise _refusal(file.name, f"is ignored by Claude Code ({reason})", "Fix that value")
