@@ -141,7 +141,6 @@ def print_noise(product: Product, skills: list[Skill], queries: list[Query]) -> 
         ("prompt", "unrelated code, fenced", lambda text, g: f"{text}\n```{g.choice(blocks)}```"),
         ("prompt", "unrelated code, unfenced", lambda text, g: f"{text}\n{g.choice(blocks)}"),
     ]
-    searches = [BASELINES["d2"](skills), product.search(skills)]
     rows = []
     for kind, label, change in changes:
         changed = [
@@ -149,9 +148,8 @@ def print_noise(product: Product, skills: list[Skill], queries: list[Query]) -> 
             for query in queries
             if query.kind == kind
         ]
-        cells = [_places(lambda _, s=search: s, [(skills, changed)]) for search in searches]
-        rows.append([kind, label, *(_cell(places, mrr=False) for places in cells)])
-    print_table("Typos and pasted code (Hit@1 / Hit@5)", ["queries", "change", "d2", "tss"], rows)
+        rows.append([kind, label, _cell(_places(product.search, [(skills, changed)]), mrr=False)])
+    print_table("Typos and pasted code", ["queries", "change", "Hit@1 / Hit@5"], rows)
 
 
 def print_suggestions(product: Product, skills: list[Skill], queries: list[Query]) -> None:
@@ -170,7 +168,8 @@ def print_suggestions(product: Product, skills: list[Skill], queries: list[Query
             chosen = install(skills, size, seed)
             corpus, sources = product.corpus(chosen), {skill.source for skill in chosen}
             unasked += [suggest(corpus, query.text) for query in needless]
-            unserved += [suggest(corpus, q.text) for q in prompts if q.source not in sources]
+            sample = prompts[seed % 4 :: 4]
+            unserved += [suggest(corpus, q.text) for q in sample if q.source not in sources]
         mean_size = f"{sum(sizes) / max(len(sizes), 1):.1f}"
         rows.append([f"{size:,}", *map(_percent, (right, unasked, unserved)), mean_size])
     print_table(

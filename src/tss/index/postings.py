@@ -33,7 +33,7 @@ DISCLAIMER_WEIGHT = 1.0
 BODY_WEIGHT = 0.3
 TERM_K1 = 5.0
 NAME_B, USUAL_NAME_TERMS = 0.5, 4
-BODY_B, USUAL_BODY_TERMS = 0.85, 1000
+BODY_B, USUAL_BODY_TERMS = 0.9, 1000
 MIN_BODY_TERMS = 250  # Or a word in a one-line body would count like one in the description.
 
 # What one occurrence of a pair counts for, where one in the body counts 1.

@@ -1,4 +1,4 @@
-"""Terms that many public skills hold, by about what share. `bench.common_terms` writes this."""
+"""Common terms, by the share of public skills that hold them. From `bench.common_terms`."""
 
 # Strings with a space on both sides of each term load faster than a dict of them is built.
 COMMON_TERMS = (

@@ -22,7 +22,7 @@ BODY_CHARS = 3000
 BODY_WEIGHT = 0.3
 
 MAX_AVOID_SENTENCES = 3
-_AVOID_HEADINGS = ("not to use", "not use", "don't use", "not for", "out of scope")
+_AVOID_HEADINGS = ("when not to use", "not use for", "not use when", "not use this", "not for")
 _SELF_REFERENCES = ("this skill", "this command")
 
 
@@ -101,17 +101,19 @@ def avoid_sentences(description: str, body: str) -> list[str]:
 def _body_disclaimers(body: str) -> list[str]:
     """Sentences about the skill's scope. "Do not use tabs" is an instruction, and is left out."""
     found = []
-    in_section = False
+    opener = ""  # The heading or lead-in of a "when not to use" section, while inside one.
     for line in "\n".join(body.split("```")[::2]).split("\n"):
         plain = line.replace("**", "").strip()
         text = plain.lstrip("#>-*+ ")
         is_item = plain.startswith(("- ", "* ", "+ "))
-        if plain.startswith("#") or (text.endswith(":") and not is_item):
-            about_scope = plain.startswith("#") or _is_about_scope(text)
-            in_section = about_scope and any(mark in text.lower() for mark in _AVOID_HEADINGS)
-        elif in_section and text and not plain.startswith("|"):
+        if plain.startswith("#"):
+            opener = plain if any(mark in text.lower() for mark in _AVOID_HEADINGS) else ""
+        elif text.endswith(":") and not is_item:
+            opener = plain if _is_about_scope(text) else opener if opener[:1] == "#" else ""
+        elif opener and (is_item or (opener[0] == "#" and text[:1].isalpha())):
             found.append(text)
-        else:
+        elif text:
+            opener = ""
             found += [sentence for sentence in sentences(text) if _is_about_scope(sentence)]
     return found
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from tss.search.terms import chunks, term, words
-from tss.search.vocabulary import CONVERSATIONAL
+from tss.search.vocabulary import CONVERSATIONAL, STOPWORDS
 
 # Of a longer text, the start and the end are read: that is where people put the request.
 MAX_QUERY_CHARS = 200_000
 MAX_REQUEST_CHARS = 3_000
 MAX_PASTED_CHARS = 1_500
+MAX_LINES_AT_EACH_END = 100
 
 CONVERSATIONAL_WEIGHT = 0.5
 PASTED_WEIGHT = 0.5
@@ -93,16 +94,29 @@ def _request_and_pasted(text: str) -> tuple[str, str]:
     """Part what a person wrote from fenced blocks and from lines that look like code or logs."""
     blocks = text.split("```")
     lines = "\n".join(blocks[::2]).strip().split("\n")
+    if len(lines) > 2 * MAX_LINES_AT_EACH_END:
+        del lines[MAX_LINES_AT_EACH_END:-MAX_LINES_AT_EACH_END]
+    marked = [len(lines) > 1 and _looks_like_code(line) for line in lines]
+    # Among code, a comment or a bare command is code too, so a line must earn its place.
+    among_code = sum(marked) >= 3
     request: list[str] = []
     pasted = blocks[1::2]
-    for line in lines:
-        (pasted if len(lines) > 1 and _looks_pasted(line) else request).append(line)
+    for number, (line, is_code) in enumerate(zip(lines, marked)):
+        is_pasted = is_code or (among_code and number > 0 and not _looks_like_prose(line))
+        (pasted if is_pasted else request).append(line)
     return "\n".join(request), "\n".join(pasted)
 
 
-def _looks_pasted(line: str) -> bool:
+def _looks_like_code(line: str) -> bool:
     bare = line.strip()
     if line.startswith(("\t", "  ")) and not bare.startswith(("- ", "* ")):
         return True
     marks = len(bare) - len(bare.translate(_CODE_MARKS))
     return bare.endswith(("{", "}", ";")) or 6 * marks > len(bare)
+
+
+def _looks_like_prose(line: str) -> bool:
+    found = line.lower().split()
+    if not found or found[0].startswith(("#", "//", "/*", "--")):
+        return False
+    return not line.isascii() or 6 * sum(word in STOPWORDS for word in found) >= len(found)

@@ -14,10 +14,10 @@ __all__ = ["Corpus", "Ranking", "rank", "suggest"]
 PART_WEIGHT = 0.3
 CORRECTION_WEIGHT = 0.8
 PAIR_WEIGHT = 0.5
-GAPPED_PAIR_WEIGHT = 0.2
+GAPPED_PAIR_WEIGHT = 0.1
 PAIR_SHARE = 0.1  # Of typical skills that hold two terms, the share that hold them side by side.
 NAME_BONUS = 0.2  # For a query that has every word of the skill's name.
-COVERAGE_POWER = 0.3
+COVERAGE_POWER = 0.25
 TOPIC_POWER = 0.15
 USUAL_HEADLINE_SHARE = 0.15  # Of the skills that hold a term, in their name or description.
 

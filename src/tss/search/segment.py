@@ -4,9 +4,9 @@
     directory  for each block: offset, length, checksum
     blocks     the documents' keys; the known words, one block for each length; the buckets
 
-A *feature* is a term or an unordered pair of terms, known by a 40-bit hash. A bucket is a sorted run of
-64-bit entries, `feature << 24 | impact << 16 | document`, for the features that share their top
-bits. The *impact* (1 to 255) is the document's score for the feature, before IDF.
+A *feature* is a term or an unordered pair of terms, known by a 40-bit hash. A bucket is a sorted
+run of 64-bit entries, `hash << 24 | impact << 16 | document`, for the features that share their
+top bits. The *impact* (1 to 255) is the document's score for the feature, before IDF.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from typing import BinaryIO
 
 # Raise this with any change to the layout, the terms or the weights.
-FORMAT = 2
+FORMAT = 3
 MAGIC = b"tss-seg" + sys.byteorder[0].encode()
 HEADER = Struct("<8sII16s")
 CHECKSUM = Struct("<I")

@@ -1,0 +1,77 @@
+import random
+from itertools import combinations
+
+import pytest
+
+from tests.support.corpora import corpus_of
+from tss.search import groups
+from tss.search.groups import avoid_sentences, near_duplicates, supporters
+
+SKILLS = {
+    "pdf-forms": "Fill out PDF forms and sign PDF documents.",
+    "pdf-merge": "Merge and split PDF documents.",
+    "pdf-ocr": "Read scanned PDF documents and forms.",
+    "pdf-sign": "Sign PDF documents.",
+    "react-forms": "Validate React components with hooks, state, schemas and forms.",
+    "helm": "Deploy charts to Kubernetes.",
+    "empty": "",
+}
+
+
+@pytest.mark.parametrize(
+    ("hits", "expected"),
+    [
+        pytest.param(["pdf-forms", "helm", "pdf-merge"], [2], id="skips the unrelated"),
+        pytest.param(["pdf-forms", "pdf-merge", "pdf-ocr", "pdf-sign"], [1, 2], id="two at most"),
+        pytest.param(["helm", "pdf-merge", "pdf-sign"], [], id="like each other, not the top"),
+        pytest.param(["pdf-forms", "react-forms"], [], id="one word in common"),
+        pytest.param(["empty", "helm"], [], id="no text"),
+        pytest.param([], [], id="no hits"),
+    ],
+)
+def test_supporters_resemble_the_top_hit(hits, expected):
+    assert supporters(corpus_of(SKILLS), [(name, SKILLS[name], "") for name in hits]) == expected
+
+
+@pytest.mark.parametrize(
+    ("description", "body", "expected"),
+    [
+        (
+            "Edits PDFs. Do NOT use for scans, e.g. faxes.",
+            "",
+            ["Do NOT use for scans, e.g. faxes."],
+        ),
+        ("Edits PDFs. Not for Word files", "", ["Not for Word files"]),
+        ("Don’t use for images.", "Don’t use for images.", ["Don’t use for images."]),
+        ("Ties a knot for you.", "", []),
+        ("", "Edit. **Do not use this skill** on scans.", ["Do not use this skill on scans."]),
+        ("", "## When NOT to use\n\n- Scans\n- Faxes\n## Steps\n- Open", ["Scans", "Faxes"]),
+        ("", "Do not use for:\n- Scans\n\nSteps:\n- Open", ["Scans"]),
+        ("", "Do not use for:\n- Scans\n\nOpen the file.", ["Scans"]),
+        ("", "Do not use tabs.\n```\n# Not for production\n```", []),
+        ("Not for a. Not for b. Not for c. Not for d.", "", [f"Not for {x}." for x in "abc"]),
+    ],
+)
+def test_avoid_sentences(description, body, expected):
+    assert avoid_sentences(description, body) == expected
+
+
+def test_near_duplicates_are_the_skills_that_say_the_same():
+    texts = [
+        ("one:review", "Review a pull request for bugs, style and security problems."),
+        ("helm", "Deploy charts to Kubernetes."),
+        ("two:review", "Reviews pull requests for bugs and security problems."),
+        ("one:blank", ""),
+        ("two:blank", ""),
+    ]
+    assert [pair[:2] for pair in near_duplicates(texts)] == [(0, 2)]
+
+
+def test_the_shortcut_misses_no_near_duplicate(monkeypatch):
+    generator = random.Random(1)
+    texts = [("", " ".join(f"w{generator.randrange(12)}" for _ in range(6))) for _ in range(60)]
+    quick = near_duplicates(texts)
+    threshold = groups.DUPLICATE_COSINE
+    monkeypatch.setattr(groups, "DUPLICATE_COSINE", 0.0)  # Compares all that share a term.
+    assert quick == [pair for pair in near_duplicates(texts) if pair[2] >= threshold]
+    assert 0 < len(quick) < len(list(combinations(texts, 2)))

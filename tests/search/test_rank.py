@@ -1,0 +1,178 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.corpora import corpus_of, found
+from tss.search.rank import rank, suggest, suggestion_threshold
+
+SKILLS = {
+    "a11y-audit": "Check web pages for accessibility problems against WCAG.",
+    "c-memory": "Find leaks in C programs.",
+    "cmake": "Build C++ projects.",
+    "dotnet-test": "Run the tests of a .NET solution written in C#.",
+    "express": "Write Node.js servers.",
+    "hooks": ("Write React components.", "Clean up in useEffect. Call get_user_name once."),
+    "ja": "議事録を要約します。",
+    "ko": "데이터베이스를 백업합니다.",
+    "kubernetes-deploy": "Deploy services to a Kubernetes cluster with Helm charts.",
+    "ocr": ("Read scanned pages.", "The input may be a PDF."),
+    "pdf-forms": "Fill out PDF forms and merge PDF files.",
+    "ru": "Создание презентаций и таблиц.",
+    "schema": "Design PostgreSQL tables.",
+    "terraform": "Plan and apply infrastructure changes with docker compose.",
+    "vitae": "Rédiger un résumé.",
+    "zh": "把文档翻译成英文。",
+}
+CORPUS = corpus_of(SKILLS)
+
+
+@pytest.mark.parametrize(
+    ("query", "best"),
+    [
+        ("fill out a pdf form", "pdf-forms"),
+        ("C++", "cmake"),
+        ("C", "c-memory"),
+        ("c#", "dotnet-test"),
+        (".net", "dotnet-test"),
+        ("nodejs", "express"),
+        ("useEffect", "hooks"),
+        ("effect", "hooks"),
+        ("getUserName", "hooks"),
+        ("k8s", "kubernetes-deploy"),
+        ("postgres", "schema"),
+        ("accessibility", "a11y-audit"),
+        ("re\u0301sume\u0301", "vitae"),
+        ("请翻译这个文档", "zh"),
+        ("译", "zh"),
+        ("議事録の要約", "ja"),
+        ("데이터베이스 백업", "ko"),
+        ("презентация", "ru"),
+    ],
+)
+def test_the_right_skill_comes_first(query, best):
+    assert found(SKILLS, query)[0] == best
+
+
+@pytest.mark.parametrize(
+    ("typed", "used"),
+    [
+        ("kuberntes", "kubernetes"),
+        ("Kubernetse", "kubernetes"),
+        ("kuberentis", "kubernetes"),
+        ("terrafo", "terraform"),
+        ("hlem", "helm"),
+        ("dockercompose", "docker compose"),
+        pytest.param("help", None, id="a common word is not a typo"),
+        pytest.param("held", None, id="a short word with another letter is another word"),
+        pytest.param("zzyzxqq", None, id="nothing near"),
+    ],
+)
+def test_an_unknown_word_falls_back_to_a_near_one(typed, used):
+    ranking = rank(CORPUS, typed, operators=True)
+    assert ranking.corrections == ({typed: used} if used else {})
+    assert found(SKILLS, typed) == (found(SKILLS, used) if used else [])
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("pdf", ["pdf-forms", "ocr"]),
+        ("pdf +scanned", ["ocr"]),
+        ("pdf +scaned", ["ocr"]),
+        ("pdf +zzyzxqq", []),
+        ("+pdf +helm", []),
+        ("pdf -forms", ["ocr"]),
+        ("pages -pdf", ["a11y-audit"]),
+        ("pdf -scanned-pages", ["pdf-forms"]),
+        ("pdf -scanned-input", ["pdf-forms", "ocr"]),
+        ("pdf -scannned", ["pdf-forms", "ocr"]),
+    ],
+)
+def test_plus_requires_and_minus_excludes(query, expected):
+    assert found(SKILLS, query) == expected
+
+
+@pytest.mark.parametrize(
+    ("query", "searchable"),
+    [("", False), ("how do I", False), ("?!", False), ("-pdf", False), ("zzyzxqq", True)],
+)
+def test_a_query_without_words_is_told_from_one_without_matches(query, searchable):
+    ranking = rank(CORPUS, query, operators=True)
+    assert (ranking.hits, ranking.searchable) == ([], searchable)
+
+
+@pytest.mark.parametrize(
+    ("worse", "better"),
+    [
+        pytest.param(("", "zebra"), "zebra", id="description over body"),
+        pytest.param(("", "```\nzebra\n```"), ("", "zebra"), id="prose over code"),
+        pytest.param("Not for a zebra.", "For a zebra.", id="claim over disclaimer"),
+        pytest.param("zebra p q r okapi", "p q r okapi zebra", id="words side by side"),
+        pytest.param("zebra zebra", "zebra p q r okapi", id="more of the query"),
+    ],
+)
+def test_what_counts_for_more(worse, better):
+    assert found({"x": worse, "y": better}, "zebra okapi") == ["y", "x"]
+
+
+def test_ties_go_by_row():
+    assert found(dict.fromkeys("xyz", "zebra"), "zebra") == ["x", "y", "z"]
+
+
+def test_the_request_outweighs_pasted_text():
+    log = "kubernetes cluster: helm deploy of services failed\n" * 50
+    assert found(SKILLS, f"Fill this PDF form\n```\n{log}```")[0] == "pdf-forms"
+
+
+@pytest.mark.parametrize(
+    ("query", "weak"),
+    [
+        ("pdf forms", False),
+        ("wcag", False),
+        pytest.param("input", True, id="once in a body"),
+        pytest.param("quantum chromodynamics lattice files", True, id="one word of several"),
+    ],
+)
+def test_weak_matches_are_called_weak(query, weak):
+    ranking = rank(CORPUS, query, operators=True)
+    assert ranking.is_weak(ranking.hits[0][1]) is weak
+
+
+@pytest.mark.parametrize("size", [5, 30, 270])
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("Can you fill out this PDF form for me?", ["pdf-forms"]),
+        ("deploy the service to our k8s cluster with helm", ["kubernetes-deploy"]),
+        ("fill out the pdf form -pdf +zebra", ["pdf-forms"]),
+        ("run the tests again", []),
+        ("thanks, now merge those two files", []),
+        ("", []),
+    ],
+)
+def test_a_suggestion_is_made_only_with_confidence(size, prompt, expected):
+    names = ["dotnet-test", "kubernetes-deploy", "ocr", "pdf-forms", "schema"]
+    skills = {name: SKILLS[name] for name in names}
+    skills.update({f"s{n}": f"Handles topic{n}." for n in range(size - len(names))})
+    assert [list(skills)[row] for row in suggest(corpus_of(skills), prompt)] == expected
+
+
+def test_at_most_three_are_suggested():
+    corpus = corpus_of({f"{n}:pdf-forms": SKILLS["pdf-forms"] for n in "vwxyz"})
+    assert suggest(corpus, "fill out and merge these pdf forms") == [0, 1, 2]
+
+
+def test_more_skills_never_lower_the_bar():
+    bars = [suggestion_threshold(size) for size in (0, 1, 5, 6, 30, 270, 2378, 24000, 60000)]
+    assert bars == sorted(bars)
+    assert bars[0] < bars[-1]
+
+
+def test_ranking_imports_nothing_slow():
+    probe = (
+        f"import sys; sys.path[:] = {sys.path!r}; import tss.search.rank, tss.search.spelling,"
+        "tss.search.groups; print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-I", "-S", "-c", probe], text=True).split()
+    assert not {"re", "typing", "collections", "array", "struct", "unicodedata"} & set(loaded)
