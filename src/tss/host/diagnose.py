@@ -20,6 +20,7 @@ MAX_CATEGORY_DEPTH = 3  # How far below a folder without a SKILL.md to look for 
 _QUOTE_IT = "Put the description on one line, in double quotes."
 _MISREADINGS = {
     "encoding": ("The file is not UTF-8", "Save it as UTF-8."),
+    "colour-codes": ("The frontmatter holds terminal colour codes", "Remove them."),
     "misplaced-frontmatter": (
         "The file does not begin with a line of exactly `---`",
         "Make `---` the very first line, with LF or CRLF line ends.",
@@ -35,14 +36,7 @@ _MISREADINGS = {
     ),
     "misread-description": ("YAML does not read the description as it is written", _QUOTE_IT),
 }
-_NOT_SKILLS = (
-    "readme.md",
-    "license.md",
-    "changelog.md",
-    "contributing.md",
-    "claude.md",
-    "agents.md",
-)
+_NOT_SKILLS = ("agents", "changelog", "claude", "contributing", "index", "license", "readme")
 
 
 def _warning(code: str, subject: str, message: str, remedy: str) -> Finding:
@@ -113,6 +107,10 @@ def _folder_finding(folder: str, known: set[str]) -> Finding | None:
     return None
 
 
+def _is_loose_skill(name: str) -> bool:
+    return name.endswith((".md", ".skill", ".zip")) and name.split(".")[0] not in _NOT_SKILLS
+
+
 def _layout_findings(folder: str, known: set[str]) -> Iterator[Finding | None]:
     if os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK):
         message = "Claude Code finds no skills in this folder: it cannot be read."
@@ -124,13 +122,12 @@ def _layout_findings(folder: str, known: set[str]) -> Iterator[Finding | None]:
         elif os.path.isdir(entry.path):
             if name != SYNCED_FOLDER and name[0] != ".":
                 yield _folder_finding(entry.path, known)
-        elif name.endswith((".md", ".skill", ".zip")) and name not in _NOT_SKILLS:
-            if os.path.realpath(entry.path) not in known:
-                stem = "<name>" if name == "skill.md" else os.path.splitext(entry.name)[0]
-                verb = "Move" if name.endswith(".md") else "Unpack"
-                message = "Claude Code skips this file: a skill needs a folder of its own."
-                remedy = f"{verb} it to {os.path.join(folder, stem, SKILL_FILE)}."
-                yield _warning("loose-file", entry.path, message, remedy)
+        elif _is_loose_skill(name) and os.path.realpath(entry.path) not in known:
+            stem = "<name>" if name == "skill.md" else os.path.splitext(entry.name)[0]
+            verb = "Move" if name.endswith(".md") else "Unpack"
+            message = "Claude Code skips this file: a skill needs a folder of its own."
+            remedy = f"{verb} it to {os.path.join(folder, stem, SKILL_FILE)}."
+            yield _warning("loose-file", entry.path, message, remedy)
 
 
 def _foreign_findings(place: Place, discovery: Discovery, known: set[str]) -> Iterator[Finding]:
@@ -145,7 +142,8 @@ def _foreign_findings(place: Place, discovery: Discovery, known: set[str]) -> It
             and os.path.realpath(os.path.join(path, SKILL_FILE)) not in known
         ]
         if lost:
-            message = f"Claude Code does not read this folder, so it misses {shorten(', '.join(lost), 200)}."
+            missed = shorten(", ".join(lost), 200)
+            message = f"Claude Code does not read this folder, so it misses {missed}."
             own = place.config if base == place.home else os.path.join(base, ".claude")
             remedy = f"Link each one that you want into {os.path.join(own, 'skills')}."
             yield _warning("other-agents-folder", folder, message, remedy)

@@ -13,7 +13,7 @@ from types import MappingProxyType
 from tss.host import frontmatter, plugin_skills, rules, scan, settings
 from tss.host.cleanup import as_listed
 from tss.host.disk import Disk
-from tss.host.loader import SYNCED_FOLDER, Loader, Reader
+from tss.host.loader import SYNCED_FOLDER, Loader, Reader, shadow
 from tss.host.model import Discovery, Facts, Skill, Source
 from tss.host.plugins import MANIFEST, load_plugins
 from tss.host.project import project_folders
@@ -67,28 +67,54 @@ def _scope(skill: Skill, folder: str, *, clashes: bool, qualify: bool = False) -
         skill.name, skill.unscoped, skill.alias = f"{folder}:{skill.name}", skill.name, ""
 
 
-def _taken(skills: Sequence[Skill]) -> tuple[set[str], set[str]]:
-    """The names and the aliases that are in use when the host starts."""
-    known = [skill for skill in skills if skill.unlisted not in ("shadowed", "conditional")]
-    return {skill.name for skill in known}, {skill.alias for skill in known}
+def _taken(skills: Sequence[Skill]) -> tuple[dict[str, Skill], dict[str, Skill]]:
+    """Who holds each name, and each alias, when the host starts."""
+    known = [s for s in reversed(skills) if s.unlisted not in ("shadowed", "conditional")]
+    aliases = {s.alias if s.plugin else s.facts["name"]: s for s in known if s.facts}
+    return {skill.name: skill for skill in known}, aliases
+
+
+def _give_way(added: Sequence[Skill], extra: str, holders: Mapping[str, Skill]) -> None:
+    """A skill of an added folder whose name is taken gains the folder's name, if it has room."""
+    for skill in added:
+        if skill.name in holders and skill.unlisted != "shadowed":
+            if ":" in skill.name:
+                shadow(skill, holders[skill.name].path or "")
+            else:
+                _scope(skill, os.path.basename(extra), clashes=True)
 
 
 def _extra_skills(extra: str, earlier: list[Skill], loader: Loader) -> list[Skill]:
     names, aliases = _taken(earlier)
     skills = _skills_in(os.path.join(extra, ".claude", "skills"), "project", loader)
-    for skill in skills:
-        if (skill.name in names or skill.name in aliases) and skill.unlisted != "shadowed":
-            _scope(skill, os.path.basename(extra), clashes=True)
+    _give_way(skills, extra, {**aliases, **names})
     return skills
 
 
 def _extra_commands(extra: str, earlier: list[Skill], loader: Loader) -> list[Skill]:
     names, aliases = _taken(earlier)
     commands = _commands_in(os.path.join(extra, ".claude", "commands"), "project", loader)
-    for command in commands:
-        if command.name in aliases and command.name not in names:
-            _scope(command, os.path.basename(extra), clashes=True)
+    _give_way(commands, extra, {name: aliases[name] for name in aliases.keys() - names})
     return commands
+
+
+def _local_skills(
+    place: Place, extra_dirs: Sequence[str], loader: Loader, locked: bool
+) -> tuple[list[Skill], list[Skill]]:
+    """Everything outside plugins in order of precedence, and the part from `extra_dirs`."""
+    skills: list[Skill] = []
+    added: list[Skill] = []
+    for kind, read_own, read_extra in (
+        ("skills", _skills_in, _extra_skills),
+        ("commands", _commands_in, _extra_commands),
+    ):
+        for folder, source in _local_folders(place, kind, loader.disk, locked):
+            skills += read_own(folder, source, loader)
+        for extra in extra_dirs:
+            found = read_extra(extra, skills, loader)
+            skills += found
+            added += found
+    return skills, added
 
 
 def _nested_skills(
@@ -137,26 +163,17 @@ def discover(
     locked = lock is True or (isinstance(lock, list) and "skills" in lock)
     extra_dirs = [] if locked else [os.path.normpath(extra) for extra in extra_dirs]
 
+    skills, added = _local_skills(place, extra_dirs, loader, locked)
+
     folders = [] if locked else _plugin_folders(os.path.join(place.config, "skills"), disk)
     plugin_layers = settings.extra_layers(extra_dirs, disk) + layers
     plugins, switched_off = load_plugins(place, plugin_layers, folders, disk, loader.skipped)
-    prefixes = tuple(plugin.name + ":" for plugin in plugins)
-
-    skills: list[Skill] = []
-    for folder, source in _local_folders(place, "skills", disk, locked):
-        skills += _skills_in(folder, source, loader)
-    for extra in extra_dirs:  # An added folder may not pass its skills off as a plugin's.
-        added = _extra_skills(extra, skills, loader)
-        skills += [
-            skill for skill in added if not (skill.unscoped or skill.name).startswith(prefixes)
-        ]
-    for folder, source in _local_folders(place, "commands", disk, locked):
-        skills += _commands_in(folder, source, loader)
-    for extra in extra_dirs:
-        skills += _extra_commands(extra, skills, loader)
-    for part_of in (plugin_skills.commands_of, plugin_skills.skills_of):
-        for plugin in plugins:
-            skills += part_of(plugin, loader)
+    parts = (plugin_skills.commands_of, plugin_skills.skills_of)
+    of_plugins = [skill for part in parts for plugin in plugins for skill in part(plugin, loader)]
+    if added:
+        names, aliases = _taken(of_plugins)
+        _give_way(added, "", {**aliases, **names})
+    skills += of_plugins
 
     skills += rules.builtin_skills(builtins, layers)
     if not locked:

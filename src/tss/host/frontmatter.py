@@ -21,15 +21,21 @@ MAX_FILE_BYTES = 1024 * 1024
 MAX_SKILL_BYTES = 1_000_000  # For a SKILL.md outside plugins.
 MAX_FRONTMATTER_CHARS = 64 * 1024
 
-SKIPPING_PROBLEMS = ("unreadable", "not-a-file", "file-too-large", "frontmatter-too-large")
+SKIPPING_PROBLEMS = (
+    "unreadable",
+    "not-a-file",
+    "file-too-large",
+    "frontmatter-too-large",
+    "yaml-cycle",
+)
 
 _FIRST_LINE_UNITS = 100
 _OPENING = re.compile(rf"---[{SPACES}]*\n")
 _REPAIRABLE = r"([a-zA-Z_-]+):[ \t]+([^ \t\r][^\r]*)"
-# A value that may be YAML on purpose: a tag, an anchor, a block, an open list or a comment.
-_AMBIGUOUS = (
-    r"""(?m)^[a-zA-Z_-]+:[ \t]+(?![ \t"'])([!&|>#]|\{.*[}{,]\r?$|\[(?!.*\]\r?$)|.*[ \t]#)"""
-)
+# A value that may be YAML on purpose: a tag, an anchor, a block, an open list or quote, a comment.
+_AMBIGUOUS = r"""(?mx) ^[a-zA-Z_-]+:[ \t]+
+    (?: [!&|>\#] | \{.*[}{,]\r?$ | \[(?!.*\]\r?$) | [^ \t"'].*[ \t]\#
+      | (["'])(?!.*\1([ \t]+\#.*|[ \t]*)\r?$) )"""
 _NEEDS_QUOTES = r"[{}\[\]*&#!|>%@`]|: "
 
 
@@ -75,7 +81,7 @@ def parse_fields(block: str) -> dict[str, object]:
     for attempt in _attempts(block):
         try:
             value = hostyaml.load(attempt)
-        except hostyaml.YamlLimitError:
+        except (hostyaml.YamlLimitError, hostyaml.YamlCycleError):
             raise
         except hostyaml.YamlError:
             continue
@@ -92,6 +98,8 @@ def _fields(block: str) -> tuple[dict[str, object], str]:
         keys = ("name", "description", "when_to_use", "disable-model-invocation", "user-invocable")
         found = ((key, raw.get(re.sub("[-_]", "", key))) for key in keys)
         return {key: intent.plain(value) for key, value in found if value}, "yaml-limit"
+    except hostyaml.YamlCycleError:
+        return {}, "yaml-cycle"
     except hostyaml.YamlError:
         return {}, "broken-frontmatter"
 
@@ -138,15 +146,17 @@ def _meant(fields: dict[str, object], raw: dict[str, str], key: str) -> str:
     return flatten(intent.plain(typed))
 
 
-def _misreading(text: str, codec: str, block: str | None, meant_block: str) -> str:
+def _misreading(text: str, codec: str, block: str | None, meant_block: str, problem: str) -> str:
     """Why the host's description is not the author's, given that it is not."""
     if codec != "utf-8":
         return "encoding"
+    if "\x1b" in (block or ""):
+        return "colour-codes"
     if block is None:
         return "unclosed-frontmatter" if _OPENING.match(text) else "misplaced-frontmatter"
     if "---" in meant_block:
         return "dashes-in-frontmatter"
-    return "misread-description"
+    return problem or "misread-description"
 
 
 def facts_of(content: bytes) -> Facts:
@@ -155,6 +165,8 @@ def facts_of(content: bytes) -> Facts:
     if len(block or "") > MAX_FRONTMATTER_CHARS:
         return _skipped("frontmatter-too-large")
     fields, problem = _fields(block or "")
+    if problem in SKIPPING_PROBLEMS:
+        return _skipped(problem)
 
     meant_text, codec = intent.decode(content)
     meant_block, meant_body = intent.split(meant_text)
@@ -162,12 +174,10 @@ def facts_of(content: bytes) -> Facts:
     meant = fields if meant_block == block else _fields(meant_block)[0]
     raw = intent.raw_fields(meant_block)
     description = _meant(meant, raw, "description")
-    is_misread = description and description != flatten(_description(fields))
-    if (is_misread and isinstance(meant.get("description"), (str, list, dict, type(None)))) or (
-        codec.startswith(("utf-16", "utf-32"))
-    ):
-        cause = _misreading(text, codec, block, meant_block)
-        problem = cause if cause != "misread-description" else problem or cause
+    is_number = isinstance(meant.get("description"), (bool, float))
+    is_misread = description and not is_number and description != flatten(_description(fields))
+    if is_misread or codec.startswith(("utf-16", "utf-32")):
+        problem = _misreading(text, codec, block, meant_block, problem)
     description = description or shorten(flatten(_first_line(meant_body)[:1000]), 300)
     when_to_use = javascript.string(fields.get("when_to_use"))
     return Facts(

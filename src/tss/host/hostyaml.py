@@ -38,6 +38,10 @@ class YamlLimitError(YamlError):
     """Nested too deeply, or too large once its aliases are written out."""
 
 
+class YamlCycleError(YamlError):
+    """An alias inside its own anchor, for which the host skips the whole file."""
+
+
 def load(text: str) -> object:
     """The document's value. Several documents give a list."""
     if "\0" in text:
@@ -47,7 +51,7 @@ def load(text: str) -> object:
         text = re.sub(_CONTROLS, _STAND_IN, text)
     try:
         return _build(text)
-    except YamlLimitError:
+    except (YamlLimitError, YamlCycleError):
         raise
     except YamlError:
         respelt = _respell(text)
@@ -64,7 +68,7 @@ def _respell(text: str) -> str:
 
     text = re.sub(r"(?i)\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", join_pair, text)
     text = re.sub(r"([|>][-+]?\n +)\t", rf"\1{_TAB}", text)
-    text = re.sub(r"(:\n +)\t[ \t]*", r"\1", text)
+    text = re.sub(r"(: *\n +)\t[ \t]*", r"\1", text)
     text = re.sub(r"(?m)^ *\t[ \t]*(?=#|$)", "", text)
     text = re.sub(r"(?m)(?:(?<=[-:])|(?<=\S)(?=\t+$))\t+", " ", text)
     text = re.sub(r"(?m)^([\w-]+: +)(,.*)", lambda m: m[1] + quote(m[2].rstrip()), text)
@@ -78,6 +82,8 @@ def quote(text: str) -> str:
 def _scalar(event: Any) -> object:
     text: str = event.value
     if event.style or event.tag in ("!", "tag:yaml.org,2002:str"):
+        # The pure-Python parser leaves an escaped surrogate pair in two halves.
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         return text.replace(_TAB, "\t")
     if text in _WORDS:
         return _WORDS[text]
@@ -119,7 +125,9 @@ def _events(text: str) -> Iterator[Any]:
     try:
         yield from yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     except (yaml.YAMLError, ValueError, OverflowError) as error:
-        raise YamlError(str(error)) from None
+        # libyaml looks ahead, and may meet its own limit before it yields the levels above.
+        is_deep = "nesting depth" in str(error)
+        raise (YamlLimitError if is_deep else YamlError)(str(error)) from None
 
 
 def _check_layout(lines: list[str], start: Any, end: Any, indent: int) -> None:
@@ -146,6 +154,8 @@ def _build(text: str) -> object:
             value, size, depth, anchor = _scalar(event), len(event.value) + 1, 0, event.anchor
             chars += size
         elif kind == "AliasEvent":
+            if any(event.anchor == outer.start.anchor for outer in stack[1:]):
+                raise YamlCycleError
             if event.anchor not in anchors:
                 raise YamlError("an alias has no anchor")
             value, size, depth = anchors[event.anchor]
@@ -157,8 +167,6 @@ def _build(text: str) -> object:
             column = _column(lines, event) if is_block else indent
             stack.append(_Open(event, chars, column))
             chars += 1
-            if event.anchor:
-                anchors[event.anchor] = (None, 1, 0)  # What a cycle reads as.
             continue
         elif kind in ("MappingEndEvent", "SequenceEndEvent"):
             done = stack.pop()

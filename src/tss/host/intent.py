@@ -31,6 +31,8 @@ def decode(content: bytes) -> tuple[str, str]:
         text, codec = content.decode("utf-8", "surrogateescape"), "cp1252"
         text = text.translate({0xDC00 + b: bytes([b]).decode(codec, "replace") for b in range(256)})
     text = text.lstrip("\ufeff").replace("\0", "")
+    if "\x1b" in text:  # Pasted from a terminal.
+        text = re.sub(r"\x1b\[[0-9;]{0,32}m", "", text)
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"), codec
 
 

@@ -28,6 +28,7 @@ _SKIPS = {
         "Move reference material into files beside it.",
     ),
     "frontmatter-too-large": ("its frontmatter is over 64 KiB", "Move that text into the body."),
+    "yaml-cycle": ("a YAML alias in it refers to itself", "Remove that alias."),
     "bad-name": (
         "its name holds `<`, `>`, an invisible character, or a stray space or colon",
         "Rename it, with letters, digits and hyphens.",

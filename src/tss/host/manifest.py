@@ -53,6 +53,11 @@ def _server(value: object) -> bool:
 
 
 _TEXT = (_is(str), "text")
+_LIST = (_is(list), "a list")
+_PERSON: tuple[Check, str] = (
+    lambda value: isinstance(value, dict) and bool(value.get("name")),
+    "an object with a `name`",
+)
 _PATHS = "a path that starts with `./`, or a list of them"
 _CONFIGURATION = "an object, or the path of a JSON file that starts with `./`"
 _MANIFEST: dict[str, tuple[Check, str]] = {
@@ -71,8 +76,8 @@ _MANIFEST: dict[str, tuple[Check, str]] = {
 _ENTRY: dict[str, tuple[Check, str]] = {
     **_MANIFEST,
     **dict.fromkeys(("description", "homepage", "repository", "license", "category"), _TEXT),
-    **dict.fromkeys(("keywords", "tags"), (_is(list), "a list")),
-    "author": (lambda v: isinstance(v, dict) and bool(v.get("name")), "an object with a `name`"),
+    **dict.fromkeys(("keywords", "tags"), _LIST),
+    "author": _PERSON,
     "strict": (_is(bool), "true or false"),
 }
 
@@ -92,6 +97,12 @@ def _fault(value: object, rules: dict[str, tuple[Check, str]]) -> str:
 def manifest_fault(manifest: object) -> str:
     """Why the host refuses this plugin.json, or ""."""
     return _fault(manifest, _MANIFEST)
+
+
+def catalogue_fault(catalogue: dict[str, Any]) -> str:
+    """Why the host refuses this marketplace.json as a whole, or ""."""
+    needed = {"owner": _PERSON, "plugins": _LIST}
+    return _fault({**dict.fromkeys(needed), **catalogue}, needed)
 
 
 def entry_fault(entry: dict[str, Any]) -> str:

@@ -43,7 +43,7 @@ def _skill(
     skill = loader.skill(f"{plugin.name}:{name}", "plugin", file, facts, "Plugin " + kind)
     if skill:
         skill.plugin = plugin.name
-        if facts["name"] and facts["name"] != name:
+        if facts["name"]:
             namespace = skill.name[: skill.name.rindex(":") + 1]
             alias = namespace + facts["name"].removeprefix(namespace)
             skill.alias = alias if alias != skill.name and is_alias(alias) else ""
@@ -99,16 +99,15 @@ def commands_of(plugin: Plugin, loader: Loader) -> list[Skill]:
 
 def _skill_folders(plugin: Plugin, loader: Loader) -> list[str]:
     own, added = plugin.manifest.get("skills"), plugin.entry.get("skills")
-    declared = [_inside(plugin, path, loader) for path in (*as_list(own), *as_list(added))]
-    # Several plugins may share a marketplace's root, each picking its own skills.
-    picked = declared[len(as_list(own)) :]
-    if plugin.entry.get("source") in (".", "./") and any(picked) and plugin.root not in picked:
-        return declared
+    picked = [_inside(plugin, path, loader) for path in as_list(added)]
     default = _inside(plugin, "skills", loader)
+    # Several plugins may share a marketplace's root, each picking its own skills.
+    if plugin.entry.get("source") in (".", "./") and any(picked):
+        return [default, *picked] if plugin.root in picked else picked
     if not default and own is None and added is None:
         has_own = loader.disk.exists(os.path.join(plugin.root, SKILL_FILE))
         default = plugin.root if has_own else ""
-    return [default, *declared]
+    return [default, *(_inside(plugin, path, loader) for path in as_list(own)), *picked]
 
 
 def skills_of(plugin: Plugin, loader: Loader) -> list[Skill]:

@@ -47,6 +47,14 @@ def _object(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def _rooted(entry: dict[str, Any], base: object) -> dict[str, Any]:
+    """A bare name as `source` is a folder under the catalogue's `pluginRoot`."""
+    source = entry.get("source")
+    if isinstance(base, str) and isinstance(source, str) and source != "." and "/" not in source:
+        return {**entry, "source": f"./{base}/{source}"}
+    return entry
+
+
 def _read(disk: Disk, path: str) -> Any:
     try:
         return disk.json(path)
@@ -67,8 +75,9 @@ def _manifest(disk: Disk, root: str) -> dict[str, Any] | None:
 class _Marketplaces:
     """The plugin state on disk. Each file is read once, and only if a plugin needs it."""
 
-    def __init__(self, place: Place, disk: Disk) -> None:
+    def __init__(self, place: Place, layers: Sequence[Layer], disk: Disk) -> None:
         self._place = place
+        self._declared = merged(layers, "extraKnownMarketplaces")
         self._disk = disk
         self._files: dict[str, dict[str, Any]] = {}
         self._entries: dict[str, dict[str, Any]] = {}
@@ -81,10 +90,13 @@ class _Marketplaces:
     def _catalogue(self, shop: str) -> tuple[str, str]:
         """A marketplace's catalogue file, and its folder if its plugins are read in place."""
         known = self._file(os.path.join(self._place.plugins, "known_marketplaces.json"))
-        location = _object(known.get(shop)).get("installLocation")
+        record = _object(known.get(shop) or self._declared.get(shop))
+        source = _object(record.get("source"))
+        is_local = source.get("source") in ("directory", "file")
+        location = record.get("installLocation", source.get("path") if is_local else None)
         if not isinstance(location, str):
             raise TssError(f"the marketplace `{shop}` is not known", remedy=_REINSTALL)
-        is_local = _object(known[shop].get("source")).get("source") in ("directory", "file")
+        location = os.path.normpath(os.path.join(self._place.cwd, location))
         if is_local and shop.lower() in _RESERVED:
             raise TssError(f"the name `{shop}` is reserved", remedy="Rename the marketplace.")
         if os.path.isfile(location):
@@ -93,7 +105,13 @@ class _Marketplaces:
 
     def _entry(self, name: str, path: str) -> dict[str, Any]:
         if path not in self._entries:
-            listed = map(_object, reversed(schema.as_list(self._file(path).get("plugins"))))
+            catalogue = self._file(path)
+            if not self._disk.note(path):
+                raise TssError(f"its marketplace's {path} is gone", remedy=_REINSTALL)
+            if fault := schema.catalogue_fault(catalogue):
+                raise TssError(f"in {path}, {fault}", remedy="Fix that file.")
+            base = _object(catalogue.get("metadata")).get("pluginRoot")
+            listed = (_rooted(_object(entry), base) for entry in reversed(catalogue["plugins"]))
             self._entries[path] = {str(entry.get("name")): entry for entry in listed}
         entry: dict[str, Any] | None = self._entries[path].get(name)
         if entry is None:
@@ -115,9 +133,10 @@ class _Marketplaces:
         for record in map(_object, schema.as_list(_object(state.get("plugins")).get(key))):
             everywhere = record.get("scope", "user") in ("user", "managed")
             path = record.get("installPath")
-            if isinstance(path, str) and (everywhere or self._is_here(record.get("projectPath"))):
+            applies = everywhere or self._is_here(record.get("projectPath"))
+            if applies and isinstance(path, str) and self._disk.exists(path):
                 return path
-        raise TssError("it is not installed for this project", remedy=_REINSTALL)
+        raise TssError("no copy of it is installed for this project", remedy=_REINSTALL)
 
     def plugin(self, key: str) -> Plugin:
         name, _, shop = key.partition("@")
@@ -129,7 +148,7 @@ class _Marketplaces:
             entry = {"name": name}  # What is already installed loads without its entry.
         if in_place and isinstance(entry["source"], str):
             root = os.path.normpath(os.path.join(in_place, entry["source"]))
-            boundary = os.path.normpath(in_place)
+            boundary = in_place
             if not is_inside(root, boundary):
                 raise TssError("its `source` leaves the marketplace", remedy="Move it inside.")
         else:
@@ -178,7 +197,7 @@ def load_plugins(
         skipped.append(Finding("warning", "plugin-not-loaded", subject, message, error.remedy))
 
     enabled = merged(layers, "enabledPlugins")
-    marketplaces = _Marketplaces(place, disk)
+    marketplaces = _Marketplaces(place, layers, disk)
     loaded: dict[str, Plugin] = {}
     for key, value in enabled.items():
         shop = key.partition("@")[2]
@@ -189,7 +208,8 @@ def load_plugins(
                 leave_out(key, error)
 
     taken = {plugin.name for plugin in loaded.values()}
-    taken.update(key.partition("@")[0] for key in enabled if not key.endswith(IN_SKILLS_FOLDER))
+    disabled = (key.partition("@") for key, value in enabled.items() if value is False)
+    taken.update(name for name, _, shop in disabled if shop != IN_SKILLS_FOLDER)
     switched_off = []
     for root in folders:
         try:

@@ -67,7 +67,9 @@ def parse(content: bytes) -> tuple[dict[str, Any], str]:
     def refuse(constant: str) -> NoReturn:
         raise ValueError(constant)
 
-    text = decode(content)[0]
+    text, codec = decode(content)
+    if codec == "utf-16-be":
+        return {}, "it is saved as big-endian UTF-16"
     try:
         value = json.loads(text, parse_constant=refuse) if text.strip() else {}
     except json.JSONDecodeError as error:
