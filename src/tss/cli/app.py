@@ -5,21 +5,43 @@ No module with a typer command postpones its annotations, since typer evaluates 
 """
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any, Optional
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from tss.cli import browse, console, doctor, index, pick, pins, search, setup_commands, stats
+from tss.cli.completion import keeping_colons_in_bash
 from tss.errors import TssError
 from tss.version import VERSION
 
 
+class _WithExamples:
+    """Prints the epilog as it is, where click would indent it and join its lines."""
+
+    epilog: Optional[str]
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        formatter.write(f"\n{self.epilog}\n")
+
+
+class _Group(_WithExamples, TyperGroup):
+    pass
+
+
+class _Command(_WithExamples, TyperCommand):
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        """`NAME` and `[NAME]`, which some typers would put in further brackets."""
+        names = [p.metavar or "" for p in self.params if p.param_type_name == "argument"]
+        return ["[OPTIONS]", *names]
+
+
 def _examples(*lines: str) -> str:
-    # `\b` stops the help formatter from joining the lines.
-    return "\n".join(["\b", "Examples:", *(f"  {line}" for line in lines)])
+    return "\n  ".join(["Examples:", *lines])
 
 
 app = typer.Typer(
+    cls=_Group,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -43,7 +65,7 @@ def tss(
 
 
 def _add(name: str, command: Callable[..., None], *examples: str) -> None:
-    app.command(name, epilog=_examples(*examples))(command)
+    app.command(name, cls=_Command, epilog=_examples(*examples))(command)
 
 
 app.command(cls=search.Search)(search.search)
@@ -62,9 +84,10 @@ _add("uninstall", setup_commands.uninstall, "tss uninstall --dry-run")
 def main() -> int:
     console.tolerate_any_encoding()
     try:
-        app(prog_name="tss")  # The launcher's own argv[0] would break completion.
+        with keeping_colons_in_bash():
+            app(prog_name="tss")  # The launcher's own argv[0] would break completion.
     except TssError as error:
-        console.paragraph(str(error), label="tss: ", label_style="bold red", console=console.err)
+        console.paragraph(f"tss: {error}", style="red", console=console.err)
         console.paragraph(error.remedy, indent=2, console=console.err)
         return 1
     return 0

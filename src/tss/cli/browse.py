@@ -9,12 +9,13 @@ from rich.text import Text
 
 from tss import preferences
 from tss.cli import loading
-from tss.cli.arguments import Json, Name, complete_plugin
+from tss.cli.arguments import Json, Name
+from tss.cli.completion import complete_plugin
 from tss.cli.console import err, out, paragraph, print_json, print_verbatim
 from tss.errors import TssError
 from tss.paths import Place
 from tss.preferences import Preferences
-from tss.text import count, flatten, printable
+from tss.text import count, flatten, printable, shorten
 
 if TYPE_CHECKING:
     from tss.host.model import Skill
@@ -59,7 +60,7 @@ def list_skills(
     everything = [skill for skill in loading.catalogue(place).discovery.skills if not skill.stub]
     skills = everything if plugin is None else _of_plugin(everything, plugin)
     skills = [skill for skill in skills if source in (None, skill.source)]
-    skills.sort(key=lambda skill: (skill.name.casefold(), skill.unlisted == "shadowed"))
+    skills.sort(key=lambda skill: (skill.name.casefold(), skill.name, not skill.offered))
     if json:
         print_json({"results": [as_json(skill, chosen) for skill in skills]})
     elif skills:
@@ -74,10 +75,10 @@ def _of_plugin(skills: "list[Skill]", plugin: str) -> "list[Skill]":
     wanted = plugin.partition("@")[0].casefold()  # Settings write `plugin@marketplace`.
     found = [skill for skill in skills if skill.plugin and skill.plugin.casefold() == wanted]
     if not found:
-        known = ", ".join(sorted({skill.plugin for skill in skills if skill.plugin}))
+        known = shorten(", ".join(sorted({s.plugin for s in skills if s.plugin})), 300)
         raise TssError(
             f"No plugin named `{flatten(plugin)}` has skills here.",
-            remedy=f"These do: {known}." if known else "`tss doctor` names plugins that fail.",
+            remedy=f"These do: {known}" if known else "`tss doctor` names plugins that fail.",
         )
     return found
 
@@ -127,7 +128,10 @@ def show(
     body: Annotated[bool, typer.Option("--body", help="Print its instructions too.")] = False,
     json: Json = False,
 ) -> None:
-    """Show what a skill is for, where it is, and who can run it."""
+    """Show what a skill is for, where it is, and who can run it.
+
+    NAME may be plugin:skill, /plugin:skill, @plugin.skill, an alias or a bare name, in any case.
+    """
     from tss.host.frontmatter import read_body
     from tss.report.access import as_json, named
 

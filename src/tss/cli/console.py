@@ -6,6 +6,7 @@ import codecs
 import io
 import json
 import os
+import re
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
@@ -90,9 +91,10 @@ def paragraph(
     lines = [flatten(text)]
     if console.is_terminal:
         columns = max(min(console.width, PROSE_COLUMNS) - indent, 20)
-        # Paths and skill names must stay in one piece, to be copied.
-        lines = textwrap.wrap(lines[0], columns, break_long_words=False, break_on_hyphens=False)
-    body = ("\n" + " " * indent).join(lines)
+        # Paths, names and `commands` must stay in one piece, to be copied.
+        glued = re.sub("`[^`]*`", lambda code: code[0].replace(" ", "\0", 4), lines[0])
+        lines = textwrap.wrap(glued, columns, break_long_words=False, break_on_hyphens=False)
+    body = ("\n" + " " * indent).join(lines).replace("\0", " ")
     console.print(Text.assemble((label.ljust(indent), label_style), (body, style)))
 
 

@@ -1,11 +1,13 @@
 """`tss doctor`."""
 
+import re
 from typing import TYPE_CHECKING, Annotated, Optional
 
 import typer
 from rich.text import Text
 
-from tss.cli.arguments import Json, complete_skill
+from tss.cli.arguments import Json
+from tss.cli.completion import complete_skill
 from tss.cli.console import out, paragraph, print_json, progress
 from tss.paths import Place
 from tss.text import count, flatten
@@ -24,10 +26,10 @@ def doctor(
     strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")] = False,
     json: Json = False,
 ) -> None:
-    """Check the install and every skill, or say why Claude cannot see one.
+    """Check the install and every skill, and say how to fix them.
 
     It runs the real launcher and hook, and reads skill files, names and subagents' `skills:`.
-    Each finding has a file and a remedy. It exits 1 on an error.
+    With a NAME it answers "why can't Claude see this skill?". It exits 1 on an error.
     """
     from dataclasses import asdict
 
@@ -60,5 +62,6 @@ def doctor(
 def _print(place: Place, finding: "Finding") -> None:
     head = (f"{finding.level} {finding.code}", _STYLES[finding.level])
     out.print(Text.assemble(head, "  ", (flatten(place.short(finding.subject)), "cyan")))
-    paragraph(finding.message, indent=2)
-    paragraph(finding.remedy, label="  Fix: ", label_style="green")
+    home = re.compile(rf"(?<!\S){re.escape(place.home)}(?=[/\\])")
+    paragraph(home.sub("~", finding.message), indent=2)
+    paragraph(home.sub("~", finding.remedy), label="  Fix: ", label_style="green")

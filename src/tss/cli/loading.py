@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from tss.index.catalogue import Catalogue
 
 
-def catalogue(place: Place) -> Catalogue:
+def catalogue(place: Place, *, trust_cache: bool = True) -> Catalogue:
     from tss.index.catalogue import load
 
     with console.progress() as progress:
-        return load(place, progress=progress)
+        return load(place, progress=progress, trust_cache=trust_cache)
 
 
 def how_to_get_skills(place: Place) -> str:

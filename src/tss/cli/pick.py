@@ -26,7 +26,8 @@ def pick(
     from tss.cli.choices import Choices
 
     place = Place.here()
-    choices = Choices(place, loading.catalogue(place))
+    # Damage in the cache must show now, while it can be repaired, and not between two keys.
+    choices = Choices(place, loading.catalogue(place, trust_cache=False))
     advice = loading.how_to_get_skills(place)
     if not choices.all:
         raise TssError("There are no skills to pick from.", remedy=advice)

@@ -202,7 +202,8 @@ class Picker:
         text = flatten(text)
         # textwrap counts characters, and a Chinese or Japanese one takes two columns.
         columns = (min(width, 110) - 4) * len(text) // max(cell_len(text), 1)
-        return [[(style, f"  {line}")] for line in textwrap.wrap(text, max(columns, 1))]
+        lines = textwrap.wrap(text, max(columns, 1), break_on_hyphens=False)
+        return [[(style, f"  {line}")] for line in lines]
 
     def _draw_footer(self, width: int, _: int) -> Lines:
         self._current()

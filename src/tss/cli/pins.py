@@ -9,7 +9,8 @@ import typer
 
 from tss import preferences
 from tss.cli import loading
-from tss.cli.arguments import Name, complete_pin
+from tss.cli.arguments import Name
+from tss.cli.completion import complete_pin
 from tss.cli.console import err, paragraph
 from tss.errors import TssError
 from tss.locking import Lock

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 import typer
 from typer.core import TyperCommand
 
-from tss.cli.arguments import complete_skill
+from tss.cli.completion import complete_skill
 
 _OPTIONS = ("--group", "--help", "--json", "--list", "--max", "--show")
 

@@ -43,7 +43,6 @@ def stats(json: Json = False) -> None:
 
 def _print_costs(found: "Stats") -> None:
     from tss.report.cost import estimated_tokens
-    from tss.report.summary import verdict
 
     def row(label: str, cells: "list[int] | list[str]", style: str = "") -> None:
         figures = "".join(
@@ -52,7 +51,7 @@ def _print_costs(found: "Stats") -> None:
         out.print(f"{label:40}{figures}", style=style)
 
     costs = found.costs
-    title = f"Characters a request, {count(found.skills, 'skill')}"
+    title = f"Characters per request, {count(found.skills, 'skill')}"
     row(title, [f"{cost.window.label} window" for cost in costs], "bold")
     row("  Stock listing", [cost.stock.chars for cost in costs])
     row("    descriptions it drops", [len(cost.stock.dropped) for cost in costs], "dim")
@@ -65,36 +64,34 @@ def _print_costs(found: "Stats") -> None:
         row("    growth of other tools' text", [cost.growth_chars for cost in costs], "dim")
     savings = [cost.saving_chars for cost in costs]
     row("  Saving", savings, "green" if min(savings) > 0 else "yellow")
-    row("    in tokens (an estimate)", [f"~{estimated_tokens(s):,}" for s in savings], "dim")
+    row("    in tokens (an estimate)", [estimated_tokens(each) for each in savings], "dim")
     out.print()
-    paragraph(verdict(costs, found.skills))
+    paragraph(found.verdict)
 
 
 def _print_shares(shares: "list[Share]", window: str) -> None:
-    rows = [
-        (
-            flatten(share.plugin or f"({share.source})"),
-            share.skills,
-            share.stock_chars,
-            share.tss_chars,
-        )
-        for share in shares
-    ]
-    if len(rows) > BARS + 1:
-        skills, stock, capped = map(sum, list(zip(*rows[BARS:]))[1:])
-        rows[BARS:] = [(f"({len(rows) - BARS} more)", skills, stock, capped)]
+    drawn = shares if len(shares) <= BARS + 1 else shares[:BARS]
+    names = [flatten(share.plugin or f"({share.source})") for share in drawn]
     title = f"By plugin, {window} window"
-    name_columns = min(max(len(title) - 2, *(cell_len(row[0]) for row in rows)), 28)
+    name_columns = min(max(len(title) - 2, *map(cell_len, names)), 28)
     bar_columns = max(min(out.width, PROSE_COLUMNS) - name_columns - 29, 5)
-    longest = max(max(row[2:]) for row in rows)
+    scale = bar_columns / max(share.stock_chars for share in drawn)
+    solid, light = "█░" if out.encoding.startswith("utf") else "#-"
+
+    def figures(name: str, group: "list[Share]") -> str:
+        totals = map(sum, zip(*((s.skills, s.stock_chars, s.tss_chars) for s in group)))
+        return f"  {set_cell_size(name, name_columns)}" + "".join(f"{n:>8,}" for n in totals)
+
     out.print()
-    out.print(f"{title:{name_columns + 2}}{'skills':>8}{'stock':>8}{'tss':>8}", style="bold")
-    for name, skills, stock, capped in rows:
-        whole = max(round(bar_columns * stock / longest), 1)
-        kept = min(round(bar_columns * capped / longest), whole)
-        solid, light = "█░" if out.encoding.startswith("utf") else "#-"
-        figures = f"  {set_cell_size(name, name_columns)}{skills:>8,}{stock:>8,}{capped:>8,}  "
-        out.print(Text.assemble(figures, (solid * kept + light * (whole - kept), "cyan")))
+    head = f"{title:{name_columns + 2}}{'skills':>8}{'stock':>8}{'tss':>8}  "
+    out.print(Text.assemble((head, "bold"), (solid, "cyan"), " kept  ", (light, "cyan"), " saved"))
+    for name, share in zip(names, drawn):
+        whole = max(round(share.stock_chars * scale), 1)
+        kept = min(round(share.tss_chars * scale), whole)
+        bar = solid * kept + light * (whole - kept)
+        out.print(Text.assemble(figures(name, [share]), "  ", (bar, "cyan")))
+    if rest := shares[len(drawn) :]:
+        out.print(figures(f"{len(rest):,} more", rest), style="dim")
 
 
 def _print_use(found: "Stats") -> None:

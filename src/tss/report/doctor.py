@@ -94,8 +94,9 @@ def _one_skill(
         summary = f"Claude is not offered `{name}`. {typed}".rstrip()
     else:
         summary = f"Claude can see `{name}`. {_how_it_is_seen(place, skill, discovery)}"
-    found += [f for f in findings if f.subject in paths or f"`{skill.name}`" in f.message]
-    return found, summary
+    related = [f for f in findings if f.subject in paths or f"`{skill.name}`" in f.message]
+    told = {(finding.code, finding.subject) for finding in related}
+    return [f for f in found if (f.code, f.subject) not in told] + related, summary
 
 
 def _how_it_is_seen(place: Place, skill: Skill, discovery: Discovery) -> str:
@@ -131,13 +132,16 @@ def _missing_skill(
     def concerns(finding: Finding) -> bool:
         if finding.code == "plugin-not-loaded":
             return os.path.basename(finding.subject).partition("@")[0] == prefix
+        if finding.code in ("category-folder", "other-agents-folder"):
+            inside = os.path.join(finding.subject, bare, "SKILL.md")
+            return f"`{bare}`" in finding.message or os.path.isfile(inside)
         folder, file = os.path.split(finding.subject.casefold())
-        is_skill_file = file.startswith("skill.")
-        own = os.path.basename(folder) if is_skill_file else file.removesuffix(".md")
-        return own in words
+        is_skill_file = file.startswith(("skill.", "skills."))
+        own = os.path.basename(folder) if is_skill_file else os.path.splitext(file)[0]
+        return own in words or file in words
 
     causes = [*filter(concerns, findings), *out_of_reach(place, bare)]
-    remedy = "Mend the cause that is reported with this." if causes else miss.remedy
+    remedy = "See the finding that follows." if causes else f"{miss.remedy} See `tss list`."
     message = "Claude Code loads no skill of this name in this folder."
     unknown = Finding("error", "unknown-skill", ref, message, remedy)
     return [unknown, *causes], f"Claude cannot see `{flatten(ref)}`."

@@ -36,6 +36,7 @@ class Stats:
     installed: bool
     skills: int
     costs: list[Cost]
+    verdict: str
     shares: list[Share]
     most_used: list[tuple[str, int]]
     never_used: list[str]
@@ -69,7 +70,8 @@ def gather(place: Place, discovery: Discovery, progress: Callable[[str, int, int
     most_used = sorted(((n, t) for n, t in uses.items() if t), key=lambda use: (-use[1], use[0]))
     never_used = sorted(s.name for s in listed if s.source != "builtin" and not uses[s.name])
     shares = _shares(listed, found[-1])
-    return Stats(installed, len(listed), found, shares, most_used, never_used, activity)
+    said = verdict(found, listed)
+    return Stats(installed, len(listed), found, said, shares, most_used, never_used, activity)
 
 
 def _spellings(skills: Sequence[Skill]) -> dict[str, str]:
@@ -124,7 +126,7 @@ def as_json(stats: Stats) -> dict[str, object]:
         "installed": stats.installed,
         "skills": stats.skills,
         "windows": [window(cost) for cost in stats.costs],
-        "verdict": verdict(stats.costs, stats.skills),
+        "verdict": stats.verdict,
         "by_plugin": [asdict(share) for share in stats.shares],
         "most_used": [{"name": name, "uses": uses} for name, uses in stats.most_used],
         "never_used": stats.never_used,

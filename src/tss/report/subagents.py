@@ -77,7 +77,7 @@ def _check(
     hidden = [skill for skill in candidates if skill.unlisted in _NOT_PRELOADED]
     problem = f"Claude Code does not load its `skills:` entry `{entry}`"
     if usable:
-        message, remedy = f"{problem}: no skill is spelt so.", f"Write {_either(usable)}."
+        message, remedy = f"{problem}: it takes no such spelling.", f"Write {_either(usable)}."
     elif hidden:
         skill = hidden[0]
         message = f"{problem}: `{skill.name}` {_NOT_PRELOADED[skill.unlisted]}."
@@ -124,7 +124,7 @@ def _agent_files(place: Place) -> Iterator[tuple[str, str]]:
         yield from ((path, "") for path in _markdown(folder, set()))
     own = [entry.path for entry in entries(os.path.join(place.config, "skills"))]
     own = [folder for folder in own if os.path.isdir(os.path.join(folder, ".claude-plugin"))]
-    for plugin in load_plugins(place, read_layers(place), own, disk, []):
+    for plugin in load_plugins(place, read_layers(place), own, disk, [])[0]:
         for relative in as_list(plugin.manifest.get("agents", "agents")):
             top = os.path.normpath(os.path.join(plugin.root, str(relative)))
             yield from ((path, plugin.name) for path in _markdown(top, set()))

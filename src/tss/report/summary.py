@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tss.host.model import Discovery
+from tss.host.model import Discovery, Skill
 from tss.paths import Place
 from tss.preferences import Preferences
 from tss.report.collisions import collision_groups
-from tss.report.cost import Cost, costs, estimated_tokens, listed_skills
+from tss.report.cost import NO_LISTING_GROWTH_CHARS, Cost, costs, estimated_tokens, listed_skills
 from tss.text import count, flatten
 
 # About what a conversation's offers (4,000) and one search (4,096) can add back.
@@ -25,24 +25,34 @@ def before_and_after(place: Place, discovery: Discovery, preferences: Preference
             f"  {cost.window.label} window: {cost.stock.chars:,} stock, {cost.total_chars:,} with "
             f"tss, which {change} {saving:,} (~{estimated_tokens(saving):,} tokens)."
         )
-    return [*lines, verdict(found, len(listed_skills(discovery)))]
+    return [*lines, verdict(found, listed_skills(discovery))]
 
 
-def verdict(found: Sequence[Cost], skills: int) -> str:
-    """What the figures come to, in a sentence or two that never oversell."""
+def verdict(found: Sequence[Cost], skills: Sequence[Skill]) -> str:
+    """What the figures come to, in a few sentences that never oversell."""
     small = [cost for cost in found if cost.saving_chars < SMALL_SAVING_CHARS]
-    dropping = [cost for cost in found if cost.stock.dropped]
-    if not dropping:
-        fits = "stock Claude Code has room for every description here"
-        if len(small) == len(found):
-            return f"There is little to gain: {fits}, and a few searches use up any saving."
-        return f"The gain is the smaller listing, since {fits}."
-    drops = " and ".join(f"{len(c.stock.dropped):,} on a {c.window.label} window" for c in dropping)
-    text = f"Of {count(skills, 'description')}, stock drops {drops}. Search sees them all."
+    drops = [
+        f"{len(c.stock.dropped):,} on a {c.window.label} window" for c in found if c.stock.dropped
+    ]
+    where = f" on a {small[0].window.label} window" if len(small) == 1 else ""
+    if all(cost.saving_chars <= 0 for cost in small):
+        why = "tss adds more than it takes away"
+    else:
+        why = "offers and a search can use up the saving"
+
+    if drops:
+        total = count(len(skills), "description")
+        said = [f"Of {total}, stock drops {' and '.join(drops)}. With tss, search finds them."]
+    else:
+        said = ["Stock Claude Code has room for every description here."]
     if small:
-        where = "" if len(small) == len(found) else f" on a {small[0].window.label} window"
-        text += f" There is little to gain in size{where}: a few searches use up any saving."
-    return text
+        said.append(f"There is little to gain{' in size' * bool(drops)}{where}: {why}.")
+    further = min(cost.capped.chars for cost in found) - NO_LISTING_GROWTH_CHARS
+    if further >= SMALL_SAVING_CHARS:
+        said.append(f"`tss install --no-listing` would take about {round(further, -3):,} more off.")
+    if not any(skill.source == "builtin" for skill in skills):
+        said.append("No built-in skills are counted.")
+    return " ".join(said)
 
 
 def collision_line(discovery: Discovery) -> str:

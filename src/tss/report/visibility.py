@@ -53,7 +53,7 @@ def obstacles(place: Place, skill: Skill, preferences: Preferences) -> list[Find
         add("conditional", file, message, "Remove `paths` to have it in every conversation.")
     elif skill.unlisted == "no-description":
         message = "Claude Code leaves a plugin's skill out of the listing if it has no description."
-        add("unlisted", file, message, "Add a `description` to its frontmatter.")
+        add("no-description", file, message, "Add a `description` to its frontmatter.")
     if skill.denied:
         path = next((layer.path for layer in layers if _denies(layer, skill)), place.settings)
         message = f"A `Skill(...)` deny rule in {place.short(path)} refuses it to Claude."
@@ -94,7 +94,7 @@ def _in_disabled_plugins(place: Place, name: str) -> Iterator[Finding]:
     except (ValueError, TypeError, KeyError):
         installed = []
     everything = {"enabledPlugins": dict.fromkeys([*map(str, installed), *switches], True)}
-    for plugin in load_plugins(place, [Layer("user", "", everything)], [], disk, []):
+    for plugin in load_plugins(place, [Layer("user", "", everything)], [], disk, [])[0]:
         if switches.get(plugin.key) is not True:
             for path in _files_named(plugin.root, name):
                 message = f"It belongs to the plugin `{plugin.key}`, which is not enabled here."

@@ -1,0 +1,54 @@
+"""Shell completion of skill names."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
+
+from tss import preferences
+from tss.paths import Place
+
+
+def _completions(names: Iterable[str], incomplete: str) -> list[str]:
+    # The shell pastes a completion into the command line unquoted, so only plain names will do.
+    return [
+        name
+        for name in names
+        if name.startswith(incomplete) and all(c.isalnum() or c in "-_.:" for c in name)
+    ]
+
+
+def complete_skill(incomplete: str) -> list[str]:
+    from tss.entry.completion import skill_names
+
+    return _completions(skill_names(Place.here()), incomplete)
+
+
+def complete_plugin(incomplete: str) -> list[str]:
+    return sorted({name.partition(":")[0] for name in complete_skill(incomplete) if ":" in name})
+
+
+def complete_pin(incomplete: str) -> list[str]:
+    return _completions(preferences.load_or_default(Place.here()).pins, incomplete)
+
+
+@contextmanager
+def keeping_colons_in_bash() -> Iterator[None]:
+    """bash splits `docs:p` into three words, and replaces only what follows the colon."""
+    words = os.environ.get("COMP_WORDS", "").split("\n")  # As typer's script joins them.
+    position = os.environ.get("COMP_CWORD", "")
+    if os.environ.get("_TSS_COMPLETE") != "complete_bash" or not position.isdigit():
+        yield
+        return
+    typed = "\n".join(words[: int(position) + 1]).replace("\n:", ":").replace(":\n", ":")
+    if ":" in words:
+        os.environ.update(COMP_WORDS=typed, COMP_CWORD=str(typed.count("\n")))
+    kept = "".join(typed.rpartition("\n")[2].rpartition(":")[:2]) if ":" in words else ""
+    answer = io.StringIO()
+    try:
+        with redirect_stdout(answer):
+            yield
+    finally:
+        print("\n".join(line.removeprefix(kept) for line in answer.getvalue().splitlines()))
