@@ -17,7 +17,7 @@ from tss.search.terms import terms
 
 TARGET = Path(__file__).parents[1] / "src" / "tss" / "search" / "common.py"
 MIN_SHARE = 0.09
-HEAD = '''"""Common terms, by the share of public skills that hold them. From `bench.common_terms`."""
+HEAD = '''"""Terms by the share of public skills that hold them. From `bench.common_terms`."""
 
 # Strings with a space on both sides of each term load faster than a dict of them is built.
 COMMON_TERMS = (

@@ -48,6 +48,7 @@ def test_supporters_resemble_the_top_hit(hits, expected):
         ("", "## When NOT to use\n\n- Scans\n- Faxes\n## Steps\n- Open", ["Scans", "Faxes"]),
         ("", "Do not use for:\n- Scans\n\nSteps:\n- Open", ["Scans"]),
         ("", "Do not use for:\n- Scans\n\nOpen the file.", ["Scans"]),
+        ("", "## When not to use\n- On scans\n  or faxes", ["On scans or faxes"]),
         ("", "Do not use tabs.\n```\n# Not for production\n```", []),
         ("Not for a. Not for b. Not for c. Not for d.", "", [f"Not for {x}." for x in "abc"]),
     ],

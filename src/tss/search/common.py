@@ -1,4 +1,4 @@
-"""Common terms, by the share of public skills that hold them. From `bench.common_terms`."""
+"""Terms by the share of public skills that hold them. From `bench.common_terms`."""
 
 # Strings with a space on both sides of each term load faster than a dict of them is built.
 COMMON_TERMS = (

@@ -23,6 +23,7 @@ BODY_WEIGHT = 0.3
 
 MAX_AVOID_SENTENCES = 3
 _AVOID_HEADINGS = ("when not to use", "not use for", "not use when", "not use this", "not for")
+_BULLETS = ("- ", "* ", "+ ")
 _SELF_REFERENCES = ("this skill", "this command")
 
 
@@ -102,20 +103,31 @@ def _body_disclaimers(body: str) -> list[str]:
     """Sentences about the skill's scope. "Do not use tabs" is an instruction, and is left out."""
     found = []
     opener = ""  # The heading or lead-in of a "when not to use" section, while inside one.
-    for line in "\n".join(body.split("```")[::2]).split("\n"):
+    for line in _unwrapped_lines(body):
         plain = line.replace("**", "").strip()
         text = plain.lstrip("#>-*+ ")
-        is_item = plain.startswith(("- ", "* ", "+ "))
+        is_item = plain.startswith(_BULLETS)
         if plain.startswith("#"):
             opener = plain if any(mark in text.lower() for mark in _AVOID_HEADINGS) else ""
         elif text.endswith(":") and not is_item:
             opener = plain if _is_about_scope(text) else opener if opener[:1] == "#" else ""
         elif opener and (is_item or (opener[0] == "#" and text[:1].isalpha())):
             found.append(text)
-        elif text:
+        elif text and not plain.startswith("|"):
             opener = ""
             found += [sentence for sentence in sentences(text) if _is_about_scope(sentence)]
     return found
+
+
+def _unwrapped_lines(body: str) -> list[str]:
+    """The lines outside code blocks, with each wrapped paragraph or list item as one."""
+    blocks: list[list[str]] = [[""]]
+    for line in map(str.strip, "\n".join(body.split("```")[::2]).split("\n")):
+        starts_block = line[:1] in "#|" or line.startswith(_BULLETS)
+        if starts_block or blocks[-1][0][:1] in "#|":
+            blocks.append([])
+        blocks[-1].append(line)
+    return [" ".join(block) for block in blocks]
 
 
 def _is_about_scope(sentence: str) -> bool:

@@ -27,12 +27,13 @@ MAX_CORRECTIONS = 6
 
 # Past this many terms, chance matches add up, and a score must be higher to mean as much.
 SHORT_QUERY_TERMS = 10
-WEAK_SHARE = 0.2
-WEAK_SCORE = 0.35
+WEAK_SHARE = 0.25
+WEAK_SCORE = 0.42
 MAX_SUGGESTIONS = 3
 RUNNER_UP_SHARE = 0.6
 # (skills, score): more skills hold more chance matches. Between two sizes, it follows the log.
-SUGGESTION_THRESHOLDS = ((5, 0.36), (30, 0.42), (270, 0.54), (2400, 0.62), (24000, 0.70))
+# The last is extrapolated; the others hold offers on prompts that need no skill under 3%.
+SUGGESTION_THRESHOLDS = ((5, 0.40), (30, 0.49), (270, 0.62), (2400, 0.68), (24000, 0.74))
 
 
 class Ranking:
