@@ -80,7 +80,8 @@ def test_a_dry_run_writes_nothing_and_prints_the_true_diff(home):
 
     assert snapshot(home.root) == before
     assert "1 skill found" in printed
-    install(home, "--cap", "9")
+    figures = printed.partition("1 skill found")[2]
+    assert figures in install(home, "--cap", "9").stdout
     hunk = printed.partition("@@\n")[2].partition("\n\n")[0].splitlines()
     assert [line[1:] for line in hunk if line[0] != "-"] == home.settings.read_text().splitlines()
 
@@ -181,11 +182,13 @@ def test_a_strangers_file_in_the_bin_folder_is_left_alone(home):
         (".claude/skills/tss/notes.md", ""),
         (".claude/commands/tss.md", ""),
         ("proj/.claude/skills/tss/SKILL.md", ""),
+        ("elsewhere/.claude/commands/tss.md", ""),
         (".claude/skills/time-series/SKILL.md", "name: tss\n"),
     ],
 )
 def test_the_users_own_tss_is_neither_overwritten_nor_shadowed(home, path, frontmatter):
     theirs = home.write(path, f"---\n{frontmatter}description: Time series stats.\n---\nMine.\n")
+    home.write(".claude.json", {"projects": {str(home.path / "elsewhere"): {}}})
     before = snapshot(home.config / "skills")
     assert "already has the name `tss`" in install(home).stderr
     assert snapshot(home.config / "skills") == before

@@ -10,7 +10,7 @@ from tests.support.installed import break_install, install, run_hook
 from tss import locking
 from tss.preferences import Preferences
 from tss.setup import entries, launchers, library
-from tss.setup.install import wanted_entries
+from tss.setup.planning import wanted_entries
 
 posix = pytest.mark.skipif(os.name == "nt", reason="runs the shell launchers")
 FAULTS = ["library deleted", "library damaged", "python gone", "python exits 2", "python crashes"]

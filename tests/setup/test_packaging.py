@@ -65,7 +65,7 @@ def test_as_a_uv_tool_from_a_git_url(home, clone):
     run(home, UV, "tool", "install", f"git+{clone.as_uri()}")
     shutil.rmtree(clone)
 
-    run(home, home.path / ".local/bin/tss", "install")
+    assert "left alone" not in run(home, home.path / ".local/bin/tss", "install").stderr
     run(home, UV, "tool", "uninstall", "toolsearch-for-skills")
 
     assert "link ~/.local/bin/tss" in run(home, home.tools / "bin/tss", "install").stdout

@@ -62,7 +62,7 @@ def test_a_newer_release_keeps_everything_and_no_running_hook_notices(home):
 
 
 def test_a_release_that_fails_its_self_test_never_gets_to_run(home):
-    bad = release(home, "9.0.0", breaking="hooks/session_start.py")
+    bad = release(home, "9.0.0", breaking="hooks/favourites.py")
     install(home)
     before = snapshot(home.tools / "bin"), home.settings.read_bytes()
 
@@ -97,6 +97,11 @@ def test_under_another_python_all_keeps_working_and_one_command_repairs_the_rest
     assert [*json.loads(run_hook(home, env={"TSS_SELF_TEST": "1"}).stdout)] == [
         "hookSpecificOutput"
     ]
+
+    assert "sql-tuning" in home.run(home.tools / "bin/tss", "search", "slow query").stdout
+    doctor = home.run(home.tools / "bin/tss", "doctor")
+    assert "`tss install`" in doctor.stdout + doctor.stderr
+    assert "Traceback" not in doctor.stderr
 
     done = home.run(home.tools / "bin/tss", "install", env=INDEX)
     assert done.returncode == 0, done.stderr

@@ -9,7 +9,7 @@ import sys
 from tss.cli import setup_output
 from tss.errors import TssError
 from tss.paths import Place
-from tss.setup import library
+from tss.setup import guard, library
 from tss.setup.uninstall import uninstall
 from tss.text import printable
 
@@ -55,7 +55,11 @@ def run_install(
         print(f"{label}...", file=sys.stderr, flush=True)
 
     place = Place.here()
-    with library.dependency_files(place, announce), setup_output.showing_refused_edit():
+    with (
+        guard.explaining_failures(place),
+        library.dependency_files(place, announce),
+        setup_output.showing_refused_edit(),
+    ):
         # Only now can these be imported.
         from tss.cli import console
         from tss.setup.install import install

@@ -5,34 +5,35 @@ from __future__ import annotations
 import sys
 
 
-def _typer_is_usable() -> bool:
-    """It loads its compiled parts late, so importing it is no proof."""
+def _python_has_changed() -> bool:
     from tss.setup import library
 
-    if library.is_for_another_python(library.PACKAGE.parent):
-        return False
-    try:
-        import tss.cli.app  # noqa: F401
-    except Exception:  # Damaged libraries can fail in any way.
-        return False
-    return True
+    return library.is_for_another_python(library.PACKAGE.parent)
+
+
+def _without_typer(error: Exception) -> int:
+    """Repair, removal and search need none of the libraries that tie `tss` to one Python."""
+    command, arguments = "".join(sys.argv[1:2]), sys.argv[2:]
+    if command in ("install", "uninstall"):
+        from tss.cli import bare
+
+        return bare.main(command, arguments, program=f"tss {command}")
+    if command == "search":
+        from tss.entry import search
+
+        return search.main(arguments)
+    problem = f"its libraries do not load in this Python ({error!a})"
+    print(f"tss: {problem}.\n  Run `tss install` to repair it.", file=sys.stderr)
+    return 1
 
 
 def main() -> int:
-    command = sys.argv[1] if len(sys.argv) > 1 else ""
-    if command in ("install", "uninstall") and not _typer_is_usable():
-        from tss.cli import bare
-
-        return bare.main(command, sys.argv[2:], program=f"tss {command}")
     try:
         from tss.cli import app
 
         return app.main()
-    except (ImportError, SyntaxError) as error:
-        if command == "search":
-            from tss.entry import search
-
-            return search.main(sys.argv[2:])
-        problem = f"its libraries do not load in this Python ({error!a})"
-        print(f"tss: {problem}.\n  Run `tss install` to repair it.", file=sys.stderr)
-        return 1
+    except Exception as error:
+        # Libraries chosen for a newer Python can fail in any way, and typer's load late.
+        if isinstance(error, (ImportError, SyntaxError)) or _python_has_changed():
+            return _without_typer(error)
+        raise

@@ -18,7 +18,7 @@ from tss.setup.settings_file import ReadOnlySettings
 from tss.text import count, flatten, printable
 
 if TYPE_CHECKING:
-    from tss.setup.install import InstallOutcome
+    from tss.setup.planning import InstallOutcome
     from tss.setup.uninstall import UninstallOutcome
 
 # Without the Skill tool, the Workflow tool's text grows by 18,000 characters (2.1.358).
@@ -116,7 +116,11 @@ def show_install(place: Place, outcome: InstallOutcome, *, dry_run: bool) -> Non
     if not outcome.changes and not outcome.diff:
         _say("tss is already installed and up to date. Nothing to change.")
     else:
-        _say("Dry run: nothing was changed. Install would:" if dry_run else "Installed tss:")
+        _say(
+            "Dry run: nothing was changed. Install would:"
+            if dry_run
+            else "Installed tss. Steps taken:"
+        )
     for verb, path in outcome.changes:
         _say(f"{verb} {place.short(path)}", label="  ")
     _show_settings_change(place, outcome.diff, outcome.backup, dry_run=dry_run)
@@ -148,7 +152,11 @@ def show_uninstall(
     if not outcome.removed and not outcome.diff:
         _say("tss is not installed. Nothing to change.")
         return
-    _say("Dry run: nothing was changed. Uninstall would:" if dry_run else "Uninstalled tss:")
+    _say(
+        "Dry run: nothing was changed. Uninstall would:"
+        if dry_run
+        else "Uninstalled tss. Steps taken:"
+    )
     inside = [path for path in outcome.removed if path.startswith(place.tools + os.sep)]
     for path in outcome.removed:
         if dry_run or path not in inside:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sysconfig
 
 from tss.paths import Place
 
@@ -50,6 +51,12 @@ def make(place: Place, link: str) -> None:
     if is_ours(place, link):
         os.unlink(link)
     os.symlink(launcher_for(place, link), link)  # Fails rather than replace a file.
+
+
+def leads_to_this_environment(path: str) -> bool:
+    """Whether uv or pipx put it there, for the very tss that is running."""
+    folder = os.path.dirname(os.path.realpath(path))
+    return folder == os.path.realpath(sysconfig.get_path("scripts"))
 
 
 def is_on_path(folder: str) -> bool:

@@ -6,7 +6,6 @@ import json
 import os
 import subprocess
 from collections.abc import Callable
-from typing import Any
 
 from tss.paths import Place
 from tss.text import flatten, shorten
@@ -15,9 +14,17 @@ from tss.text import flatten, shorten
 TIMEOUT_S = 120
 
 
+def _cause(done: subprocess.CompletedProcess[bytes]) -> str:
+    lines = (done.stderr or done.stdout).decode(errors="replace").strip().splitlines()
+    if not lines:
+        return f"no output, exit code {done.returncode}"
+    return lines[-1] if any(line.startswith("Traceback") for line in lines) else lines[0]
+
+
 def _problem(
-    place: Place, command: list[str], is_right: Callable[[Any], object], stdin: str = ""
+    place: Place, command: list[str], judge: Callable[[bytes], str], stdin: str = ""
 ) -> str:
+    """`judge` reads the output. It returns a complaint or "", and raises if it makes no sense."""
     # Inside a conversation these would aim the test at that conversation's files.
     dropped = ("CLAUDE_ENV_FILE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_PROJECT_DIR")
     environment = {name: value for name, value in os.environ.items() if name not in dropped}
@@ -36,18 +43,14 @@ def _problem(
     except OSError as error:
         return f"{place.short(command[0])}: {error.strerror}"
     try:
-        if done.returncode == 0 and is_right(done.stdout):
-            return ""
+        problem = _cause(done) if done.returncode else judge(done.stdout)
     except (ValueError, LookupError, TypeError):
-        pass
-    lines = (done.stderr or done.stdout).decode(errors="replace").strip().splitlines()
-    # A traceback's cause is its last line, and any other message's is its first.
-    said = [*lines[-1:]] if any(line.startswith("Traceback") for line in lines) else lines[:1]
-    return shorten(flatten("".join(said)), 300) or f"no output, exit code {done.returncode}"
+        problem = _cause(done)
+    return shorten(flatten(problem), 400)
 
 
 def hook_problem(place: Place, command: list[str]) -> str:
-    """Why the hook gives no pointer at session start, or ""."""
+    """What goes wrong at session start, or ""."""
     event = {
         "hook_event_name": "SessionStart",
         "source": "startup",
@@ -55,21 +58,24 @@ def hook_problem(place: Place, command: list[str]) -> str:
         "cwd": place.cwd,
     }
 
-    def has_pointer(output: bytes) -> object:
-        return json.loads(output)["hookSpecificOutput"]["additionalContext"]
+    def judge(output: bytes) -> str:
+        reply = json.loads(output)
+        if "systemMessage" in reply:  # How the hook tells the user of its own failure.
+            return str(reply["systemMessage"]).removeprefix("tss: ")
+        return "" if reply["hookSpecificOutput"]["additionalContext"] else "it gives no pointer"
 
-    return _problem(place, command, has_pointer, json.dumps(event))
+    return _problem(place, command, judge, json.dumps(event))
 
 
 def search_problem(place: Place, command: list[str]) -> str:
     """Why a search fails, or ""."""
 
-    def has_results(output: bytes) -> bool:
-        return isinstance(json.loads(output)["results"], list)
+    def judge(output: bytes) -> str:
+        return "" if isinstance(json.loads(output)["results"], list) else "it gives no results"
 
-    return _problem(place, [*command, "--json", "create a document"], has_results)
+    return _problem(place, [*command, "--json", "create a document"], judge)
 
 
 def command_problem(place: Place, command: list[str]) -> str:
     """Why `tss` does not start, or ""."""
-    return _problem(place, [*command, "--help"], bool)
+    return _problem(place, [*command, "--help"], lambda output: "" if output else "no output")

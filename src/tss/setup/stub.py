@@ -6,7 +6,8 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from tss.files import TEMPORARY_SUFFIX
+from tss import bulkjson
+from tss.files import TEMPORARY_SUFFIX, read_or_none
 from tss.host.model import Skill
 from tss.paths import STUB_MARKER, STUB_NAME, Place
 from tss.setup.library import TEMPLATES
@@ -17,11 +18,25 @@ def content() -> bytes:
 
 
 def is_installed(place: Place) -> bool:
+    return _is_stub(place.stub)
+
+
+def _is_stub(path: str) -> bool:
     try:
-        with open(place.stub, "rb") as file:
+        with open(path, "rb") as file:
             return STUB_MARKER.encode() in file.read(4096)
     except OSError:
         return False
+
+
+def _known_projects(place: Place) -> list[str]:
+    """The folders that Claude Code has been run in. The stub would shadow their skills too."""
+    found = []
+    for folder in (place.home, place.config):
+        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+            state = bulkjson.loads(read_or_none(os.path.join(folder, ".claude.json")) or b"")
+            found += state["projects"].keys()
+    return sorted(found)
 
 
 def rival(place: Place, skills: Iterable[Skill]) -> str:
@@ -30,6 +45,11 @@ def rival(place: Place, skills: Iterable[Skill]) -> str:
         spellings = (skill.name, skill.alias.rpartition(":")[2])
         if not skill.stub and STUB_NAME in spellings:
             return skill.path or skill.name
+    for project in _known_projects(place):
+        for parts in (("skills", STUB_NAME, "SKILL.md"), ("commands", f"{STUB_NAME}.md")):
+            path = os.path.join(project, ".claude", *parts)
+            if os.path.isfile(path) and not _is_stub(path):
+                return path
     folder = os.path.dirname(place.stub)
     if not os.path.lexists(folder) or is_installed(place):
         return ""

@@ -78,7 +78,6 @@ def _remove(place: Place, paths: list[str], record: Receipt) -> None:
             with suppress(OSError):
                 os.rmdir(folder)
 
-    guard.sweep(place.stub, *receipt.paths_of(place, record.state_dir))
     for path in paths:
         if path == place.receipt:  # It alone knows which folders were ours.
             remove_empty_folders(*record.folders)
@@ -140,6 +139,7 @@ def uninstall(place: Place, *, keep_cap: bool, dry_run: bool) -> UninstallOutcom
                 )
             if os.name == "nt":  # An open file cannot be deleted there.
                 locks.close()
+            guard.sweep(place.stub, *receipt.paths_of(place, record.state_dir))
             outcome.removed = _our_paths(place, record)
             _remove(place, outcome.removed, record)
     return outcome
