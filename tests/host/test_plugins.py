@@ -66,6 +66,25 @@ def test_each_plugin_that_does_not_load_is_named(home):
     assert named == {f"{name}@shop" for name, row in PLUGINS.items() if not row[3]}
 
 
+@pinned_only
+def test_a_link_to_a_plugin_skill_replaces_it_unless_it_is_a_command_or_loses_its_name(home):
+    kit = home.plugin("kit")
+    for name in "abc":
+        home.skill(name, "Text", under=kit)
+    home.skill("taken", "Text")
+    links = {
+        ".claude/skills/a": "a",
+        "proj/.claude/skills/taken": "b",
+        ".claude/commands/c.md": "c/SKILL.md",
+    }
+    home.write_tree({link: {"symlink": f"{{HOME}}/{kit}/{to}"} for link, to in links.items()})
+    expected = {"a", "taken", "c", "kit:b", "kit:c"}
+    assert set(our_entries(home)) == expected
+    assert {
+        name for name, text in entries(run_uncapped(home)).items() if text == ": Text"
+    } == expected
+
+
 def declare_in_settings(home):
     (home.config / "plugins/known_marketplaces.json").unlink()
     shops = {"shop": {"source": {"source": "directory", "path": str(home.path / "shop")}}}

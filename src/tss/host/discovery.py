@@ -166,8 +166,9 @@ def discover(
     skills, added = _local_skills(place, extra_dirs, loader, locked)
 
     folders = [] if locked else _plugin_folders(os.path.join(place.config, "skills"), disk)
-    plugin_layers = settings.extra_layers(extra_dirs, disk) + layers
-    plugins, switched_off = load_plugins(place, plugin_layers, folders, disk, loader.skipped)
+    enabled = settings.plugins_enabled_by(extra_dirs, disk)
+    enabled.update(settings.merged(layers, "enabledPlugins"))
+    plugins, switched_off = load_plugins(place, layers, enabled, folders, disk, loader.skipped)
     parts = (plugin_skills.commands_of, plugin_skills.skills_of)
     of_plugins = [skill for part in parts for plugin in plugins for skill in part(plugin, loader)]
     if added:

@@ -59,6 +59,9 @@ class Loader:
     skipped: list[Finding] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)
     _first_paths: dict[int, list[str]] = field(default_factory=dict)  # By inode.
+    _local_names: set[str] = field(default_factory=set)
+    # Commands, and skills that lost their name. A plugin may list the same file again.
+    _open_to_plugins: set[str] = field(default_factory=set)
 
     def skip(self, path: str, code: str) -> None:
         reason, remedy = _SKIPS[code]
@@ -97,7 +100,8 @@ class Loader:
     def _compare_with_earlier(self, skill: Skill, path: str, earlier: list[str]) -> None:
         """One real file is one skill. Hard links count as separate files."""
         real = os.path.realpath(path)
-        first = next((other for other in earlier if os.path.realpath(other) == real), None)
+        rivals = set(earlier) - self._open_to_plugins if skill.source == "plugin" else earlier
+        first = next((other for other in rivals if os.path.realpath(other) == real), None)
         if first is None:
             earlier.append(path)
         else:
@@ -121,12 +125,15 @@ class Loader:
             skill = facts and self.skill(file.name, source, file, facts, fallback)
             if not (facts and skill):
                 continue
+            if commands or file.name in self._local_names:
+                self._open_to_plugins.add(file.path)
+            self._local_names.add(file.name)
             if not commands:
                 own = facts["name"]
                 if own and not f":{file.name}".endswith(f":{own}") and is_alias(own):
                     skill.alias = own
-                if facts["conditional"] and not skill.unlisted:
-                    skill.unlisted = "conditional"
+                if facts["conditional"]:  # The host does not know it until a file matches.
+                    skill.unlisted, skill.user_invocable = skill.unlisted or "conditional", False
             skills.append(skill)
         return skills
 

@@ -12,7 +12,7 @@ from tss.host.disk import is_inside
 from tss.host.loader import Loader, is_alias
 from tss.host.manifest import as_list
 from tss.host.model import Facts, Skill
-from tss.host.plugins import MANIFEST, Plugin
+from tss.host.plugins import IN_SKILLS_FOLDER, MANIFEST, Plugin
 from tss.host.scan import SKILL_FILE, File
 from tss.text import flatten
 
@@ -40,6 +40,8 @@ def _inside(plugin: Plugin, relative: str, loader: Loader) -> str:
 def _skill(
     plugin: Plugin, name: str, file: File, facts: Facts, loader: Loader, kind: str
 ) -> Skill | None:
+    if kind == "command":  # Plugins that share a folder each list its commands.
+        file = file._replace(inode=None)
     skill = loader.skill(f"{plugin.name}:{name}", "plugin", file, facts, "Plugin " + kind)
     if skill:
         skill.plugin = plugin.name
@@ -107,7 +109,10 @@ def _skill_folders(plugin: Plugin, loader: Loader) -> list[str]:
     if not default and own is None and added is None:
         has_own = loader.disk.exists(os.path.join(plugin.root, SKILL_FILE))
         default = plugin.root if has_own else ""
-    return [default, *(_inside(plugin, path, loader) for path in as_list(own)), *picked]
+    declared = [_inside(plugin, path, loader) for path in as_list(own)]
+    if plugin.key.endswith("@" + IN_SKILLS_FOLDER):  # Its root counts as a skill of the user's.
+        declared = [folder for folder in declared if folder != plugin.root]
+    return [default, *declared, *picked]
 
 
 def skills_of(plugin: Plugin, loader: Loader) -> list[Skill]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -183,6 +183,7 @@ def _missing_dependency(plugin: Plugin, loaded: dict[str, Plugin]) -> str:
 def load_plugins(
     place: Place,
     layers: Sequence[Layer],
+    enabled: Mapping[str, object],
     folders: Sequence[str],
     disk: Disk,
     skipped: list[Finding],
@@ -196,7 +197,6 @@ def load_plugins(
         message = f"Claude Code does not load this plugin: {error}."
         skipped.append(Finding("warning", "plugin-not-loaded", subject, message, error.remedy))
 
-    enabled = merged(layers, "enabledPlugins")
     marketplaces = _Marketplaces(place, layers, disk)
     loaded: dict[str, Plugin] = {}
     for key, value in enabled.items():

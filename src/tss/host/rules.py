@@ -55,10 +55,8 @@ def settle_names(skills: Sequence[Skill]) -> None:
     typed: dict[str, Skill] = {}
     listed: dict[str, Skill] = {}
     for skill in skills:
-        if skill.unlisted == "shadowed" or (skill.unlisted == "off" and skill.source == "builtin"):
-            continue
-        if skill.unlisted == "conditional":  # The host does not know it until a file matches.
-            skill.user_invocable = False
+        is_gone = skill.unlisted == "off" and skill.source == "builtin"
+        if is_gone or skill.unlisted in ("shadowed", "conditional"):
             continue
         first = typed.setdefault(skill.name, skill)
         winner = listed.get(skill.name, first if skill.unlisted else skill)

@@ -26,7 +26,7 @@ class File(NamedTuple):
     name: str  # A skill's folder, or a command's path with `:` between its parts.
     path: str
     stamp: int
-    inode: int | None  # None for a command written inside a manifest.
+    inode: int | None  # None where one file may be listed many times.
     linked: bool = False  # Its folder, or the file itself, is a symbolic link.
 
 

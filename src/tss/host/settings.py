@@ -87,7 +87,7 @@ def _layer_paths(place: Place, disk: Disk) -> list[tuple[Scope, str]]:
         ("project", os.path.join(place.cwd, ".claude", "settings.json")),
         ("local", os.path.join(place.cwd, ".claude", "settings.local.json")),
     ]
-    if root:
+    if root and root != place.home:
         paths.append(("local", os.path.join(root, ".claude", "settings.local.json")))
     if disk.exists(managed_dir()):
         paths.append(("managed", os.path.join(managed_dir(), "managed-settings.json")))
@@ -118,12 +118,12 @@ def read_layers(place: Place, watch: Watch | None = None) -> list[Layer]:
     return _read(_layer_paths(place, disk), disk)
 
 
-def extra_layers(extra_dirs: Sequence[str], disk: Disk) -> list[Layer]:
-    """The settings of `--add-dir` folders. The host takes only their plugins."""
+def plugins_enabled_by(extra_dirs: Sequence[str], disk: Disk) -> dict[str, Any]:
+    """All that the host takes from the settings of `--add-dir` folders."""
     names = ("settings.json", "settings.local.json")
-    return _read(
-        [("project", os.path.join(d, ".claude", n)) for d in extra_dirs for n in names], disk
-    )
+    paths = [os.path.join(extra, ".claude", name) for extra in extra_dirs for name in names]
+    enabled = merged(_read([("project", path) for path in paths], disk), "enabledPlugins")
+    return {key: value for key, value in enabled.items() if value is True}
 
 
 def effective(layers: Sequence[Layer], key: str) -> tuple[object, Layer | None]:
