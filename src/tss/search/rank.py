@@ -24,6 +24,7 @@ USUAL_HEADLINE_SHARE = 0.15  # Of the skills that hold a term, in their name or 
 MAX_TERMS = 150
 MAX_PAIRS = 200
 MAX_CORRECTIONS = 6
+MAX_KEPT_POSTINGS = 50_000  # Bounds the memory that a long query takes among very many skills.
 
 # Past this many terms, chance matches add up, and a score must be higher to mean as much.
 SHORT_QUERY_TERMS = 10
@@ -102,18 +103,23 @@ def suggestion_threshold(size: int) -> float:
 
 
 class _Scorer:
-    """The scoring of one query. Reads each term's postings once."""
+    """The scoring of one query."""
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self.query_mass = 0.0  # What a skill with the top impact for every term would score.
         self.length_factor = 1.0
         self._postings: dict[str, dict[int, int]] = {}
+        self._room = MAX_KEPT_POSTINGS
 
     def postings(self, stem: str) -> dict[int, int]:
-        if stem not in self._postings:
-            self._postings[stem] = self.corpus.postings(feature_of(stem))
-        return self._postings[stem]
+        if stem in self._postings:
+            return self._postings[stem]
+        found = self.corpus.postings(feature_of(stem))
+        if len(found) <= self._room:
+            self._room -= len(found)
+            self._postings[stem] = found
+        return found
 
     def holders_of_phrase(self, phrase: list[str]) -> set[int]:
         holders = set(self.postings(phrase[0]))
@@ -131,10 +137,14 @@ class _Scorer:
         totals = [0.0] * corpus.size
         covered = [0.0] * corpus.size
         named: dict[int, int] = {}
+        held = set()
 
         for stem, weight in weights.items():
             postings = self.postings(stem)
-            headlines = corpus.postings(features[stem] ^ HEADLINE) if postings else {}
+            headlines = {}
+            if postings:
+                held.add(stem)
+                headlines = corpus.postings(features[stem] ^ HEADLINE)
             # Skills name and describe themselves by their topic, and use other words in passing.
             topical = (len(headlines) / USUAL_HEADLINE_SHARE + 2) / (len(postings) + 2)
             mass = weight * corpus.idf(len(postings), shares[stem]) * topical**TOPIC_POWER
@@ -148,7 +158,7 @@ class _Scorer:
                     named[row] = named.get(row, 0) + impact - 1
 
         for (one, other), weight in _pair_weights(query.request, weights).items():
-            if self.postings(one) and self.postings(other):
+            if one in held and other in held:
                 postings = corpus.postings(features[one] ^ features[other])
                 idf = corpus.idf(len(postings), PAIR_SHARE * shares[one] * shares[other])
                 unit = weight * idf / MAX_IMPACT
@@ -191,9 +201,12 @@ def _repair(query: Query, scorer: _Scorer, *, spelling: bool) -> dict[str, str]:
     repaired = []
     for word in query.request:
         substitutes, weight = parts(word.text), word.weight
-        if is_unspaced(word.text[0]) or scorer.postings(word.term):
+        # A common word is no typo, even where no skill holds it.
+        may_be_typo = spelling and typical_share(word.term) == RARE_SHARE
+        repairable = (substitutes or may_be_typo) and not is_unspaced(word.text[0])
+        if not repairable or scorer.postings(word.term):
             substitutes = []
-        elif spelling and not any(scorer.postings(term(part)) for part in substitutes):
+        elif may_be_typo and not any(scorer.postings(term(part)) for part in substitutes):
             if word.text not in guesses and len(guesses) < MAX_CORRECTIONS:
                 guesses[word.text] = _guess(word, scorer)
             substitutes, weight = guesses.get(word.text, []), weight * CORRECTION_WEIGHT
@@ -206,7 +219,7 @@ def _repair(query: Query, scorer: _Scorer, *, spelling: bool) -> dict[str, str]:
 def _guess(word: Word, scorer: _Scorer) -> list[str]:
     """What an unknown word was meant to be: a near word, two words run together, or nothing."""
     typed = word.text.casefold()
-    if not typed.isalpha() or typical_share(word.term) > RARE_SHARE:
+    if not typed.isalpha():
         return []
     from tss.search.spelling import far_words, near_words
 
