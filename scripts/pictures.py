@@ -56,7 +56,9 @@ def capture(home, arguments, *, rows, ready, keys=""):
     program = shutil.which("tmux") or sys.exit("The pictures need tmux.")
 
     def tmux(*words):
-        return home.run(program, "-u", "-S", home.root / "tmux", "-f", "/dev/null", *words).stdout
+        return home.run(
+            program, "-u", "-S", home.root / arguments, "-f", "/dev/null", *words
+        ).stdout
 
     def wait_for(text):
         for _ in range(300):

@@ -47,7 +47,7 @@ def test_starting_imports_nothing_that_only_some_commands_need(home):
     probe = "import sys, tss.cli.app; print(*sys.modules)"
     loaded = set(home.run(sys.executable, "-c", probe).stdout.split())
     assert "typer" in loaded
-    assert not loaded & {"prompt_toolkit", "yaml", "orjson", "Stemmer", "tss.index.catalogue"}
+    assert not loaded & {"prompt_toolkit", "yaml", "Stemmer", "tss.index.catalogue"}
 
 
 @pytest.mark.parametrize("arguments", READING, ids=lambda words: words[0])

@@ -144,11 +144,12 @@ class Picker:
         return Window(BufferControl(buffer, input_processors=[before]), height=1)
 
     def _layout(self, screen: Output) -> AnyContainer:
-        rule = Window(height=1, char="─", style="class:faint")
+        across, down = "─│" if screen.encoding().lower().startswith("utf") else "-|"
+        rule = Window(height=1, char=across, style="class:faint")
         rows = Window(_Canvas(self._draw_rows))
         preview = _Canvas(self._draw_preview)
         beside = VSplit(
-            [rows, Window(width=1, char="│", style="class:faint"), Window(preview, width=62)]
+            [rows, Window(width=1, char=down, style="class:faint"), Window(preview, width=62)]
         )
         beneath = HSplit([rows, rule, Window(preview, height=PREVIEW_ROWS)])
 

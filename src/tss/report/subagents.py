@@ -16,7 +16,7 @@ from tss.host.manifest import as_list
 from tss.host.model import Finding, Skill
 from tss.host.plugins import load_plugins
 from tss.host.project import project_folders
-from tss.host.settings import managed_dir, read_layers
+from tss.host.settings import managed_dir, merged, read_layers
 from tss.paths import Place
 from tss.report.access import aliases_of, origin
 from tss.search.names import resolve
@@ -124,7 +124,8 @@ def _agent_files(place: Place) -> Iterator[tuple[str, str]]:
         yield from ((path, "") for path in _markdown(folder, set()))
     own = [entry.path for entry in entries(os.path.join(place.config, "skills"))]
     own = [folder for folder in own if os.path.isdir(os.path.join(folder, ".claude-plugin"))]
-    for plugin in load_plugins(place, read_layers(place), own, disk, [])[0]:
+    layers = read_layers(place)
+    for plugin in load_plugins(place, layers, merged(layers, "enabledPlugins"), own, disk, [])[0]:
         for relative in as_list(plugin.manifest.get("agents", "agents")):
             top = os.path.normpath(os.path.join(plugin.root, str(relative)))
             yield from ((path, plugin.name) for path in _markdown(top, set()))

@@ -93,8 +93,8 @@ def _in_disabled_plugins(place: Place, name: str) -> Iterator[Finding]:
         )
     except (ValueError, TypeError, KeyError):
         installed = []
-    everything = {"enabledPlugins": dict.fromkeys([*map(str, installed), *switches], True)}
-    for plugin in load_plugins(place, [Layer("user", "", everything)], [], disk, [])[0]:
+    everything = dict.fromkeys([*map(str, installed), *switches], True)
+    for plugin in load_plugins(place, layers, everything, [], disk, [])[0]:
         if switches.get(plugin.key) is not True:
             for path in _files_named(plugin.root, name):
                 message = f"It belongs to the plugin `{plugin.key}`, which is not enabled here."
