@@ -84,3 +84,10 @@ def test_a_second_install_takes_its_libraries_from_the_first(home):
     install(home)
     done = home.run(*BARE, REPO / "install.py", env=OFFLINE)
     assert "Nothing to change" in done.stdout, done.stderr
+
+
+def test_nothing_settles_for_a_fallback_before_the_libraries_are_fetched(home):
+    probe = "import sys, tss.cli.bare; print(*sys.modules)"
+    loaded = home.run(sys.executable, "-c", probe).stdout.split()
+    assert "tss.cli.bare" in loaded
+    assert not {"orjson", "yaml", "Stemmer", "platformdirs", "rich", "typer"} & set(loaded)

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from tss import bulkjson
+from tss import lightjson
 from tss.files import TEMPORARY_SUFFIX, read_or_none
 from tss.host.model import Skill
 from tss.paths import STUB_MARKER, STUB_NAME, Place
@@ -34,7 +34,7 @@ def _known_projects(place: Place) -> list[str]:
     found = []
     for folder in (place.home, place.config):
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            state = bulkjson.loads(read_or_none(os.path.join(folder, ".claude.json")) or b"")
+            state = lightjson.loads(read_or_none(os.path.join(folder, ".claude.json")) or b"")
             found += state["projects"].keys()
     return sorted(found)
 
