@@ -13,7 +13,9 @@ MAX_LINES_AT_EACH_END = 100
 
 CONVERSATIONAL_WEIGHT = 0.5
 PASTED_WEIGHT = 0.5
-PASTED_TERMS_AT_FULL_WEIGHT = 20
+# However much is pasted, it weighs in all this share of the request, or of so many terms when
+# the request is as bare as "fix this".
+PASTED_SHARE, LEAST_REQUEST_TERMS = 0.5, 5
 # A word counts for less the deeper it lies in the request: three quarters at this depth, and
 # never less than half.
 FADING_TERMS = 30
@@ -61,9 +63,11 @@ def parse(text: str, *, operators: bool) -> Query:
     for position, word in enumerate(request):
         depth = min(position, len(request) - position + FADING_TERMS)
         word.weight *= 0.5 + 0.5 * FADING_TERMS / (FADING_TERMS + depth)
-    crowding = max(1, len({word.term for word in pasted}) / PASTED_TERMS_AT_FULL_WEIGHT)
-    for word in pasted:
-        word.weight *= PASTED_WEIGHT / crowding**0.5
+    if pasted:
+        asked = sum({word.term: word.weight for word in request}.values())
+        each = PASTED_SHARE * max(asked, LEAST_REQUEST_TERMS) / len({word.term for word in pasted})
+        for word in pasted:
+            word.weight *= min(PASTED_WEIGHT, each)
     return Query(request, pasted, excluded)
 
 
