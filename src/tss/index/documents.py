@@ -69,7 +69,7 @@ def known_sources(index: Index) -> dict[str, Source]:
     sources = (
         Source(entry["name"], entry["alias"], entry["facts"]["description"], path, entry["stamp"])
         for path, entry in index.files.items()
-        if entry["name"]
+        if entry["name"] and not entry["facts"].get("stub")
     )
     return {source.key: source for source in sources}
 
