@@ -106,7 +106,8 @@ def _skill_folders(plugin: Plugin, loader: Loader) -> list[str]:
     # Several plugins may share a marketplace's root, each picking its own skills.
     if plugin.entry.get("source") in (".", "./") and any(picked):
         return [default, *picked] if plugin.root in picked else picked
-    if not default and own is None and added is None:
+    has_manifest = loader.disk.note(os.path.join(plugin.root, MANIFEST))
+    if not default and own is None and (added is None or has_manifest):
         has_own = loader.disk.exists(os.path.join(plugin.root, SKILL_FILE))
         default = plugin.root if has_own else ""
     declared = [_inside(plugin, path, loader) for path in as_list(own)]
