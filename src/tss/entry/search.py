@@ -9,7 +9,6 @@ from tss import lightjson, preferences
 from tss.entry.arguments import HELP, Arguments, UsageError
 from tss.entry.streams import say
 from tss.errors import TssError
-from tss.index.conversation import follow
 from tss.index.live import with_view
 from tss.paths import Place
 from tss.search import output
@@ -52,7 +51,11 @@ def _answer(arguments: Arguments) -> str:
             return _show(view, name, arguments, listing)
         return (_search if arguments.words else _list)(view, arguments, listing)
 
-    return with_view(place, follow(place, session_id) if session_id else None, answer)
+    if not session_id:
+        return with_view(place, None, answer)
+    from tss.index.conversation import follow
+
+    return with_view(place, follow(place, session_id), answer)
 
 
 def _search(view: View, arguments: Arguments, listing: bool) -> str:

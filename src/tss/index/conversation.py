@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from tss.files import write_atomically
-from tss.host.listing import digest, read_listing
 from tss.host.transcripts import LISTING_MARKER, Scan, attachment, find_transcript
 from tss.paths import Place
 from tss.search.segment import DamagedCache
@@ -66,6 +65,8 @@ class Conversation:
         self.offset = scan.offset
 
     def _note(self, start: int, record: Record) -> None:
+        from tss.host.listing import digest, read_listing
+
         fields = attachment(record)
         if listing := read_listing(record):
             if listing.initial:

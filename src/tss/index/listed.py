@@ -79,6 +79,12 @@ def _changed_since(paths: Iterable[str], seconds: float) -> bool:
     return False
 
 
+def _loaded(skill: Skill) -> Skill:
+    """A `paths` skill, once a matching file has been read."""
+    typed = skill.facts is not None and skill.facts["user_invocable"]
+    return replace(skill, unlisted="", user_invocable=typed)
+
+
 def _narrow(discovery: Discovery, listings: list[Listing]) -> list[Skill]:
     """`discovery.skills`, corrected by what the host really listed."""
     listed = {name for listing in listings for name in listing.texts}
@@ -90,7 +96,7 @@ def _narrow(discovery: Discovery, listings: list[Listing]) -> list[Skill]:
     live = []
     for skill in discovery.skills:
         if skill.name in listed:
-            skill = replace(skill, unlisted="") if skill.unlisted == "conditional" else skill
+            skill = _loaded(skill) if skill.unlisted == "conditional" else skill
         elif not skill.unlisted and not (
             skill.path
             and (reconfigured or _changed_since([skill.path, os.path.dirname(skill.path)], since))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from tss.index import store
-from tss.index.conversation import Conversation
 from tss.paths import Place
 from tss.search.segment import DamagedCache
 from tss.search.view import View
@@ -12,6 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import TypeVar
+
+    from tss.index.conversation import Conversation
 
     T = TypeVar("T")
 

@@ -8,9 +8,12 @@ import zlib
 
 from tss.errors import TssError
 from tss.files import TEMPORARY_SUFFIX, remove_quietly, write_atomically
-from tss.index.conversation import Conversation
 from tss.paths import Place
 from tss.sessions import sessions_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tss.index.conversation import Conversation
 
 MAX_VIEWS = 32
 SESSION_DAYS = 30  # As long as the host keeps a transcript to resume.

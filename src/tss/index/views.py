@@ -39,6 +39,28 @@ def _slots(keys: Iterable[str], rows: dict[str, int]) -> bytes:
     return array("i", [rows.get(key, -1) for key in keys]).tobytes()
 
 
+def _watched(
+    stamps: dict[str, int], exists: dict[str, bool]
+) -> tuple[bytes, bytes, list[str], list[str]]:
+    stamped = {path: stamp for path, stamp in stamps.items() if stamp != ABSENT}
+    absent = [path for path in stamps if path not in stamped]
+    absent += (path for path, there in exists.items() if not there)
+    return (
+        os.fsencode("\0".join(stamped)),
+        array("q", stamped.values()).tobytes(),
+        [path for path, there in exists.items() if there],
+        [path for path in absent if _is_a_path(path)],
+    )
+
+
+def _is_a_path(text: str) -> bool:
+    """A plugin's JSON can name what no file could be called."""
+    try:
+        return b"\0" not in os.fsencode(text)
+    except UnicodeError:
+        return False
+
+
 def view_bytes(
     key: str,
     skills: Sequence[Skill],
@@ -51,13 +73,7 @@ def view_bytes(
 ) -> bytes:
     """`skills` is everything discovered. `offered` is by document key, and sorted by name."""
     rows = {document: number for number, document in enumerate(offered)}
-    present = {path: stamp for path, stamp in watch.files.items() if stamp != ABSENT}
-    files = (
-        os.fsencode("\0".join(present)),
-        array("q", present.values()).tobytes(),
-        [path for path in watch.files if path not in present],
-    )
-    blocks = [seal(files), seal(_commands(skills)), seal(overlay)]
+    blocks = [seal(_watched(watch.files, {})), seal(_commands(skills)), seal(overlay)]
     blocks += (
         seal((s.name, s.description, s.listed, s.source, s.path, s.stamp, _needs(s)))
         for s in offered.values()
@@ -68,8 +84,7 @@ def view_bytes(
         "listed_digest": digest(skill.name for skill in skills if not skill.unlisted),
         "names": "\n".join(skill.name for skill in offered.values()),
         "aliases": {skill.alias: skill.name for skill in offered.values() if skill.alias},
-        "folders": watch.folders,
-        "present": watch.present,
+        "folders": _watched(watch.folders, watch.present),
         "base": base_path if base else "",
         "base_id": base.id if base else "",
         "base_slots": _slots(base.keys(), rows) if base else b"",

@@ -41,10 +41,11 @@ def resolve(ref: str, names: Sequence[str], aliases: Mapping[str, str]) -> list[
         return []
     # Every form ends as the name does, and that rules out nearly all of them cheaply.
     tail = _fold(wanted).replace("_", ":").replace(".", ":").rpartition(":")[2]
-    own = {name: name for name in names if tail in name.lower() or not name.isascii()}
+    possible = names if tail in _fold("\n".join(names)) else ()
+    own = {name: name for name in possible if tail in name.lower() or not name.isascii()}
     other = {alias: name for alias, name in aliases.items() if tail in _fold(alias)}
-    if typed in own:
-        return [typed]
+    if typed in own or not (own or other):
+        return [typed] if own else []
     tiers: list[tuple[Callable[[str], tuple[str, ...]], dict[str, str]]] = [
         (_exact, own),
         (_qualified, own),

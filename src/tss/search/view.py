@@ -128,14 +128,16 @@ class View:
 
     def is_fresh(self, *, every_file: bool) -> bool:
         """Whether the disk still says what it said when this view was made."""
-        header = self._header
-        if any(stamp(path) != then for path, then in header["folders"].items()):
+        if not _holds(self._header["folders"]):
             return False
-        if any(os.path.exists(path) != then for path, then in header["present"].items()):
-            return False
-        if not every_file:
-            return True
-        paths, stamps, absent = self._block(header["files_at"])
-        return not any(map(stamp, absent)) and all_unchanged(
-            paths.split(b"\0") if paths else (), memoryview(stamps).cast("q")
-        )
+        return not every_file or _holds(self._block(self._header["files_at"]))
+
+
+def _holds(watched: tuple[bytes, bytes, list[str], list[str]]) -> bool:
+    """Whether paths still have their stamps, others are still there, and the rest still absent."""
+    paths, stamps, present, absent = watched
+    return (
+        all(map(os.access, present, [os.F_OK] * len(present)))
+        and not any(map(os.access, absent, [os.F_OK] * len(absent)))
+        and all_unchanged(paths.split(b"\0") if paths else (), memoryview(stamps).cast("q"))
+    )

@@ -29,7 +29,7 @@ REQUIREMENTS = (
     "pyyaml>=6",
     "rich>=13",
     "snowballstemmer>=3,<4",
-    "typer>=0.15",
+    "typer>=0.15,<0.30",
 )
 
 Files = dict[str, Path]  # A path inside the library, with `/` -> the file to copy there.

@@ -39,10 +39,12 @@ def real_python() -> str:
 
 def _start(name: str) -> str:
     """Code for `python -c`. A script would not do: `python missing.py` exits 2."""
-    return (
-        f"import sys; sys.path.append(sys.argv.pop(1)); sys.argv[0] = '{name}'; "
-        f"from {_MODULES[name]} import main; sys.exit(main())"
-    )
+    start = f"import sys; sys.path.append(sys.argv.pop(1)); sys.argv[0] = '{name}'; "
+    if name == "tss":
+        return f"{start}from {_MODULES[name]} import main; sys.exit(main())"
+    # These two flush what they print and leave nothing to finalise. Collecting garbage and
+    # taking the interpreter apart would add a third of Python's start-up time to each run.
+    return f"{start}import gc; gc.disable(); import os, {_MODULES[name]} as m; os._exit(m.main())"
 
 
 def _fill(template: str, name: str, *, python: str, library: str, library_name: str) -> str:
