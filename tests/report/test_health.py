@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from tests.support.installed import break_install, install, move_python, snapshot
+from tests.support.installed import break_install, install, move_python, snapshot, uninstall
 from tss import paths
 from tss.host import settings
 from tss.report.health import install_findings
@@ -90,3 +90,36 @@ def test_only_recent_hook_errors_count(home, days_ago, reported):
     when = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() - days_ago * 86_400))
     home.write(paths.hook_log(), f"{when} SessionStart ValueError\n  at some line\n")
     assert (("warning", "hook-errors") in found(home)) == reported
+
+
+@posix
+def test_a_hook_entry_rewritten_for_the_shell_is_run_through_one(home):
+    def make_portable(values):
+        for (group,) in values["hooks"].values():
+            command = '"$HOME/.claude/skill-tools/bin/tss-hook"'
+            group["hooks"] = [{"type": "command", "command": command}]
+
+    install(home)
+    home.merge_json(USER, make_portable)
+    assert found(home) == set()
+    home.settings.write_text(home.settings.read_text().replace('\\"', ""))  # The home has a space.
+    assert found(home) == {("error", "hook-broken")}
+
+
+def test_a_kept_cap_is_not_taken_for_a_broken_install(home):
+    install(home)
+    uninstall(home, "--keep-cap")
+    assert found(home) == {("error", "hook-missing")}
+
+
+def test_a_matcher_that_narrows_session_start_is_found_and_install_mends_it(home):
+    install(home)
+    for matcher, expected in [
+        ("startup|resume|clear|compact", set()),
+        ("startup", {("warning", "hook-missing")}),
+        ("resume", {("error", "hook-missing")}),
+    ]:
+        home.merge_json(USER, lambda v, m=matcher: v["hooks"]["SessionStart"][0].update(matcher=m))
+        assert found(home) == expected
+    install(home)
+    assert found(home) == set()

@@ -217,3 +217,53 @@ def test_two_installs_at_once_leave_one_set_of_entries(home):
     assert len(settings(home)["hooks"]["SessionStart"]) == 1
     uninstall(home)
     assert home.settings.read_bytes() == ORIGINAL
+
+
+@posix
+@pytest.mark.parametrize("folder", [".local/bin", 'my "$x" tools/skill-tools/bin'])
+def test_the_lines_it_prints_work_when_pasted_into_a_shell(home, folder):
+    if folder != ".local/bin":
+        home.write(".local/bin/tss", "a stranger's")
+        home.env["CLAUDE_CONFIG_DIR"] = str((home.path / folder).parents[1])
+        home.skill("pdf-forms", "Fill out PDF forms.", under="proj/.claude/skills")
+    done = install(home)
+    search = done.stdout.partition("Try:  ")[2].splitlines()[0]
+    export = done.stderr.splitlines()[-1]
+    assert search.startswith("~/")
+    assert "pdf-forms" in home.run("sh", "-c", search).stdout
+    found = home.run("sh", "-c", f"{export}; command -v tss-search").stdout
+    assert found == f"{home.path / folder}/tss-search\n"
+
+    done = install(home, env={"PATH": f"{home.path / folder}:{home.programs}"})
+    assert "Try:  tss-search 'pdf forms'" in done.stdout
+    assert "your PATH" not in done.stderr
+
+
+def test_a_dry_run_names_the_steps_that_install_then_reports(home):
+    def steps(done):
+        return [line.split()[1:] for line in done.stdout.partition("\n\n")[0].splitlines()[1:]]
+
+    planned, done = install(home, "--dry-run"), run_install(home)
+    assert steps(planned) == steps(done)
+    assert "  write the stub skill" in planned.stdout
+    assert "  wrote the stub skill" in done.stdout
+
+
+@posix
+def test_a_second_config_folder_shares_the_links_of_the_first(home):
+    install(home)
+    env = {"CLAUDE_CONFIG_DIR": str(home.path / "work")}
+    done = install(home, env=env)
+    assert "left alone" not in done.stderr
+    assert "~/.local/bin/tss-search" in done.stdout
+    assert home.run(home.path / ".local/bin/tss", "uninstall", env=env).returncode == 0
+    assert not (home.path / "work").exists()
+    assert home.run(home.path / ".local/bin/tss", "doctor", "--strict").returncode == 0
+
+
+@posix
+def test_in_a_linked_home_the_settings_do_not_conflict_with_themselves(home):
+    home.write(".claude/settings.json", ORIGINAL)
+    (home.root / "link").symlink_to(home.path)
+    done = install(home, "--dry-run", env={"HOME": str(home.root / "link")}, cwd=home.path)
+    assert "beats" not in done.stderr

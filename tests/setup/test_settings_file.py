@@ -57,6 +57,7 @@ def test_an_edit_keeps_the_encoding(home, mark, codec):
         pytest.param("[" * 1_000_000, "nested too deeply", id="deep"),
         ('{\n"hooks": []}', "line 2, column 10: `hooks` must be an object"),
         ('{"hooks": null}', "`hooks` must be an object"),
+        ('{"hooks": {"SessionStart": null}}', "`hooks.SessionStart` must be a list"),
         ('{"hooks": {"Stop": {}}}', "`hooks.Stop` must be a list"),
         ('{"hooks": {"Stop": [{"command": "x"}]}}', "column 21: `hooks.Stop[0].hooks` must be"),
         ('{"hooks": {"Stop": [{"hooks": ["x"]}]}}', "`hooks.Stop[0].hooks[0]` must be an object"),

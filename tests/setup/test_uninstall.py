@@ -15,6 +15,12 @@ pytestmark = pytest.mark.usefixtures("pdf")
 ORIGINAL = b'\xef\xbb\xbf{"skillListingMaxDescChars":2e2,"hooks":{ },"permissions":{"allow":[ ]}}'
 
 
+def run_on_a_bare_python(home):
+    done = home.run(sys.executable, "-I", "-S", REPO / "uninstall.py")
+    assert done.returncode == 0, done.stderr
+    return done
+
+
 @pytest.mark.parametrize("original", [None, b"", ORIGINAL], ids=["absent", "empty", "odd"])
 def test_everything_is_as_it_was_but_for_the_backups(home, original):
     if original is not None:
@@ -22,10 +28,8 @@ def test_everything_is_as_it_was_but_for_the_backups(home, original):
     before = snapshot(home.config).keys()
     install(home, "--no-listing")
 
-    # -S: on a Python with no library at all.
-    done = home.run(sys.executable, "-I", "-S", REPO / "uninstall.py")
+    assert run_on_a_bare_python(home).stderr == ""
 
-    assert (done.returncode, done.stderr) == (0, "")
     assert snapshot(home.config).keys() == before
     assert (home.settings.read_bytes() if home.settings.exists() else None) == original
     left = [path for path in home.path.rglob("*") if path.is_file() or path.is_symlink()]
@@ -94,3 +98,40 @@ def test_the_hook_stays_as_long_as_the_cap_cannot_be_removed(home, fault):
     before = snapshot(home.root)
     assert run_uninstall(home).returncode == 1
     assert snapshot(home.root) == before
+
+
+@pytest.mark.parametrize("original", [None, ORIGINAL], ids=["absent", "a cap"])
+@pytest.mark.parametrize("install_again", [True, False])
+def test_a_kept_cap_is_still_undone_by_a_later_uninstall(home, original, install_again):
+    if original:
+        home.write(".claude/settings.json", original)
+    install(home, "--cap", "7")
+    uninstall(home, "--keep-cap")
+    assert not home.tools.exists()
+    assert "not installed" in uninstall(home, "--keep-cap").stdout
+    if install_again:
+        install(home)
+    run_on_a_bare_python(home)
+    assert (home.settings.read_bytes() if home.settings.exists() else None) == original
+    assert not list(home.path.rglob("receipt*"))
+
+
+def test_a_kept_cap_that_was_edited_since_is_the_users(home):
+    install(home)
+    uninstall(home, "--keep-cap")
+    home.write(".claude/settings.json", {CAP: 80})
+    assert "Your own cap of 80 gives way" in install(home).stderr
+    assert "your own cap of 80" in uninstall(home).stdout
+    assert json.loads(home.settings.read_bytes()) == {CAP: 80}
+
+
+@pytest.mark.parametrize("state", ["", "other state"])
+def test_a_bare_python_finds_the_copy_of_the_receipt(home, state):
+    if state:
+        home.env["XDG_STATE_HOME"] = str(home.path / state)
+    home.write(".claude/settings.json", ORIGINAL)
+    install(home)
+    shutil.rmtree(home.tools)
+    run_on_a_bare_python(home)
+    assert home.settings.read_bytes() == ORIGINAL
+    assert sorted(os.listdir(home.config)) == ["settings.json", "skills"]

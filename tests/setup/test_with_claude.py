@@ -89,3 +89,12 @@ def test_with_hooks_off_the_stub_says_how_to_search_and_runs_nothing(home, pdf):
     assert "tss-search 'a few keywords'" in run.requests[-1].text
     assert RESULTS_HEAD not in run.requests[-1].text
     assert not (home.cwd / "made").exists()
+
+
+def test_what_the_cli_skips_under_hooks_does_not_stop_an_install(home, pdf):
+    skipped = {"Stop": None, "TODO": "tidy up", "Future": {"a": 1}, "Disabled": [{"b": 2}]}
+    original = home.write(".claude/settings.json", {"hooks": skipped}).read_bytes()
+    install(home)
+    assert "tss-search" in claude(home).requests[0].text
+    uninstall(home)
+    assert home.settings.read_bytes() == original

@@ -75,7 +75,7 @@ def run_uninstall(*, keep_cap: bool, dry_run: bool) -> None:
     place = Place.here()
     with setup_output.showing_refused_edit():
         outcome = uninstall(place, keep_cap=keep_cap, dry_run=dry_run)
-    setup_output.show_uninstall(place, outcome, keep_cap=keep_cap, dry_run=dry_run)
+    setup_output.show_uninstall(place, outcome, dry_run=dry_run)
 
 
 def main(command: str, arguments: list[str], *, program: str) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -14,6 +15,7 @@ from typing import TYPE_CHECKING
 from tss.host.model import Skill
 from tss.paths import Place
 from tss.setup import links
+from tss.setup.entries import CAP
 from tss.setup.settings_file import ReadOnlySettings
 from tss.text import count, flatten, printable
 
@@ -23,6 +25,18 @@ if TYPE_CHECKING:
 
 # Without the Skill tool, the Workflow tool's text grows by 18,000 characters (2.1.358).
 BREAK_EVEN_SKILLS = 450
+
+# A step is worded as a dry run says it, and begins with one of these verbs.
+_PAST = {
+    "back": "backed",
+    "copy": "copied",
+    "edit": "edited",
+    "leave": "left",
+    "link": "linked",
+    "remove": "removed",
+    "store": "stored",
+    "write": "wrote",
+}
 
 
 def _write(text: str, *, stderr: bool = False) -> None:
@@ -62,13 +76,19 @@ def showing_refused_edit() -> Iterator[None]:
         raise
 
 
-def _show_settings_change(place: Place, diff: str, backup: str, *, dry_run: bool) -> None:
+def _settings_steps(place: Place, diff: str, backup: str) -> list[str]:
+    name = place.short(place.settings)
+    steps = [f"back up {name} as {place.short(backup)}"] if backup else []
+    return [*steps, f"edit {name}"] if diff else steps
+
+
+def _show_steps(command: str, steps: list[str], diff: str, *, dry_run: bool) -> None:
+    _say(f"Dry run: nothing was changed. {command} would:" if dry_run else f"{command}ed tss:")
+    for step in steps:
+        verb, _, rest = step.partition(" ")
+        _say(step if dry_run else f"{_PAST[verb]} {rest}", label="  ")
     if diff and dry_run:
         _write("\n" + diff.rstrip("\n"))
-    elif diff:
-        _say(f"edit {place.short(place.settings)}", label="  ")
-    if backup:
-        _say(f"keep its earlier content in {place.short(backup)}", label="  ")
 
 
 def _example_query(skills: list[Skill]) -> str:
@@ -93,20 +113,34 @@ def _warn_of_no_listing(skills: int) -> None:
         )
 
 
-def _show_next_steps(place: Place, outcome: InstallOutcome, offered: list[Skill]) -> None:
-    folder, prefix = outcome.command_folder, ""
-    if not links.is_on_path(folder):
-        _warn(
-            f"{place.short(folder)} is not on your PATH. Add it to use `tss` and `tss-search` in "
-            "your own shell." + ("" if os.name == "nt" else " Claude Code finds them without it.")
-        )
-        prefix = folder + os.sep
-    _write(f"\nTry:  {shlex.quote(prefix + 'tss-search')} '{_example_query(offered)}'")
-    _say(
-        "Start a new Claude Code conversation, or /clear an open one. `tss doctor` checks "
-        "everything, and `tss uninstall` undoes it.",
-        label="Next: ",
+def _as_typed(place: Place, path: str) -> str:
+    """The shortest way to write `path` in a POSIX shell."""
+    short = place.short(path)
+    return "~/" + shlex.quote(short[2:]) if short != path else shlex.quote(path)
+
+
+def _warn_of_path(place: Place, folder: str) -> None:
+    problem = (
+        f"{place.short(folder)} is not on your PATH, so your shell will not find `tss` or "
+        "`tss-search`."
     )
+    if os.name == "nt":
+        _warn(f"{problem} Add it, and open a new terminal.")
+        return
+    _warn(f"{problem} Claude Code does not need it. Add this to your shell's startup file:")
+    quoted = re.sub("^~", "$HOME", re.sub(r'["$`\\]', r"\\\g<0>", place.short(folder)))
+    _write(f'           export PATH="{quoted}:$PATH"', stderr=True)
+
+
+def _show_next_steps(place: Place, outcome: InstallOutcome, offered: list[Skill]) -> None:
+    folder, search, tss = outcome.command_folder, "tss-search", "tss"
+    if not links.is_on_path(folder):
+        _warn_of_path(place, folder)
+        if os.name != "nt":
+            search, tss = (_as_typed(place, os.path.join(folder, name)) for name in (search, tss))
+    _write(f"\nTry:  {search} '{_example_query(offered)}'")
+    _write("Next: Start a new Claude Code conversation, or /clear an open one.")
+    _write(f"      `{tss} doctor` checks everything.\n      `{tss} uninstall` undoes it.")
 
 
 def show_install(place: Place, outcome: InstallOutcome, *, dry_run: bool) -> None:
@@ -116,14 +150,9 @@ def show_install(place: Place, outcome: InstallOutcome, *, dry_run: bool) -> Non
     if not outcome.changes and not outcome.diff:
         _say("tss is already installed and up to date. Nothing to change.")
     else:
-        _say(
-            "Dry run: nothing was changed. Install would:"
-            if dry_run
-            else "Installed tss. Steps taken:"
-        )
-    for verb, path in outcome.changes:
-        _say(f"{verb} {place.short(path)}", label="  ")
-    _show_settings_change(place, outcome.diff, outcome.backup, dry_run=dry_run)
+        steps = [f"{verb} {place.short(path)}" for verb, path in outcome.changes]
+        steps += _settings_steps(place, outcome.diff, outcome.backup)
+        _show_steps("Install", steps, outcome.diff, dry_run=dry_run)
     offered = [skill for skill in outcome.discovery.skills if skill.offered]
     switch = {True: "on", False: "off"}
     _write("")
@@ -146,33 +175,27 @@ def show_install(place: Place, outcome: InstallOutcome, *, dry_run: bool) -> Non
         _show_next_steps(place, outcome, offered)
 
 
-def show_uninstall(
-    place: Place, outcome: UninstallOutcome, *, keep_cap: bool, dry_run: bool
-) -> None:
+def show_uninstall(place: Place, outcome: UninstallOutcome, *, dry_run: bool) -> None:
     if not outcome.removed and not outcome.diff:
-        _say("tss is not installed. Nothing to change.")
+        _say(f"tss is not installed in {place.short(place.config)}. Nothing to change.")
         return
-    _say(
-        "Dry run: nothing was changed. Uninstall would:"
-        if dry_run
-        else "Uninstalled tss. Steps taken:"
-    )
-    inside = [path for path in outcome.removed if path.startswith(place.tools + os.sep)]
-    for path in outcome.removed:
-        if dry_run or path not in inside:
-            _say(f"remove {place.short(path)}", label="  ")
-    if inside and not dry_run:
-        _say(f"remove its files from {place.short(place.tools)}", label="  ")
-    for path in outcome.kept:
-        _say(f"leave {place.short(path)}, which is yours", label="  ")
-    _show_settings_change(place, outcome.diff, outcome.backup, dry_run=dry_run)
+    outside = [path for path in outcome.removed if not path.startswith(place.tools + os.sep)]
+    steps = _settings_steps(place, outcome.diff, outcome.backup)
+    steps += [f"remove {place.short(path)}" for path in (outcome.removed if dry_run else outside)]
+    if outside != outcome.removed and not dry_run:
+        steps.append(f"remove tss's files from {place.short(place.tools)}")
+    steps += [f"leave {place.short(path)}, which is yours" for path in outcome.kept]
+    _show_steps("Uninstall", steps, outcome.diff, dry_run=dry_run)
     for warning in outcome.warnings:
         _warn(warning)
-    if outcome.cap == 1 or (keep_cap and outcome.cap):
+    if outcome.cap == 1 or outcome.cap_is_ours:
         effect = "hidden" if outcome.cap == 1 else "cut short"
+        undo = f"remove `{CAP}` from {place.short(place.settings)}"
+        undo += ", or run `python3 uninstall.py` in a clone" * outcome.cap_is_ours
         _warn(
             f"The cap stays at {outcome.cap}, so skill descriptions stay {effect}, with no search. "
-            f"Remove `skillListingMaxDescChars` from {place.short(place.settings)} to undo that."
+            f"To undo that, {undo}."
         )
     elif outcome.diff and not dry_run:
-        _say("New Claude Code conversations list skills as they did before.")
+        state = f"up to your own cap of {outcome.cap}" if outcome.cap else "again"
+        _say(f"New Claude Code conversations list skill descriptions {state}.")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from tss import paths, preferences
 from tss.errors import TssError
@@ -45,12 +46,20 @@ def _not_installed(place: Place, layers: Sequence[Layer]) -> Finding:
     return Finding("warning", "not-installed", place.settings, message, _INSTALL)
 
 
+def _as_the_host_runs_it(handler: dict[str, Any]) -> tuple[str, ...]:
+    """Without `args` it goes through a shell, which synced settings use to write `$HOME`."""
+    shell = () if "args" in handler or os.name == "nt" else ("/bin/sh", "-c")
+    return (*shell, *entries.command_line(handler))
+
+
 def _entries(place: Place, layers: Sequence[Layer], chosen: Preferences) -> Iterator[Finding]:
     values = next((layer.values for layer in layers if layer.scope == "user"), {})
     hooks, cap = entries.our_hooks(values), values.get(entries.CAP)
-    if missing := [event for event in launchers.events() if event not in hooks]:
+    starts = entries.starts_without_pointer(values)
+    missing = [event for event in launchers.events() if event not in hooks]
+    if missing := missing + [f"SessionStart on {start}" for start in starts]:
         message = f"The tss hook is missing for {', '.join(missing)}."
-        if "SessionStart" in missing and cap is not None:
+        if ("SessionStart" in missing or "startup" in starts) and cap is not None:
             message += " The cap is on, and Claude is not told how to search."
             yield Finding("error", "hook-missing", place.settings, message, _INSTALL)
         else:
@@ -69,8 +78,7 @@ def _entries(place: Place, layers: Sequence[Layer], chosen: Preferences) -> Iter
         message = "tss was installed with --no-listing, but its deny rule `Skill` is gone."
         remedy = "Run `tss install` to put it back, or `tss install --listing`."
         yield Finding("warning", "deny-rule-missing", place.settings, message, remedy)
-    commands = {tuple(entries.command_line(handler)) for handler in hooks.values()}
-    for command in sorted(commands):
+    for command in sorted(set(map(_as_the_host_runs_it, hooks.values()))):
         if problem := selftest.hook_problem(place, list(command)):
             message = f"The hook does not work: {problem}"
             yield Finding("error", "hook-broken", command[-1], message, _REINSTALL)
@@ -130,7 +138,7 @@ def install_findings(place: Place) -> list[Finding]:
         stored = receipt.load(place, user.values)
     except TssError as error:
         found.append(Finding("error", "receipt-newer", place.receipt, str(error), error.remedy))
-    if not stored and not entries.our_hooks(user.values):
+    if not (stored and stored.is_install) and not entries.our_hooks(user.values):
         return found if user.rejected else [*found, _not_installed(place, layers)]
     if not user.rejected:  # Or every entry would seem to be missing.
         found += _entries(place, layers, chosen)

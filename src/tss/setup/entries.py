@@ -15,6 +15,7 @@ CAP = "skillListingMaxDescChars"
 ALLOW_BASH = "Bash(tss-search *)"
 ALLOW_POWERSHELL = "PowerShell(tss-search *)"
 DENY_LISTING = "Skill"
+_STARTS = ("startup", "resume", "clear", "compact")
 
 # Entries are known by their command, because 2.1.144 drops marker keys when it rewrites the file.
 # Any config folder counts, so that an entry left from a moved home is replaced.
@@ -83,6 +84,18 @@ def _is_nodes(route: Route, handler: dict[str, Any]) -> bool:
 def our_hooks(values: Any) -> dict[str, dict[str, Any]]:
     """Event -> our handler."""
     return {str(route[1]): handler for route, _, handler in _handlers(values) if _is_ours(handler)}
+
+
+def starts_without_pointer(values: Any) -> list[str]:
+    """The kinds of session start that a matcher put on our hook leaves out."""
+    matchers = [
+        str(group.get("matcher") or "*")
+        for route, group, handler in _handlers(values)
+        if route[1] == "SessionStart" and _is_ours(handler)
+    ]
+    if not matchers or any("*" in matcher for matcher in matchers):
+        return []
+    return [start for start in _STARTS if start not in "|".join(matchers)]
 
 
 def has_node_hook(values: Any) -> bool:

@@ -132,7 +132,7 @@ def _apply(place: Place, plan: Plan, outcome: InstallOutcome, progress: Progress
     # Until the new launchers are proven, the receipt goes on naming the library in use.
     earlier = planning.earlier_receipt(place)
     interim = replace(earlier, links=plan.receipt.links, folders=plan.receipt.folders)
-    receipt.save(place, interim if earlier.libraries else plan.receipt)
+    receipt.save(place, interim if earlier.is_install else plan.receipt)
     library.apply(plan.library, progress)
     _index(place, outcome, progress)
     progress("Testing the hook and a search", 0, 0)
@@ -164,8 +164,9 @@ def install(
         place, outcome.preferences, launchers.real_python(), windows=os.name == "nt"
     )
     file = planning.read_settings(place)
-    text, _ = entries.add(file.text, planning.earlier_receipt(place).settings, wanted)
-    planning.advise(place, file, text, outcome)
+    claims = planning.earlier_receipt(place).settings
+    text, _ = entries.add(file.text, claims, wanted)
+    planning.advise(place, file, text, claims, outcome)
     if not dry_run:
         file.require_writable(text)
     made = planning.new_folders(place)

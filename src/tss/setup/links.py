@@ -35,8 +35,12 @@ def is_ours(place: Place, link: str) -> bool:
         return False
     if is_made(place, link):
         return True
+    return not os.path.exists(link) and _names_a_launcher(link)
+
+
+def _names_a_launcher(link: str) -> bool:
     ending = os.path.join("skill-tools", "bin", os.path.basename(link))
-    return not os.path.exists(link) and os.readlink(link).endswith(ending)
+    return os.path.islink(link) and os.readlink(link).endswith(ending)
 
 
 def plan(place: Place) -> tuple[list[str], list[str]]:
@@ -53,10 +57,14 @@ def make(place: Place, link: str) -> None:
     os.symlink(launcher_for(place, link), link)  # Fails rather than replace a file.
 
 
-def leads_to_this_environment(path: str) -> bool:
-    """Whether uv or pipx put it there, for the very tss that is running."""
+def leads_to_tss(path: str) -> bool:
+    """Whether it serves as well as our own link would.
+
+    uv or pipx may have put it there for the very tss that is running. Another config folder's
+    launcher does too, since every launcher follows CLAUDE_CONFIG_DIR.
+    """
     folder = os.path.dirname(os.path.realpath(path))
-    return folder == os.path.realpath(sysconfig.get_path("scripts"))
+    return _names_a_launcher(path) or folder == os.path.realpath(sysconfig.get_path("scripts"))
 
 
 def is_on_path(folder: str) -> bool:

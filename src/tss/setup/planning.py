@@ -23,7 +23,7 @@ from tss.setup import (
     stub,
 )
 from tss.setup.dependencies import Files
-from tss.setup.entries import Wanted
+from tss.setup.entries import Claims, Wanted
 from tss.setup.library import Library
 from tss.setup.receipt import Receipt
 from tss.setup.settings_file import SettingsFile
@@ -143,7 +143,15 @@ def stub_content(place: Place, outcome: InstallOutcome) -> bytes | None:
     return stub.content()
 
 
-def advise(place: Place, file: SettingsFile, text: str, outcome: InstallOutcome) -> None:
+def advise(
+    place: Place, file: SettingsFile, text: str, claims: Claims, outcome: InstallOutcome
+) -> None:
+    """`text` is the file as install would leave it, and `claims` are those from before."""
+    cap = file.values.get(entries.CAP)
+    if cap not in (None, outcome.preferences.cap, *claims.caps):
+        outcome.notes.append(
+            f"Your own cap of {cap:.0f} gives way until you uninstall. `--cap {cap:.0f}` keeps it."
+        )
     if entries.has_node_hook(file.values):
         outcome.notes.append(
             "Taking over from the Node version: its hook is replaced, and its cap will go when "
@@ -157,10 +165,12 @@ def advise(place: Place, file: SettingsFile, text: str, outcome: InstallOutcome)
         )
     if text != file.text and not file.writable:
         outcome.warnings.append(f"{file.name} is read-only, so install would stop.")
-    taken = [path for path in links.plan(place)[1] if not links.leads_to_this_environment(path)]
+    taken = [path for path in links.plan(place)[1] if not links.leads_to_tss(path)]
     outcome.warnings += [f"{place.short(p)} is not tss's link, and was left alone." for p in taken]
     linked = [] if taken else links.candidates(place)
     outcome.command_folder = os.path.dirname(linked[0]) if linked else place.bin
     user = Layer("user", place.settings, replace(file, text=text).values)
-    others = [layer for layer in read_layers(place) if layer.scope != "user"]
+    # In a home that is reached through a link, the same file is also the project's.
+    own = os.path.realpath(place.settings)
+    others = [layer for layer in read_layers(place) if os.path.realpath(layer.path) != own]
     outcome.conflicts = conflicts.findings([user, *others], outcome.preferences)

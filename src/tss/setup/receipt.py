@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import sys
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -13,7 +14,7 @@ from tss.errors import TssError
 from tss.files import read_or_none, write_atomically
 from tss.paths import Place
 from tss.setup import jsontext
-from tss.setup.entries import Claims, our_hooks
+from tss.setup.entries import CAP, Claims, our_hooks
 
 FORMAT = 1
 
@@ -27,6 +28,11 @@ class Receipt:
     links: list[str] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)  # Those that install had to make.
     settings: Claims = field(default_factory=Claims)
+
+    @property
+    def is_install(self) -> bool:
+        """False for what `uninstall --keep-cap` leaves, which knows of the cap alone."""
+        return bool(self.libraries)
 
     def to_bytes(self) -> bytes:
         return json.dumps({"version": FORMAT, **asdict(self)}, indent=2).encode("ascii") + b"\n"
@@ -74,18 +80,39 @@ def paths_of(place: Place, state_dir: str) -> tuple[str, str]:
 def state_dir(place: Place) -> str:
     try:
         return paths.state_dir()
-    except ImportError:  # uninstall.py on a bare Python, with the library gone.
-        return os.path.join(place.config, "tss-state")
+    except ImportError:  # uninstall.py on a bare Python. A test keeps this equal to platformdirs.
+        variable, default = {
+            "win32": ("LOCALAPPDATA", "AppData/Local"),
+            "darwin": ("XDG_STATE_HOME", "Library/Application Support"),
+        }.get(sys.platform, ("XDG_STATE_HOME", ".local/state"))
+        base = os.environ.get(variable, "").strip() or os.path.join(place.home, default)
+        return os.path.join(base, "tss")
 
 
 def load(place: Place, settings: Any) -> Receipt | None:
-    """None when there is no sound one. The copy counts only while the settings have our hook."""
+    """None when there is no sound one. The copy counts only while the settings bear it out."""
     main, spare = paths_of(place, state_dir(place))
-    return _read(main, place) or (_read(spare, place) if our_hooks(settings) else None)
+    if found := _read(main, place):
+        return found
+    copy = _read(spare, place)
+    if not copy or copy.is_install != bool(our_hooks(settings)):
+        return None
+    return copy if copy.is_install or settings.get(CAP) in copy.settings.caps else None
+
+
+def _write(path: str, receipt: Receipt) -> None:
+    if read_or_none(path) != receipt.to_bytes():
+        write_atomically(path, receipt.to_bytes(), mode=0o600)
 
 
 def save(place: Place, receipt: Receipt) -> None:
-    content = receipt.to_bytes()
     for path in paths_of(place, receipt.state_dir):
-        if read_or_none(path) != content:
-            write_atomically(path, content, mode=0o600)
+        _write(path, receipt)
+
+
+def save_kept_cap(place: Place, receipt: Receipt, claims: Claims) -> None:
+    """Leave in the copy's place what a later install or uninstall needs to undo the cap."""
+    whole_file = {"": claims.containers[""]} if "" in claims.containers else {}
+    kept = Claims(claims.caps, claims.cap_before, containers=whole_file)
+    spare = paths_of(place, receipt.state_dir)[1]
+    _write(spare, Receipt("", "", [], receipt.state_dir, settings=kept))

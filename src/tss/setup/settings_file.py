@@ -16,11 +16,16 @@ from tss.errors import TssError
 from tss.files import read_or_none, write_atomically
 from tss.host import settings as host
 from tss.paths import Place
-from tss.setup import jsontext
+from tss.setup import jsontext, launchers
 from tss.setup.jsontext import Route
 
 LIMIT_BYTES = 16 * 2**20
 _KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "a string"}
+# Any other key under `hooks`, such as "TODO", is skipped by the host whatever it holds.
+_EVENTS = re.compile(
+    "(Pre|Post)(ToolUse|Compact)|PostTool(UseFailure|Batch)|(Session|Subagent)Start|SessionEnd"
+    "|(Subagent)?Stop|UserPrompt(Submit|Expansion)|PermissionRequest|Notification"
+)
 
 
 class Overtaken(Exception):
@@ -169,7 +174,7 @@ def _expectations(values: dict[str, Any]) -> Iterator[tuple[Route, object, type]
         yield ("permissions", kind), permissions.get(kind, []), list
     yield ("hooks",), hooks, dict
     for event, groups in hooks.items():
-        if not event[:1].isupper():  # Such as "_comment", which the host skips.
+        if not _EVENTS.fullmatch(event) or (groups is None and event not in launchers.events()):
             continue
         yield ("hooks", event), groups, list
         for i, group in enumerate(groups):
@@ -181,7 +186,10 @@ def _expectations(values: dict[str, Any]) -> Iterator[tuple[Route, object, type]
 
 
 def require_well_formed(file: SettingsFile) -> None:
-    """Refuse a file whose types the host would not accept, since our entries would do nothing."""
+    """Refuse a file that has no room for our entries, or that the host would ignore.
+
+    2.1.144 ignores the whole file for one malformed hook entry, where 2.1.358 skips the entry.
+    """
     text, values = file.text or "", file.values
     for route, value, kind in _expectations(values):
         if not isinstance(value, kind):

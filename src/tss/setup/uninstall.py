@@ -29,6 +29,7 @@ class UninstallOutcome:
     diff: str = ""
     backup: str = ""
     cap: int | None = None  # As the user's settings have it afterwards.
+    cap_is_ours: bool = False  # Kept on request, for a later uninstall to undo.
     warnings: list[str] = field(default_factory=list)
 
 
@@ -40,7 +41,7 @@ def _index_is_ours(place: Place) -> bool:
         return False
 
 
-def _our_paths(place: Place, record: Receipt) -> list[str]:
+def _our_paths(place: Place, record: Receipt, *, cap_stays: bool) -> list[str]:
     """What to remove, in order. What `tss uninstall` needs to run again goes last."""
     tools = Path(place.tools)
     known = {*record.links, *links.candidates(place)}
@@ -48,6 +49,7 @@ def _our_paths(place: Place, record: Receipt) -> list[str]:
     programs = [os.path.join(place.bin, name) for name in launchers.NAMES]
     commands = [path for path in (*our_links, *programs) if Path(path).stem == "tss"]
     libraries = sorted(library.installed(place), key=lambda f: f == library.PACKAGE.parent)
+    main_receipt, spare_receipt = receipt.paths_of(place, record.state_dir)
     paths: list[str | Path] = [
         *([place.stub] if stub.is_installed(place) else []),
         *(path for path in (*our_links, *programs) if path not in commands),
@@ -59,7 +61,8 @@ def _our_paths(place: Place, record: Receipt) -> list[str]:
         *tools.glob(f"bin/*{TEMPORARY_SUFFIX}"),
         *commands,
         *libraries,
-        *reversed(receipt.paths_of(place, record.state_dir)),
+        *([] if cap_stays else [spare_receipt]),
+        main_receipt,
     ]
     return [str(path) for path in paths if os.path.lexists(path)]
 
@@ -97,16 +100,15 @@ def uninstall(place: Place, *, keep_cap: bool, dry_run: bool) -> UninstallOutcom
     file = settings_file.read(place)
     stored = receipt.load(place, file.values)
     record = stored or Receipt("", "", [], receipt.state_dir(place))
+    claims = stored.settings if stored else entries.presumed_claims(file.values, take_over=False)
     outcome = UninstallOutcome()
 
     def edit(file: SettingsFile) -> str | None:
-        claims = (
-            stored.settings if stored else entries.presumed_claims(file.values, take_over=False)
-        )
         text = entries.remove(file.text, claims, keep_cap=keep_cap)
         values = SettingsFile(place, text=text).values
         cap = values.get(entries.CAP)
         outcome.cap = int(cap) if type(cap) is float and cap.is_integer() else None
+        outcome.cap_is_ours = keep_cap and cap in claims.caps
         outcome.warnings = []
         if not stored and text != file.text:
             outcome.warnings.append("There was no receipt, so any cap from before tss is unknown.")
@@ -119,7 +121,7 @@ def uninstall(place: Place, *, keep_cap: bool, dry_run: bool) -> UninstallOutcom
 
     text = edit(file)
     with guard.explaining_failures(place):
-        outcome.removed = _our_paths(place, record)
+        outcome.removed = _our_paths(place, record, cap_stays=outcome.cap_is_ours)
         outcome.kept = _strangers(place, outcome.removed)
         if dry_run:
             outcome.diff = file.diff(text)
@@ -140,6 +142,8 @@ def uninstall(place: Place, *, keep_cap: bool, dry_run: bool) -> UninstallOutcom
             if os.name == "nt":  # An open file cannot be deleted there.
                 locks.close()
             guard.sweep(place.stub, *receipt.paths_of(place, record.state_dir))
-            outcome.removed = _our_paths(place, record)
+            if outcome.cap_is_ours:
+                receipt.save_kept_cap(place, record, claims)
+            outcome.removed = _our_paths(place, record, cap_stays=outcome.cap_is_ours)
             _remove(place, outcome.removed, record)
     return outcome
