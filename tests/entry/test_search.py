@@ -145,6 +145,26 @@ def test_show_says_where_the_rest_is(home, run, line):
     assert path.read_text(encoding="utf-8").splitlines()[number - 2] == shown[-1]
 
 
+def test_show_keeps_the_spaces_in_a_folders_name(home, run, monkeypatch):
+    path = home.skill("it", "Text.", under="two  spaces/.claude/skills")
+    monkeypatch.chdir(home.path / "two  spaces")
+    assert f"Base folder: {path.parent}\n" in run("--show", "it")[1]
+
+
+def test_an_inline_commands_body_is_its_own_content(home, run, names):
+    home.plugin("kit")
+    commands = {
+        "feed": {"content": "---\ndescription: Feed.\n---\nGive the zebra hay."},
+        "a:feed": {"content": "Brush the camel.", "description": "Groom."},
+        "long": {"content": "A step.\n" * 9000, "description": "Long."},
+    }
+    home.write("shop/kit/.claude-plugin/plugin.json", {"name": "kit", "commands": commands})
+    head = f"Skill: kit:feed\nBase folder: {home.path / 'shop/kit'}\n\n"
+    assert run("--show", "kit:feed")[1] == f"{head}Give the zebra hay.\n"
+    assert (names("zebra"), names("camel")) == (["kit:feed"], ["kit:a:feed"])
+    assert run("--show", "long")[1].endswith("plugin.json, under `commands`.\n")
+
+
 def test_show_explains_an_empty_body(home, run):
     home.skill("hollow", "Text.", "")
     assert "no instructions" in run("--show", "hollow")[1]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from tss.host.frontmatter import read_body
+from tss.host.frontmatter import is_inline, read_body
 from tss.search.view import Row
-from tss.text import flatten, inert, printable, units
+from tss.text import inert, printable, units
 
 # The Bash tool turns output of over 30,000 UTF-16 units into a file and a short preview.
 _MAX_UNITS = 29_000
@@ -14,7 +14,7 @@ _MAX_FILE_BYTES = 2 << 20
 
 
 def instructions(row: Row) -> str:
-    return read_body(row.path).strip() if row.path else ""
+    return read_body(row.path, row.name).strip() if row.path else ""
 
 
 def as_text(row: Row, *, listing: bool) -> str:
@@ -27,7 +27,8 @@ def as_text(row: Row, *, listing: bool) -> str:
             f'Invoke it with Skill(skill="{name}").' if listing else f"The user can type /{name}."
         )
         return f"{name} {what} and has no file to show. {route}"
-    folder, path = flatten(os.path.dirname(row.path)), flatten(row.path)
+    path = printable(row.path).replace("\n", " ")  # Runs of spaces are part of a path.
+    folder = os.path.dirname(os.path.dirname(path) if is_inline(path) else path)
     head = f"Skill: {name}\nBase folder: {folder}\n\n"
     body = instructions(row)
     if not body:
@@ -41,9 +42,12 @@ def as_text(row: Row, *, listing: bool) -> str:
         text = printable(line).replace("${CLAUDE_SKILL_DIR}", folder)
         size = units(text) + 1
         if size > room:
-            number = _first_body_line(row.path, len(lines)) + len(shown)
+            if is_inline(path):
+                where = "under `commands`"
+            else:
+                where = f"from line {_first_body_line(row.path, len(lines)) + len(shown)}"
             cut = text[: room // 2] if size > 2000 else ""  # One long line must not hide it all.
-            rest = f"The instructions go on. Read the rest in {path}, from line {number}."
+            rest = f"The instructions go on. Read the rest in {path}, {where}."
             return head + "\n".join([*shown, cut, rest])
         shown.append(text)
         room -= size

@@ -6,9 +6,10 @@ import errno
 import re
 from collections.abc import Iterator
 
+from tss import lightjson
 from tss.host import hostyaml, intent, javascript
 from tss.host.cleanup import as_listed
-from tss.host.disk import read_regular
+from tss.host.disk import MAX_JSON_BYTES, read_regular
 from tss.host.javascript import SPACES
 from tss.host.model import Facts
 from tss.paths import STUB_MARKER
@@ -214,9 +215,32 @@ def read_facts(path: str) -> Facts:
         return _skipped(problems.get(error.errno or 0, "unreadable"))
 
 
-def read_body(path: str) -> str:
-    """The instructions without their frontmatter, or "" when the file cannot be read."""
+def is_inline(path: str) -> bool:
+    """Whether a skill's path is a plugin's manifest, which holds the command's text itself."""
+    return path.endswith(".json")
+
+
+def _inline_content(path: str, name: str) -> bytes:
+    manifest = lightjson.loads(read_regular(path, MAX_JSON_BYTES))
+    commands = manifest.get("commands") if isinstance(manifest, dict) else None
+    # Both the plugin's name and the command's may hold colons.
+    while isinstance(commands, dict) and (name := name.partition(":")[2]):
+        command = commands.get(name)
+        if isinstance(command, dict) and isinstance(content := command.get("content"), str):
+            return content.encode("utf-8", "replace")
+    return b""
+
+
+def read_body(path: str, name: str = "") -> str:
+    """The instructions without their frontmatter, or "" when the file cannot be read.
+
+    `name` is the skill's. It picks an inline command out of its manifest.
+    """
     try:
-        return intent.split(intent.decode(read_regular(path, MAX_FILE_BYTES))[0])[1]
-    except OSError:
+        if is_inline(path):
+            content = _inline_content(path, name)
+        else:
+            content = read_regular(path, MAX_FILE_BYTES)
+    except (OSError, ValueError):
         return ""
+    return intent.split(intent.decode(content)[0])[1]

@@ -78,9 +78,8 @@ def build(sources: Mapping[str, Source], progress: Progress) -> bytes:
     def documents() -> Iterator[Document]:
         for number, (key, source) in enumerate(sources.items(), 1):
             name = f"{source.name} {source.alias.rpartition(':')[2]}".strip()
-            yield Document(
-                key, name, source.description, read_body(source.path) if source.path else ""
-            )
+            body = read_body(source.path, source.name) if source.path else ""
+            yield Document(key, name, source.description, body)
             progress("Indexing skills", number, len(sources))
 
     return build_segment(documents())
