@@ -36,7 +36,20 @@ def test_an_alias_is_not_part_of_the_name(home, names):
 @pytest.mark.parametrize(
     ("names", "expected"),
     [
-        pytest.param("mine deleted loop brand-new init", "loop brand-new init", id="in the run"),
+        pytest.param(
+            "mine deleted update-config keybindings-help brand-new loop init",
+            "update-config keybindings-help brand-new loop init",
+            id="in the run",
+        ),
+        pytest.param(
+            "code-review private review update-config keybindings-help init",
+            "update-config keybindings-help init",
+            id="an unseen project borrows names",
+        ),
+        pytest.param(
+            "keybindings-help loop nested init", "keybindings-help loop init", id="after compaction"
+        ),
+        pytest.param("code-review private loop init", "loop init", id="the first ones are hidden"),
         pytest.param("simplify mine kit:x loop init", "loop init", id="a borrowed name"),
         pytest.param("loop init mcp:prompt later", "loop init", id="after the run"),
         pytest.param("deleted", "", id="no anchor"),
@@ -45,6 +58,17 @@ def test_an_alias_is_not_part_of_the_name(home, names):
 def test_builtins_are_told_by_their_place_in_the_listing(home, names, expected):
     listing = read_listing(listing_record(home, dict.fromkeys(names.split(), "…")))
     assert listing.builtins([], {"mine"}) == expected.split()
+
+
+def test_a_name_that_one_project_borrows_is_still_a_builtin_in_another(home):
+    names = ["keybindings-help", "simplify", "loop", "init"]
+    listing = read_listing(listing_record(home, dict.fromkeys(names, "…")))
+    assert listing.builtins([], {"simplify"}) == names
+
+
+def test_a_skill_added_under_a_builtins_name_is_not_a_builtin(home):
+    listing = read_listing(listing_record(home, {"review": "Mine."}, initial=False))
+    assert listing.builtins([], set()) == []
 
 
 def test_arbitrary_content_gives_only_names_that_are_in_it():

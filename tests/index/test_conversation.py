@@ -6,7 +6,7 @@ import time
 import pytest
 
 from tests.support.transcripts import append, inside, listing_record
-from tss.index import conversation
+from tss.index import catalogue, conversation
 
 BOTH_FORMATS = pytest.mark.parametrize("names", [True, False], ids=["with names", "without"])
 
@@ -101,3 +101,31 @@ def test_an_id_that_is_no_file_name_is_ignored(home, session_id):
     home.skill("a", "A.")
     assert home.names("--list", env=inside(session_id)) == ["a"]
     assert not (home.tools / "cache/sessions").exists()
+
+
+def test_deleting_the_settings_that_hid_a_skill_brings_it_back(home):
+    home.skill("a", "A.")
+    settings = home.write("proj/.claude/settings.local.json", {"skillOverrides": {"a": "off"}})
+    listed(home, "init")
+    assert live(home) == ["init"]
+    settings.unlink()
+    assert live(home) == ["a", "init"]
+
+
+@pytest.mark.parametrize(("project", "expected"), [("proj", "Ship it."), ("other", "")])
+def test_a_skill_with_no_file_gets_no_text_from_another_project(home, project, expected):
+    earlier = listing_record(home, {"deploy": "Ship it.", "kit:a": "Same everywhere."})
+    append(home, "earlier", {**earlier, "cwd": str(home.path / project)})
+    catalogue.rebuild(home.place)
+    listed(home, "deploy", "kit:a")
+    results = home.results("--list", env=inside("s"))
+    assert [result["description"] for result in results] == [expected, "Same everywhere."]
+
+
+def test_many_skills_with_no_file_ask_for_no_rebuild(home):
+    home.skill("a", "A.")
+    catalogue.rebuild(home.place)
+    listed(home, "a", *(f"dev:s{n}" for n in range(catalogue.HOOK_DOCUMENTS + 1)))
+    followed = conversation.follow(home.place, "s")
+    loaded = catalogue.load(home.place, conversation=followed, in_hook=True)
+    assert (len(loaded.view.names), loaded.wants_rebuild) == (catalogue.HOOK_DOCUMENTS + 2, False)

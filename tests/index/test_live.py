@@ -12,7 +12,8 @@ import pytest
 from tests.support.shelf import SKILLS, stock
 from tests.support.transcripts import append, listing_record
 from tss.errors import TssError
-from tss.index import catalogue, store
+from tss.index import background, catalogue, store
+from tss.index.conversation import follow
 from tss.index.live import with_view
 from tss.locking import Lock
 from tss.search.results import search
@@ -128,6 +129,21 @@ def test_search_is_right_when_the_config_folder_cannot_be_written(home, monkeypa
     if os.name != "nt":
         monkeypatch.delattr(catalogue, "load")  # The view in the temporary folder is enough.
         assert found(home, "zebra") == ["new"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="has no spare folder")
+@pytest.mark.parametrize("session_id", ["", "s"])
+def test_hooks_catch_up_when_the_config_folder_cannot_be_written(home, monkeypatch, session_id):
+    catalogue.rebuild(home.place)
+    names = [f"s{number:03}" for number in range(catalogue.HOOK_DOCUMENTS + 1)]
+    for name in names:
+        home.skill(name, "Text.")
+    append(home, "s", listing_record(home, dict.fromkeys(names, "…")))
+    refuse_writes(monkeypatch, home.config, errno.EROFS)
+    monkeypatch.setattr(sys, "argv", ["-c", str(home.cwd), session_id])
+    background.main()
+    followed = follow(home.place, session_id) if session_id else None
+    assert with_view(home.place, followed, lambda view: view.names, in_hook=True) == names
 
 
 def test_a_search_does_not_wait_for_a_rebuild(home):

@@ -66,7 +66,7 @@ def test_what_was_read_is_not_read_again(home):
     path = append(home, "s", listing_record(home, {"loop": FULL}))
     catalogue.rebuild(home.place)
     path.write_text(path.read_text().replace("Run a", "XXX X").replace('"20', '"30'))
-    append(home, "s", listing_record(home, {"init": "Added."}, initial=False))
+    append(home, "s", listing_record(home, {"init": "Added."}))
     view = catalogue.rebuild(home.place).view
     assert [view.named(name).description for name in view.names] == ["Added.", FULL]
 

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tests.support.claude import binary, claude, is_pinned
+from tests.support.claude import UNCAPPED, binary, claude, is_pinned
 from tests.support.installed import install
 from tests.support.scripted_api import call
 from tests.support.shelf import SKILLS, stock
@@ -186,6 +186,36 @@ def test_search_follows_the_conversations_own_listing(home):
     elsewhere = claude(home, "Hello.", once_listed(home, bash("tss-search --list --json")))
     for names in (home.names("--list"), last_results(elsewhere)):
         assert not {"extra", "nested", "python", "dev:draft"} & set(names)
+
+
+def test_a_resumed_conversation_loses_the_folders_that_the_host_let_go(home):
+    home.skill("extra", "From an added folder.", under="other/.claude/skills")
+    home.skill("nested", "From below.", under="proj/sub/.claude/skills")
+    read = call("Read", file_path=str(home.write("proj/sub/a.py", "x = 1\n")))
+    install(home)
+    first = claude(home, "Hello.", read, args=["--add-dir", home.path / "other"])
+    search = bash("tss-search --list --json")
+
+    refused = call("Skill", skill="nested")
+    flushed = once_listed(home, search, "Unknown skill")
+    results = last_results(claude(home, "Again.", refused, flushed, resume=first.session_id))
+    # 2.1.144 does not record `--add-dir`, so there its loss does not show either.
+    assert ("nested" in results, "extra" in results) == (False, not is_pinned())
+
+    flushed = once_listed(home, search, "Launching skill")
+    results = last_results(claude(home, "More.", read, refused, flushed, resume=first.session_id))
+    assert results["nested"]["description"] == "From below."
+
+
+def test_a_project_that_borrows_a_builtins_name_keeps_its_skills_to_itself(home):
+    for name in ("code-review", "private-a", "private-b"):
+        home.skill(name, "Private text.", under="other/.claude/skills")
+    claude(home, cwd=home.path / "other", args=["--settings", UNCAPPED])
+    results = home.results("--list")
+    assert {"update-config", "loop", "init"} < {result["name"] for result in results}
+    assert (
+        "private" not in json.dumps([(r["name"], r["description"][:12]) for r in results]).lower()
+    )
 
 
 def test_the_skill_tool_accepts_every_result(home):

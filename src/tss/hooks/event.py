@@ -49,9 +49,12 @@ class Event:
 
         conversation = None
         if self.session_id:
-            transcript = self.text("transcript_path")
             conversation = follow(
-                self.place, self.session_id, transcript=transcript, cwd=self.place.cwd
+                self.place,
+                self.session_id,
+                transcript=self.text("transcript_path"),
+                cwd=self.place.cwd,
+                resumed=self.text("source") == "resume",
             )
         try:
             return with_view(self.place, conversation, use, in_hook=True, every_file=every_file)

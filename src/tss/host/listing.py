@@ -20,6 +20,10 @@ KNOWN_BUILTINS = frozenset(
     "claude-api code-review dataviz fewer-permission-prompts init keybindings-help loop "  # noqa: SIM905
     "plugin-authoring review run security-review simplify update-config workflow-authoring".split()
 )
+_BUNDLED = KNOWN_BUILTINS - {"init", "review", "security-review"}
+# The first built-in whose name nobody would borrow, and those that are listed ahead of it.
+_ANCHOR = "keybindings-help"
+_BEFORE_ANCHOR = ("dataviz", "update-config")
 
 
 class Listing:
@@ -38,21 +42,34 @@ class Listing:
     def builtins(self, known: Container[str], with_files: Container[str]) -> list[str]:
         """The names that ship with the CLI.
 
-        Nothing marks them, and a deleted skill has no file either. But the host lists them
-        together, after the user's skills: so they are the last run of names with no file and no
-        plugin prefix, from the first known built-in in that run to the last.
+        Nothing marks them. A deleted skill has no file either, nor has one of a project that tss
+        has not been in, and either may borrow a built-in's name. But the host lists built-ins
+        together, after the user's skills, so their place tells them apart.
         """
-        run: list[str] = []
-        found: list[str] = []
-        for name in self.texts:
-            if name in with_files or ":" in name:
-                run = []
-            elif name in KNOWN_BUILTINS or name in known:
-                run.append(name)
-                found = list(run)
-            elif run:
-                run.append(name)
-        return found
+        names = list(self.texts)
+
+        def is_known(name: str) -> bool:
+            return name in KNOWN_BUILTINS or name in known
+
+        anchored = _ANCHOR in names
+        if anchored:
+            start = names.index(_ANCHOR)
+        else:  # Settings have hidden it, so only the last run of familiar names is safe.
+            ends = (n + 1 for n, name in enumerate(names) if is_known(name) and self.initial)
+            start = max(ends, default=0)
+            del names[start:]
+        while start and (name := names[start - 1]) not in with_files:
+            if not (name in _BEFORE_ANCHOR if anchored else is_known(name)):
+                break
+            start -= 1
+        run = names[start:]
+        # Skills loaded in mid-conversation come after the bundled ones, and before the commands.
+        bundled = max((n for n, name in enumerate(run) if name in _BUNDLED), default=0)
+        return [
+            name
+            for number, name in enumerate(run)
+            if is_known(name) or (number < bundled and name not in with_files and ":" not in name)
+        ]
 
 
 def read_listing(record: Record, known: Mapping[str, str] | None = None) -> Listing | None:

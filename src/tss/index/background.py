@@ -67,16 +67,29 @@ def main() -> None:
     cwd, session_id = sys.argv[1:3]
     place = Place.here().moved(cwd=cwd)
     try:
-        from tss.index import catalogue, conversation
-        from tss.locking import Lock
-
-        if not os.path.isdir(place.tools):  # Uninstalled in the meantime.
-            return
-        with Lock(os.path.join(place.cache, "background-lock"), wait_s=0) as alone:
-            if alone:
-                if session_id:  # Its extra folders may hold the skills that were too many.
-                    catalogue.load(place, conversation=conversation.follow(place, session_id))
-                catalogue.rebuild(place)
+        if os.path.isdir(place.tools):  # Or it was uninstalled in the meantime.
+            _refresh(place, session_id)
     except Exception as error:
         if os.path.isdir(place.tools):
             hooklog.write("rebuild", error)
+
+
+def _refresh(place: Place, session_id: str) -> None:
+    from contextlib import ExitStack
+
+    from tss.index import catalogue, conversation
+    from tss.locking import Lock
+
+    followed = conversation.follow(place, session_id) if session_id else None
+    with ExitStack() as stack:
+        try:
+            alone = stack.enter_context(
+                Lock(os.path.join(place.cache, "background-lock"), wait_s=0)
+            )
+        except OSError:  # Read-only: no rebuild, but hooks can use a view in the spare folder.
+            catalogue.load(place, conversation=followed, trust_cache=False)
+            return
+        if alone:
+            if followed:  # Its extra folders may hold the skills that were too many.
+                catalogue.load(place, conversation=followed)
+            catalogue.rebuild(place)

@@ -188,20 +188,27 @@ class _Update:
         from tss.index.listed import in_conversation
 
         return in_conversation(
-            self.conversation, discovery, index, lambda texts: self._discover(index, texts)
+            self.place,
+            self.conversation,
+            discovery,
+            index,
+            lambda texts: self._discover(index, texts),
         )
 
     def _postings(
         self, index: Index, offered: dict[str, Skill], trust_cache: bool
     ) -> tuple[Segment | None, bytes, int]:
-        """The base, an overlay of what the base lacks, and how many documents that is."""
+        """The base, an overlay of what the base lacks, and how many files went into that."""
         base, held = documents.open_base(self.place, verify=self.thorough or not trust_cache)
         lacking = {key: Source.of(skill) for key, skill in offered.items() if key not in held}
-        if self.in_hook and len(lacking) > HOOK_DOCUMENTS:
+        # A skill with no file costs next to nothing, and a rebuild would not take a
+        # `--plugin-dir` one into the base: counting those would ask for rebuilds without end.
+        files = sum(1 for source in lacking.values() if source.path)
+        if self.in_hook and files > HOOK_DOCUMENTS:
             raise TooMuchForAHook
 
         # When most of it is new, a new base costs about what the overlay would.
-        mostly_new = base is None or len(lacking) > max(OVERLAY_DOCUMENTS, len(index.files) // 2)
+        mostly_new = base is None or files > max(OVERLAY_DOCUMENTS, len(index.files) // 2)
         if self.may_write and (self.thorough or (mostly_new and not self.in_hook)):
             sources = documents.known_sources(index)
             sources.update((key, Source.of(skill)) for key, skill in offered.items())
@@ -215,4 +222,4 @@ class _Update:
                     self._cannot_write(error)
                     return None, content, 0
                 return Segment.from_bytes(content), b"", 0
-        return base, documents.build(lacking, self.progress) if lacking else b"", len(lacking)
+        return base, documents.build(lacking, self.progress) if lacking else b"", files

@@ -37,13 +37,17 @@ class Conversation:
         self.listed_digest = 0
         self.extra_dirs: list[str] = []
         self.nested_dirs: list[str] = []
+        # Folders whose skills the listing still names, though the host has let them go.
+        self.dropped_dirs: list[str] = []
 
     @property
     def key(self) -> str:
         """Changes whenever the skills that are live in this conversation may have."""
-        return repr(
-            (self.cwd, self.listings_at, self.listed_digest, self.extra_dirs, self.nested_dirs)
-        )
+        folders = (self.extra_dirs, self.nested_dirs, self.dropped_dirs)
+        return repr((self.cwd, self.listings_at, self.listed_digest, folders))
+
+    def _drop(self, folders: list[str]) -> None:
+        self.dropped_dirs = sorted({*self.dropped_dirs, *folders})
 
     def _read_on(self) -> None:
         try:
@@ -81,11 +85,14 @@ class Conversation:
         elif fields.get("type") == "environment" and isinstance(fields.get("snapshot"), dict):
             folders = fields["snapshot"].get("additionalWorkingDirectories")
             if isinstance(folders, list):
+                self._drop([folder for folder in self.extra_dirs if folder not in folders])
                 self.extra_dirs = [folder for folder in folders if isinstance(folder, str)]
 
 
-def follow(place: Place, session_id: str, *, transcript: str = "", cwd: str = "") -> Conversation:
-    """The conversation as its transcript now has it. A hook knows `transcript` and `cwd`."""
+def follow(
+    place: Place, session_id: str, *, transcript: str = "", cwd: str = "", resumed: bool = False
+) -> Conversation:
+    """The conversation as its transcript now has it. The other arguments are a hook's to give."""
     conversation = Conversation(session_id)
     path = session_file(place, session_id, "listing")
     try:
@@ -105,6 +112,9 @@ def follow(place: Place, session_id: str, *, transcript: str = "", cwd: str = ""
         conversation.transcript = transcript
         conversation._forget()
     conversation._read_on()
+    if resumed:  # The host loads a nested folder again only when it next reads a file there.
+        conversation._drop([os.path.dirname(os.path.dirname(f)) for f in conversation.nested_dirs])
+        conversation.nested_dirs = []
 
     changed = (conversation.key, conversation.transcript) != saved_key
     if not is_self_test() and (changed or conversation.offset - saved_offset > _UNSAVED_BYTES):

@@ -9,12 +9,15 @@ from datetime import datetime
 
 from tss.host.listing import CUT_MARK, Listing, is_complete, read_listing
 from tss.host.model import Discovery, Skill
+from tss.host.scan import SKILL_FILE
 from tss.host.transcripts import LISTING_MARKER, Scan
 from tss.index.conversation import Conversation
 from tss.index.record import Index
+from tss.paths import Place
 
 
 def in_conversation(
+    place: Place,
     conversation: Conversation,
     discovery: Discovery,
     index: Index,
@@ -32,9 +35,15 @@ def in_conversation(
     with_files = {*known, *index.retired}
     builtins = {name for listing in listings for name in index.merge_listing(listing, with_files)}
     builtins.update(skill.name for skill in discovery.skills if skill.source == "builtin")
-    unknown = set(_strangers(discovery, listings, index)) - builtins
+    unknown = {
+        name
+        for name in _strangers(discovery, listings, index)
+        if name not in builtins and not any(_holds(f, name) for f in conversation.dropped_dirs)
+    }
     texts = {
-        name: text if is_complete(text) else index.text(name) or text.rstrip(CUT_MARK)
+        name: text
+        if is_complete(text)
+        else index.text_in(listing.cwd, name) or text.rstrip(CUT_MARK)
         for listing in listings
         for name, text in listing.texts.items()
         if name not in on_disk and (name in builtins or name in unknown)
@@ -45,7 +54,7 @@ def in_conversation(
     for skill in discovery.skills:
         if skill.name in unknown:
             skill.source = "unknown"
-    return replace(discovery, skills=_narrow(discovery, listings))
+    return replace(discovery, skills=_narrow(place, discovery, listings))
 
 
 def _read_listings(conversation: Conversation, known: Mapping[str, str]) -> list[Listing]:
@@ -85,12 +94,18 @@ def _loaded(skill: Skill) -> Skill:
     return replace(skill, unlisted="", user_invocable=typed)
 
 
-def _narrow(discovery: Discovery, listings: list[Listing]) -> list[Skill]:
+def _narrow(place: Place, discovery: Discovery, listings: list[Listing]) -> list[Skill]:
     """`discovery.skills`, corrected by what the host really listed."""
     listed = {name for listing in listings for name in listing.texts}
     # With only additions to go by, every skill on disk stays.
     since = _seconds(listings[0].time) if listings[0].initial else 0.0
     configuration = [path for path in discovery.watch.folders if path.endswith(".json")]
+    # Deleting a project's settings can enable a skill too, and shows only in their folder's time.
+    configuration += (
+        folder
+        for folder, file in [os.path.split(p) for p in configuration if not os.path.exists(p)]
+        if file in ("settings.json", "settings.local.json") and folder != place.config
+    )
     reconfigured = _changed_since(configuration, since)
 
     live = []
@@ -104,6 +119,14 @@ def _narrow(discovery: Discovery, listings: list[Listing]) -> list[Skill]:
             skill = replace(skill, unlisted="off")  # The host saw it, and left it out.
         live.append(skill)
     return live
+
+
+def _holds(folder: str, name: str) -> bool:
+    """Whether a nested or an added folder has this skill. A clash puts the folder in the name."""
+    scope, _, rest = name.partition(":")
+    own = rest if rest and os.path.basename(scope) == os.path.basename(folder) else name
+    files = (("skills", own, SKILL_FILE), ("commands", *f"{own}.md".split(":")))
+    return any(os.path.isfile(os.path.join(folder, ".claude", *parts)) for parts in files)
 
 
 def _strangers(discovery: Discovery, listings: list[Listing], index: Index) -> list[str]:

@@ -30,6 +30,7 @@ class TextEntry(TypedDict):
     description: str
     seen: str  # When it was listed, in the transcript's ISO form.
     builtin: bool
+    cwd: str  # Where it was listed. "" when that is not known.
 
 
 @dataclass
@@ -50,11 +51,16 @@ class Index:
     def text(self, name: str) -> str:
         return self.texts[name]["description"] if name in self.texts else ""
 
+    def text_in(self, cwd: str, name: str) -> str:
+        """Two projects may each have a skill of one name. A plugin's is the same in both."""
+        is_foreign = name in self.texts and self.texts[name].get("cwd") not in (cwd, "", None)
+        return "" if is_foreign and ":" not in name else self.text(name)
+
     def descriptions(self) -> dict[str, str]:
         """Of the skills that have a file, by name."""
         return {entry["name"]: entry["facts"]["description"] for entry in self.files.values()}
 
-    def merge_text(self, name: str, text: str, seen: str, *, builtin: bool) -> None:
+    def merge_text(self, name: str, text: str, seen: str, *, builtin: bool, cwd: str = "") -> None:
         """The newest complete text wins. A cut one only ever replaces a shorter cut one."""
 
         def worth(entry: TextEntry) -> tuple[bool, bool, int, str]:
@@ -67,7 +73,7 @@ class Index:
                 entry["seen"],
             )
 
-        new = TextEntry(description=text, seen=seen, builtin=builtin)
+        new = TextEntry(description=text, seen=seen, builtin=builtin, cwd="" if builtin else cwd)
         if text.strip("…") and (name not in self.texts or worth(new) > worth(self.texts[name])):
             self.texts[name] = new
 
@@ -81,7 +87,7 @@ class Index:
         builtins = list(listing.texts) if exact else listing.builtins(self.builtins, with_files)
         for name, text in listing.texts.items():
             if name in builtins or name not in with_files:
-                self.merge_text(name, text, listing.time, builtin=name in builtins)
+                self.merge_text(name, text, listing.time, builtin=name in builtins, cwd=listing.cwd)
         if builtins and listing.version == self.builtins_version:
             # One project's settings may hide a built-in that another project has.
             self.builtins = sorted({*self.builtins, *builtins})
