@@ -85,6 +85,7 @@ def test_pointer_path_and_offers_survive_resume_and_compaction(home):
     assert "helm-charts" in last_results(run)
 
 
+@pytest.mark.skipif(not is_pinned(), reason="2.1.144 sends a queued /clear to the model as text")
 def test_the_pointer_comes_back_after_clear(home):
     install(home)
     prompts = ["First question.", "/clear", "Second question."]
