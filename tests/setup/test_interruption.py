@@ -187,5 +187,5 @@ def test_a_write_that_the_system_cuts_short_is_explained_and_mended(home, pdf):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert home.settings.read_bytes() == ORIGINAL
-    assert "copy tss" in run_whole_install(home).stdout
+    assert "copied tss" in run_whole_install(home).stdout
     assert_safe(home)
