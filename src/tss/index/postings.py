@@ -7,17 +7,15 @@ docs/ranking.md has the measurements behind the weights.
 
 from __future__ import annotations
 
-import marshal
-from array import array
-from bisect import bisect_left
 from collections import Counter
+from functools import reduce
 from itertools import chain
-from operator import xor
-from zlib import crc32
+from operator import iadd, xor
 
 from tss.errors import TssError
+from tss.index.packing import Entries, pack
 from tss.search import segment
-from tss.search.segment import HEADLINE, IMPACT_SHIFT, MAX_IMPACT, feature_of
+from tss.search.segment import HEADLINE, MAX_IMPACT, feature_of
 from tss.search.sentences import points_elsewhere, sentences, split_disclaimer
 from tss.search.terms import chunks, parts, term, words
 
@@ -43,8 +41,6 @@ NEARBY_PAIR_WEIGHT = 3  # In the name or description, with one or two words betw
 PAIR_K1 = 8.0
 
 MAX_FIELD_CHARS = 250_000
-_PARTITION_BITS = 10
-_ENTRIES_PER_BUCKET = 256
 
 
 class Document:
@@ -61,9 +57,7 @@ def build_segment(documents: Iterable[Document]) -> bytes:
     """The bytes of a segment. Only one document's text is held at a time."""
     keys: list[str] = []
     lexicon = _Lexicon()
-    # Entries wait in packed arrays, split by their top bits, so only one part is ever unpacked.
-    partitions = [array("Q") for _ in range(1 << _PARTITION_BITS)]
-    shift = 64 - _PARTITION_BITS
+    entries = Entries()
     for number, document in enumerate(documents):
         if number == segment.MAX_DOCUMENTS:
             raise TssError(
@@ -71,13 +65,8 @@ def build_segment(documents: Iterable[Document]) -> bytes:
                 remedy="Remove some skills or plugins.",
             )
         keys.append(document.key)
-        for entry in _entries(document, lexicon):
-            partitions[entry >> shift].append(entry | number)
-    entries = array("Q")
-    for partition in partitions:
-        entries.fromlist(sorted(partition))
-        del partition[:]
-    return _pack(keys, lexicon.known_words, entries)
+        entries.add(number, *_impacts(document, lexicon))
+    return pack(keys, lexicon.known_words, entries)
 
 
 class _Lexicon(dict[bytes, tuple[int, ...]]):
@@ -85,32 +74,39 @@ class _Lexicon(dict[bytes, tuple[int, ...]]):
 
     def __init__(self) -> None:
         self.inner: dict[bytes, list[int]] = {}  # The features of a chunk's parts, if it has any.
-        self.known_words: dict[str, int] = {}  # A word in lower case, and its feature or 0.
+        self.known_words = _Features()
 
     def __missing__(self, chunk: bytes) -> tuple[int, ...]:
-        found = words(chunk)
-        inner = [self._feature(part) for word in found for part in parts(word)]
+        features, inner = [], []
+        for word in words(chunk):
+            if feature := self.known_words[word.casefold()]:
+                features.append(feature)
+            for part in parts(word):
+                if feature := self.known_words[part.casefold()]:
+                    inner.append(feature)
         if inner:
-            self.inner[chunk] = list(filter(None, inner))
-        self[chunk] = features = tuple(filter(None, map(self._feature, found)))
-        return features
-
-    def _feature(self, word: str) -> int:
-        word = word.casefold()
-        if word not in self.known_words:
-            stem = term(word)
-            self.known_words[word] = feature_of(stem) if stem else 0
-        return self.known_words[word]
+            self.inner[chunk] = inner
+        self[chunk] = found = tuple(features)
+        return found
 
     def read(self, text: str) -> tuple[list[int], list[int]]:
         """The features of the text's terms in order, and those of its words' parts."""
         found = chunks(text[:MAX_FIELD_CHARS])
-        features = list(chain.from_iterable(map(self.__getitem__, found)))
-        return features, list(chain.from_iterable(filter(None, map(self.inner.get, found))))
+        features: list[int] = reduce(iadd, map(self.__getitem__, found), [])
+        return features, reduce(iadd, filter(None, map(self.inner.get, found)), [])
 
 
-def _entries(document: Document, lexicon: _Lexicon) -> list[int]:
-    """The document's entries, with its number left at zero."""
+class _Features(dict[str, int]):
+    """A word in lower case, and its feature, or 0 for a stopword."""
+
+    def __missing__(self, word: str) -> int:
+        stem = term(word)
+        self[word] = feature = feature_of(stem) if stem else 0
+        return feature
+
+
+def _impacts(document: Document, lexicon: _Lexicon) -> tuple[list[int], bytes]:
+    """The document's features, and its impact for each."""
     plugin_text, _, name_text = document.name.rpartition(":")
     plugin, name = lexicon.read(plugin_text), lexicon.read(name_text)
     claims, disclaimers = map(lexicon.read, _claims_and_disclaimers(document.description))
@@ -153,10 +149,12 @@ def _entries(document: Document, lexicon: _Lexicon) -> list[int]:
     for feature in name[0]:
         name_shares[feature] = (MAX_IMPACT - 1) // len(set(name[0]))
 
-    entries = [feature | _impact(tf, TERM_K1) for feature, tf in frequencies.items()]
-    entries += [feature | _PAIR_IMPACTS[count] for feature, count in pairs.items()]
-    entries += [f ^ HEADLINE | (1 + share) << IMPACT_SHIFT for f, share in name_shares.items()]
-    return entries
+    impacts = chain(
+        map(_Saturation(TERM_K1).__getitem__, frequencies.values()),
+        map(_Saturation(PAIR_K1).__getitem__, pairs.values()),
+        (1 + share for share in name_shares.values()),
+    )
+    return [*frequencies, *pairs, *(f ^ HEADLINE for f in name_shares)], bytes(impacts)
 
 
 def _claims_and_disclaimers(description: str) -> tuple[str, str]:
@@ -172,39 +170,12 @@ def _pairs(features: list[int], distance: int = 1) -> Iterable[int]:
     return map(xor, features, features[distance:])
 
 
-def _impact(frequency: float, k1: float) -> int:
-    """BM25's saturation as a whole number from 1 to 255, in its place in an entry."""
-    return (round(MAX_IMPACT * frequency / (frequency + k1)) or 1) << IMPACT_SHIFT
+class _Saturation(dict[float, int]):
+    """BM25's saturation of a frequency, from 1 to 255. A document has few distinct frequencies."""
 
+    def __init__(self, k1: float) -> None:
+        self.k1 = k1
 
-class _PairImpacts(dict[int, int]):
-    def __missing__(self, count: int) -> int:
-        self[count] = _impact(count, PAIR_K1)
-        return self[count]
-
-
-_PAIR_IMPACTS = _PairImpacts()
-
-
-def _pack(keys: list[str], known_words: dict[str, int], entries: array[int]) -> bytes:
-    by_length: list[list[str]] = [[] for _ in range(segment.MAX_KNOWN_WORD_CHARS + 1)]
-    for word in sorted(known_words):
-        if known_words[word] and word.isalpha() and len(word) < len(by_length):
-            by_length[len(word)].append(word)
-    blocks: list[bytes | memoryview] = [marshal.dumps(keys, 2)]
-    blocks += ["\n".join(["", *same_length, ""]).encode() for same_length in by_length[1:]]
-
-    bucket_bits = (len(entries) // _ENTRIES_PER_BUCKET).bit_length()
-    cuts = [bisect_left(entries, n << 64 - bucket_bits) for n in range((1 << bucket_bits) + 1)]
-    packed = memoryview(entries).cast("B")
-    blocks += [packed[8 * start : 8 * end] for start, end in zip(cuts, cuts[1:])]
-
-    directory = bytearray()
-    offset = segment.DIRECTORY_START + len(blocks) * segment.DIRECTORY_ENTRY.size
-    for number, block in enumerate(blocks):
-        checksum = segment.block_checksum(number, block)
-        directory += segment.DIRECTORY_ENTRY.pack(offset, len(block), checksum)
-        offset += len(block)
-    content_id = (int.from_bytes(directory, "big") % segment.PRIME).to_bytes(16, "big")
-    header = segment.HEADER.pack(segment.MAGIC, segment.FORMAT, bucket_bits, content_id)
-    return b"".join([header, segment.CHECKSUM.pack(crc32(header)), directory, *blocks])
+    def __missing__(self, frequency: float) -> int:
+        self[frequency] = impact = round(MAX_IMPACT * frequency / (frequency + self.k1)) or 1
+        return impact

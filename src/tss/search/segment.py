@@ -30,7 +30,6 @@ DIRECTORY_START = HEADER.size + CHECKSUM.size
 
 MAX_DOCUMENTS = 1 << 16
 MAX_IMPACT = 255
-IMPACT_SHIFT = 16
 FEATURE_SHIFT = 24
 KEYS_BLOCK = 0
 MAX_KNOWN_WORD_CHARS = 24  # Block n, up to this one, holds the known words of n letters.
@@ -38,7 +37,7 @@ FIRST_BUCKET = MAX_KNOWN_WORD_CHARS + 1
 
 _FEATURE_MASK = (1 << 64) - (1 << FEATURE_SHIFT)
 PRIME = (1 << 127) - 1
-_DOCUMENT_LANE, _IMPACT_LANE = (0, 2) if sys.byteorder == "little" else (3, 5)
+DOCUMENT_LANE, IMPACT_LANE = (0, 2) if sys.byteorder == "little" else (3, 5)
 
 
 class DamagedCache(Exception):
@@ -117,7 +116,7 @@ class Segment:
             return (), b""
         end = _first_at_least(entries, feature + (1 << FEATURE_SHIFT), start)
         run = bucket[8 * start : 8 * end]
-        return memoryview(run).cast("H")[_DOCUMENT_LANE::4].tolist(), run[_IMPACT_LANE::8]
+        return memoryview(run).cast("H")[DOCUMENT_LANE::4].tolist(), run[IMPACT_LANE::8]
 
     def _block(self, number: int) -> bytes:
         entry = self._read(DIRECTORY_START + number * DIRECTORY_ENTRY.size, DIRECTORY_ENTRY.size)
