@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 from zlib import crc32
 
 from tss.files import read_or_none, write_atomically
-from tss.host.frontmatter import read_body
 from tss.host.model import Skill
+from tss.index import workers
 from tss.index.gather import Progress
-from tss.index.postings import Document, build_segment
 from tss.index.record import Index
 from tss.paths import Place
 from tss.search.segment import DamagedCache, Segment
@@ -75,11 +74,8 @@ def known_sources(index: Index) -> dict[str, Source]:
 
 
 def build(sources: Mapping[str, Source], progress: Progress) -> bytes:
-    def documents() -> Iterator[Document]:
-        for number, (key, source) in enumerate(sources.items(), 1):
-            name = f"{source.name} {source.alias.rpartition(':')[2]}".strip()
-            body = read_body(source.path, source.name) if source.path else ""
-            yield Document(key, name, source.description, body)
-            progress("Indexing skills", number, len(sources))
-
-    return build_segment(documents())
+    jobs = [
+        (key, f"{s.name} {s.alias.rpartition(':')[2]}".strip(), s.description, s.path, s.name)
+        for key, s in sources.items()
+    ]
+    return workers.build(jobs, lambda done: progress("Indexing skills", done, len(jobs)))

@@ -24,23 +24,27 @@ class Entries:
     """Entries wait packed, split by their top byte, so that only one part is ever unpacked."""
 
     def __init__(self) -> None:
-        self._parts = [array("d") for _ in range(256)]
+        self.parts = [array("d") for _ in range(256)]
 
     def add(self, document: int, features: list[int], impacts: bytes) -> None:
         count = len(features)
         packed = bytearray(array("Q", features))
         packed[IMPACT_LANE::8] = impacts
         memoryview(packed).cast("H")[DOCUMENT_LANE::4] = array("H", [document]) * count
-        parts = map(self._parts.__getitem__, packed[_TOP_LANE::8])
+        parts = map(self.parts.__getitem__, packed[_TOP_LANE::8])
         # Under this top byte any entry is an ordinary float, and floats sort as their bits do,
         # in half the time of 64-bit integers. The part remembers the real byte.
         packed[_TOP_LANE::8] = b"\x40" * count
         deque(map(array.append, parts, memoryview(packed).cast("d")), maxlen=0)
 
+    def merge(self, parts: list[bytes]) -> None:
+        for part, more in zip(self.parts, parts):
+            part.frombytes(more)
+
     def drain(self) -> array[int]:
         """Hand over every entry, in order."""
         entries = array("Q")
-        for top, part in enumerate(self._parts):
+        for top, part in enumerate(self.parts):
             packed = bytearray(array("d", sorted(part)))
             packed[_TOP_LANE::8] = bytes([top]) * len(part)
             entries.frombytes(packed)

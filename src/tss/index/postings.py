@@ -7,6 +7,7 @@ docs/ranking.md has the measurements behind the weights.
 
 from __future__ import annotations
 
+import marshal
 from collections import Counter
 from functools import reduce
 from itertools import chain
@@ -53,20 +54,42 @@ class Document:
         self.body = body
 
 
-def build_segment(documents: Iterable[Document]) -> bytes:
-    """The bytes of a segment. Only one document's text is held at a time."""
-    keys: list[str] = []
-    lexicon = _Lexicon()
-    entries = Entries()
-    for number, document in enumerate(documents):
-        if number == segment.MAX_DOCUMENTS:
+class Postings:
+    """A segment in the making. Only one document's text is held at a time."""
+
+    def __init__(self) -> None:
+        self._lexicon = _Lexicon()
+        self._entries = Entries()
+
+    def add(self, number: int, document: Document) -> None:
+        if number >= segment.MAX_DOCUMENTS:
             raise TssError(
                 f"There are more than {segment.MAX_DOCUMENTS:,} skills to index.",
                 remedy="Remove some skills or plugins.",
             )
+        self._entries.add(number, *_impacts(document, self._lexicon))
+
+    def dump(self) -> bytes:
+        """What `merge` takes, in another process."""
+        return marshal.dumps((dict(self._lexicon.known_words), self._entries.parts))
+
+    def merge(self, dumped: bytes) -> None:
+        known_words, entries = marshal.loads(dumped)
+        self._lexicon.known_words.update(known_words)
+        self._entries.merge(entries)
+
+    def finish(self, keys: list[str]) -> bytes:
+        """The bytes of the segment, given each document's key in the order of their numbers."""
+        return pack(keys, self._lexicon.known_words, self._entries)
+
+
+def build_segment(documents: Iterable[Document]) -> bytes:
+    keys: list[str] = []
+    postings = Postings()
+    for number, document in enumerate(documents):
         keys.append(document.key)
-        entries.add(number, *_impacts(document, lexicon))
-    return pack(keys, lexicon.known_words, entries)
+        postings.add(number, document)
+    return postings.finish(keys)
 
 
 class _Lexicon(dict[bytes, tuple[int, ...]]):
