@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import os
-from _operator import attrgetter, eq
+from _operator import attrgetter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterator
+
+    # A folder, or "" for none; paths from there, parted by NULs; and their stamps.
+    Group = tuple[str, bytes, bytes]
 
 ABSENT = 0
 _IDENTITY = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
+_BY_FOLDER = os.stat in os.supports_dir_fd  # Windows does not.
+_LOOK_UP_ONLY = getattr(os, "O_PATH", os.O_RDONLY)  # Needs no right to list the folder.
+_MIN_GROUP = 8  # For fewer, opening the folder costs more than it saves.
 
 
 def stamp_of(status: os.stat_result) -> int:
@@ -44,12 +50,52 @@ class Watch:
         self.files: dict[str, int] = {}
 
 
-def all_unchanged(paths: Iterable[bytes], stamps: Iterable[int]) -> bool:
+def grouped(stamps: dict[str, int]) -> list[Group]:
+    """Paths and their stamps, packed for `all_unchanged`."""
+    from array import array
+
+    groups: dict[str, dict[str, int]] = {}
+    for path, value in stamps.items():
+        # Two levels up from a SKILL.md is the folder that it shares with other skills.
+        groups.setdefault(path.rsplit("/", 2)[0], {})[path] = value
+    alone: dict[str, int] = {}
+    packed = []
+    for folder, members in groups.items():
+        cut = len(folder) + 1
+        names = [path[cut:] for path in members]
+        if _BY_FOLDER and len(names) >= _MIN_GROUP and all(n[:1] not in "/" for n in names):
+            packed.append((folder + "/", names, members.values()))
+        else:
+            alone.update(members)
+    return [
+        (folder, os.fsencode("\0".join(names)), array("q", values).tobytes())
+        for folder, names, values in [("", list(alone), alone.values()), *packed]
+        if names
+    ]
+
+
+def all_unchanged(groups: list[Group]) -> bool:
     """Whether files that existed still have their stamps.
 
-    This is most of a search's time at thousands of skills, so the whole loop runs in C.
+    This is most of a search's time at thousands of skills. With their folder open, the system
+    has two steps of each path to look up, and not ten.
     """
     try:
-        return all(map(eq, map(hash, map(_IDENTITY, map(os.stat, paths))), stamps))
+        for folder, names, stamps in groups:
+            found = map(_IDENTITY, _statuses(folder, names.split(b"\0")))
+            if list(map(hash, found)) != memoryview(stamps).cast("q").tolist():
+                return False
     except (OSError, ValueError):
         return False
+    return True
+
+
+def _statuses(folder: str, names: list[bytes]) -> Iterator[os.stat_result]:
+    stat = os.stat
+    descriptor = os.open(folder, _LOOK_UP_ONLY) if folder else None
+    try:
+        for name in names:
+            yield stat(name, dir_fd=descriptor)
+    finally:
+        if descriptor is not None:
+            os.close(descriptor)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from tss import lightjson, preferences
+from tss import lightjson
 from tss.entry.arguments import HELP, Arguments, UsageError
 from tss.entry.streams import say
 from tss.errors import TssError
@@ -39,7 +39,6 @@ def _answer(arguments: Arguments) -> str:
         return f"tss-search {VERSION}"
     place = Place.here()
     session_id = valid_id(os.environ.get("CLAUDE_CODE_SESSION_ID"))
-    listing = preferences.load_or_default(place).listing
 
     def answer(view: View) -> str:
         if arguments.show is not None:
@@ -48,8 +47,8 @@ def _answer(arguments: Arguments) -> str:
                 from tss.hooks.ledger import Ledger
 
                 Ledger(place, session_id).add(names=[name])
-            return _show(view, name, arguments, listing)
-        return (_search if arguments.words else _list)(view, arguments, listing)
+            return _show(view, name, arguments)
+        return (_search if arguments.words else _list)(view, arguments)
 
     if not session_id:
         return with_view(place, None, answer)
@@ -58,7 +57,7 @@ def _answer(arguments: Arguments) -> str:
     return with_view(place, follow(place, session_id), answer)
 
 
-def _search(view: View, arguments: Arguments, listing: bool) -> str:
+def _search(view: View, arguments: Arguments) -> str:
     results = search(view, " ".join(arguments.words), arguments.max or DEFAULT_MAX)
     as_json = "--json" in arguments.switches
     if "--group" in arguments.switches:
@@ -67,24 +66,24 @@ def _search(view: View, arguments: Arguments, listing: bool) -> str:
         group = Group(view, results)
         if as_json:
             return lightjson.dumps({**output.result_fields(results), "group": group.fields()})
-        return group.as_text(listing=listing, more_hint=_MORE_HINT)
+        return group.as_text(listing=view.listing, more_hint=_MORE_HINT)
     if as_json:
         return lightjson.dumps(output.result_fields(results))
-    return output.as_text(results, listing=listing, more_hint=_MORE_HINT)
+    return output.as_text(results, listing=view.listing, more_hint=_MORE_HINT)
 
 
-def _list(view: View, arguments: Arguments, listing: bool) -> str:
+def _list(view: View, arguments: Arguments) -> str:
     rows = [view.row(number) for number in range(len(view.names))[: arguments.max]]
     if "--json" in arguments.switches:
         return lightjson.dumps({"results": [output.row_fields(row) for row in rows]})
-    return output.list_as_text(rows, len(view.names), listing=listing)
+    return output.list_as_text(rows, len(view.names), listing=view.listing)
 
 
-def _show(view: View, name: str, arguments: Arguments, listing: bool) -> str:
+def _show(view: View, name: str, arguments: Arguments) -> str:
     from tss.entry import show
 
     row = view.named(name)
     if "--json" in arguments.switches:
         fields = {**output.row_fields(row), "instructions": show.instructions(row)}
         return lightjson.dumps({"results": [fields]})
-    return show.as_text(row, listing=listing)
+    return show.as_text(row, listing=view.listing)

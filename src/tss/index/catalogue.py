@@ -140,6 +140,7 @@ class _Update:
             base=base,
             base_path=documents.base_path(place),
             overlay=overlay,
+            listing=has_tool,
         )
         store.save_view(place, self.conversation, content)
         if self.thorough:

@@ -11,7 +11,11 @@ from tss.host.listing import digest
 from tss.host.model import Skill
 from tss.search.segment import Segment
 from tss.search.view import MAGIC, seal
-from tss.stamps import ABSENT, Watch
+from tss.stamps import ABSENT, Watch, grouped
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tss.search.view import Watched
 
 
 def _needs(skill: Skill) -> dict[str, str]:
@@ -39,15 +43,12 @@ def _slots(keys: Iterable[str], rows: dict[str, int]) -> bytes:
     return array("i", [rows.get(key, -1) for key in keys]).tobytes()
 
 
-def _watched(
-    stamps: dict[str, int], exists: dict[str, bool]
-) -> tuple[bytes, bytes, list[str], list[str]]:
+def _watched(stamps: dict[str, int], exists: dict[str, bool]) -> Watched:
     stamped = {path: stamp for path, stamp in stamps.items() if stamp != ABSENT}
     absent = [path for path in stamps if path not in stamped]
     absent += (path for path, there in exists.items() if not there)
     return (
-        os.fsencode("\0".join(stamped)),
-        array("q", stamped.values()).tobytes(),
+        grouped(stamped),
         [path for path, there in exists.items() if there],
         [path for path in absent if _is_a_path(path)],
     )
@@ -70,6 +71,7 @@ def view_bytes(
     base: Segment | None,
     base_path: str,
     overlay: bytes,
+    listing: bool,
 ) -> bytes:
     """`skills` is everything discovered. `offered` is by document key, and sorted by name."""
     rows = {document: number for number, document in enumerate(offered)}
@@ -81,6 +83,7 @@ def view_bytes(
     files_at, commands_at, overlay_at, *rows_at = accumulate(map(len, blocks), initial=0)
     header = {
         "key": key,
+        "listing": listing,
         "listed_digest": digest(skill.name for skill in skills if not skill.unlisted),
         "names": "\n".join(skill.name for skill in offered.values()),
         "aliases": {skill.alias: skill.name for skill in offered.values() if skill.alias},

@@ -118,5 +118,7 @@ def _favourites(discovery: Discovery, preferences: Preferences, used: Sequence[s
         and wanted & {skill.name, skill.alias}
     ]
     offered = {skill.name: skill for skill in skills}
-    content = view_bytes("", skills, offered, Watch(), base=None, base_path="", overlay=b"")
+    content = view_bytes(
+        "", skills, offered, Watch(), base=None, base_path="", overlay=b"", listing=True
+    )
     return favourites.as_text(favourites.choose(View(io.BytesIO(content)), preferences.pins, used))

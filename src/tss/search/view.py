@@ -20,7 +20,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
-MAGIC = f"tss view 1 {VERSION}\n".encode()
+    from tss.stamps import Group
+
+    # Paths with their stamps, others that have only to be there, and those that have to be absent.
+    Watched = tuple[list[Group], list[str], list[str]]
+
+MAGIC = f"tss view 2 {VERSION}\n".encode()
 
 
 def seal(value: Any) -> bytes:
@@ -77,6 +82,7 @@ class View:
         self._header = header = unseal(file)
         self._start = file.tell()
         self.key: str = header["key"]
+        self.listing: bool = header["listing"]  # False where the Skill tool is denied.
         self.listed_digest: int = header["listed_digest"]
         self.names: list[str] = header["names"].split("\n") if header["names"] else []
         self.aliases: dict[str, str] = header["aliases"]
@@ -133,11 +139,10 @@ class View:
         return not every_file or _holds(self._block(self._header["files_at"]))
 
 
-def _holds(watched: tuple[bytes, bytes, list[str], list[str]]) -> bool:
-    """Whether paths still have their stamps, others are still there, and the rest still absent."""
-    paths, stamps, present, absent = watched
+def _holds(watched: Watched) -> bool:
+    stamped, present, absent = watched
     return (
         all(map(os.access, present, [os.F_OK] * len(present)))
         and not any(map(os.access, absent, [os.F_OK] * len(absent)))
-        and all_unchanged(paths.split(b"\0") if paths else (), memoryview(stamps).cast("q"))
+        and all_unchanged(stamped)
     )
