@@ -39,11 +39,11 @@ def resolve(ref: str, names: Sequence[str], aliases: Mapping[str, str]) -> list[
     wanted = typed.lstrip("/@")
     if not wanted or len(wanted) > _MAX_NAME_CHARS:
         return []
-    # Every form ends as the name does, and that rules out nearly all of them cheaply.
-    tail = _fold(wanted).replace("_", ":").replace(".", ":").rpartition(":")[2]
-    possible = names if tail in _fold("\n".join(names)) else ()
-    own = {name: name for name in possible if tail in name.lower() or not name.isascii()}
-    other = {alias: name for alias, name in aliases.items() if tail in _fold(alias)}
+    # Every form keeps the name's pieces whole, and one piece rules out nearly all names cheaply.
+    piece = max(_fold(wanted).replace("_", ":").replace(".", ":").split(":"), key=len)
+    possible = names if piece in _fold("\n".join(names)) else ()
+    own = {name: name for name in possible if piece in name.lower() or not name.isascii()}
+    other = {alias: name for alias, name in aliases.items() if piece in _fold(alias)}
     if typed in own or not (own or other):
         return [typed] if own else []
     tiers: list[tuple[Callable[[str], tuple[str, ...]], dict[str, str]]] = [
