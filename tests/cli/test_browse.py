@@ -83,3 +83,12 @@ def test_show_never_advertises_a_name_that_cannot_be_typed(home):
 def test_show_names_the_shadowed_namesakes(home):
     shown = json.loads(home.tss("show", "notes", "--json").stdout)
     assert [other["shadowed_by"] for other in shown["namesakes"]] == [shown["path"]]
+
+
+def test_show_gives_an_inline_commands_own_content(home):
+    home.plugin("kit")
+    commands = {"feed": {"content": "Give the zebra hay.", "description": "Feed."}}
+    home.write("shop/kit/.claude-plugin/plugin.json", {"name": "kit", "commands": commands})
+    shown = home.tss("show", "kit:feed", "--body").stdout
+    assert "Give the zebra hay." in shown
+    assert '"commands"' not in shown

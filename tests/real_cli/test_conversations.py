@@ -164,6 +164,16 @@ def test_with_no_listing_a_skill_is_loaded_by_show(home):
     assert "- pdf-forms" in claude(home).requests[0].listing
 
 
+def test_show_fills_in_folders_as_the_skill_tool_does(home):
+    body = "Run <${CLAUDE_PLUGIN_ROOT}/tool> on <${CLAUDE_SKILL_DIR}/data>."
+    home.skill("packed", "In a plugin.", body, under=home.plugin("kit"))
+    home.skill("loose", "In no plugin.", body)
+    for name in ("kit:packed", "loose"):
+        shown = home.search("--show", name).stdout.splitlines()[-1]
+        assert shown.startswith("Run <")
+        assert shown in claude(home, "Hello.", call("Skill", skill=name)).requests[-1].text
+
+
 def test_search_follows_the_conversations_own_listing(home):
     home.skill("extra", "From an added folder.", under="other/.claude/skills")
     home.skill("nested", "From below.", under="proj/sub/.claude/skills")

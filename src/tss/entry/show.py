@@ -27,7 +27,7 @@ def as_text(row: Row, *, listing: bool) -> str:
             f'Invoke it with Skill(skill="{name}").' if listing else f"The user can type /{name}."
         )
         return f"{name} {what} and has no file to show. {route}"
-    path = printable(row.path).replace("\n", " ")  # Runs of spaces are part of a path.
+    path = _one_line(row.path)
     folder = os.path.dirname(os.path.dirname(path) if is_inline(path) else path)
     head = f"Skill: {name}\nBase folder: {folder}\n\n"
     body = instructions(row)
@@ -40,6 +40,8 @@ def as_text(row: Row, *, listing: bool) -> str:
     room = _MAX_UNITS - len(head) - len(path)
     for line in lines:
         text = printable(line).replace("${CLAUDE_SKILL_DIR}", folder)
+        if row.plugin_root:
+            text = text.replace("${CLAUDE_PLUGIN_ROOT}", _one_line(row.plugin_root))
         size = units(text) + 1
         if size > room:
             if is_inline(path):
@@ -52,6 +54,10 @@ def as_text(row: Row, *, listing: bool) -> str:
         shown.append(text)
         room -= size
     return head + "\n".join(shown)
+
+
+def _one_line(path: str) -> str:
+    return printable(path).replace("\n", " ")  # Runs of spaces are part of a path.
 
 
 def _first_body_line(path: str, body_lines: int) -> int:

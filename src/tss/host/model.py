@@ -51,6 +51,7 @@ class Skill:
     stamp: int = 0
     alias: str = ""  # A second name that the host accepts, as listed: `alias` or `plugin:alias`.
     plugin: str = ""
+    plugin_root: str = ""
     unlisted: Unlisted = ""
     denied: bool = False  # A `Skill(name)` deny rule: still listed, but refused.
     user_invocable: bool = True  # Typing `/name` reaches this very skill.

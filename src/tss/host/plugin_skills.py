@@ -44,7 +44,7 @@ def _skill(
         file = file._replace(inode=None)
     skill = loader.skill(f"{plugin.name}:{name}", "plugin", file, facts, "Plugin " + kind)
     if skill:
-        skill.plugin = plugin.name
+        skill.plugin, skill.plugin_root = plugin.name, plugin.root
         if facts["name"]:
             namespace = skill.name[: skill.name.rindex(":") + 1]
             alias = namespace + facts["name"].removeprefix(namespace)

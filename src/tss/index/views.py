@@ -77,7 +77,7 @@ def view_bytes(
     rows = {document: number for number, document in enumerate(offered)}
     blocks = [seal(_watched(watch.files, {})), seal(_commands(skills)), seal(overlay)]
     blocks += (
-        seal((s.name, s.description, s.listed, s.source, s.path, s.stamp, _needs(s)))
+        seal((s.name, s.description, s.listed, s.source, s.path, s.stamp, _needs(s), s.plugin_root))
         for s in offered.values()
     )
     files_at, commands_at, overlay_at, *rows_at = accumulate(map(len, blocks), initial=0)

@@ -49,7 +49,7 @@ def unseal(file: BinaryIO) -> Any:
 class Row:
     """One skill that the model may be shown."""
 
-    __slots__ = ("description", "listed", "name", "needs", "path", "source", "stamp")
+    __slots__ = ("description", "listed", "name", "needs", "path", "plugin_root", "source", "stamp")
 
     def __init__(
         self,
@@ -60,6 +60,7 @@ class Row:
         path: str | None,
         stamp: int,
         needs: dict[str, str],
+        plugin_root: str = "",
     ) -> None:
         self.name = name
         self.description = description
@@ -68,6 +69,7 @@ class Row:
         self.path = path
         self.stamp = stamp
         self.needs = needs  # `allowed-tools`, `compatibility` and `argument-hint`, where set.
+        self.plugin_root = plugin_root
 
     def is_current(self) -> bool:
         return self.path is None or stamp(self.path) == self.stamp
