@@ -9,9 +9,12 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
+
+import psutil
 
 from bench import baselines
 from bench.corpus import Query, Skill, load_queries, load_skills
@@ -23,6 +26,7 @@ from tests.support.installed import install
 
 SIZES = (270, 2378, 24_000)
 ROUNDS = 61
+BUILD_ROUNDS = 7
 PYTHON = os.path.realpath(sys.executable)
 FLOOR = "`python -I -S -c pass`"
 # A child's peak memory starts at its parent's, so a small parent does the measuring.
@@ -119,24 +123,56 @@ def measure(skills: Sequence[Skill], queries: Sequence[Query]) -> dict[str, str]
         return figures
 
 
+def total_peak_mb(home: Home, *command: object) -> float:
+    """The most that a command and its children hold at once, sampled every few milliseconds."""
+    peak = 0
+    with psutil.Popen(command, env=home.env, cwd=home.cwd, stdout=subprocess.DEVNULL) as parent:
+        while parent.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, sum(p.memory_info().rss for p in [parent, *parent.children()]))
+            time.sleep(0.005)
+    assert parent.returncode == 0
+    return peak / (1 << 20)
+
+
+@contextmanager
+def one_processor() -> Iterator[None]:
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(allowed)])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
 def full_build(home: Home, skills: Sequence[Skill]) -> dict[str, str]:
     """From skill files to a first answer, with no index or cache. The CLI is not asked."""
     (home.programs / "claude").unlink()
-    ours, theirs, peaks = [], [], []
-    for _ in range(3 if len(skills) < 10_000 else 1):
+    search = (home.tools / "bin/tss-search", "pdf")
+
+    def forget() -> None:
         shutil.rmtree(home.tools / "cache")
         (home.tools / "skill-index.json").unlink()
-        start = time.perf_counter()
-        peaks.append(peak_mb(home, home.tools / "bin/tss-search", "pdf"))
-        middle = time.perf_counter()
-        baselines.build_fts5(skills).close()
-        ours.append(middle - start)
-        theirs.append(time.perf_counter() - middle)
-    return {
-        "full build": f"{median(ours):.1f} s",
-        "full build, over FTS5's": f"{median(ours) / median(theirs):.1f}×",
-        "full build, peak memory": f"{max(peaks):.0f} MB",
-    }
+
+    def timed() -> tuple[float, float]:
+        """The median seconds, and the median ratio to the FTS5 build that follows each."""
+        times, ratios = [], []
+        for _ in range(BUILD_ROUNDS if len(skills) < 10_000 else 1):
+            forget()
+            times.append(seconds(home, search))
+            start = time.perf_counter()
+            baselines.build_fts5(skills).close()
+            ratios.append(times[-1] / (time.perf_counter() - start))
+        return median(times), median(ratios)
+
+    elapsed, ratio = timed()
+    figures = {"full build": f"{elapsed:.1f} s", "full build, over FTS5's": f"{ratio:.1f}×"}
+    if hasattr(os, "sched_setaffinity"):
+        with one_processor():
+            figures["the same on one processor"] = f"{timed()[1]:.1f}×"
+    forget()
+    figures["full build, peak memory"] = f"{total_peak_mb(home, *search):.0f} MB"
+    return figures
 
 
 def with_transcripts(skills: Sequence[Skill], queries: Sequence[Query]) -> None:
