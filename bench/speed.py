@@ -22,7 +22,7 @@ from bench.homes import home_with, path_of, sized
 from bench.tables import print_table
 from tests.support.claude import binary, claude
 from tests.support.home import Home
-from tests.support.installed import install
+from tests.support.installed import install, seed_library
 
 SIZES = (270, 2378, 24_000)
 ROUNDS = 61
@@ -187,6 +187,7 @@ def with_transcripts(skills: Sequence[Skill], queries: Sequence[Query]) -> None:
                 real.with_name(f"old-{number}.jsonl").write_bytes(start + filler[: -len(start)])
                 with real.open("ab") as file:
                     file.write(filler)
+            seed_library(home)  # Made once for all homes, so only the first row would pay for it.
             began = time.perf_counter()
             install(home)
             install_s = time.perf_counter() - began
