@@ -37,6 +37,11 @@ def first_value(text: str) -> tuple[Any, int]:
         raise ValueError("JSON nested too deeply") from None
 
 
+def as_object(value: object) -> dict[str, Any]:
+    """`value` if it is a JSON object, else an empty one."""
+    return value if isinstance(value, dict) else {}
+
+
 def dumps(value: object) -> str:
     """One line of ASCII JSON, for dicts, lists, strings, finite numbers, booleans and None."""
     try:

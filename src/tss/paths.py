@@ -81,6 +81,14 @@ class Place:
         return path
 
 
+def is_stub(path: str) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return STUB_MARKER.encode() in file.read(4096)
+    except OSError:
+        return False
+
+
 def state_dir() -> str:
     """Settings backups and the hook log, which outlive an uninstall."""
     import platformdirs

@@ -48,3 +48,12 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def units(text: str) -> int:
     """The length as the host counts it, in UTF-16 units."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def folded(text: str) -> str:
+    """`text` for comparing names, whatever their letter case and Unicode form."""
+    if text.isascii():
+        return text.lower()
+    import unicodedata
+
+    return unicodedata.normalize("NFC", text).casefold()

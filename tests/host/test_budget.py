@@ -3,7 +3,8 @@ import random
 
 import pytest
 
-from tests.support.claude import MODEL_1M, MODEL_200K, UNCAPPED, claude, is_pinned
+from tests.host.oracle import pinned_only
+from tests.support.claude import MODEL_1M, MODEL_200K, UNCAPPED, claude
 from tests.support.home import Home
 from tss.host.budget import STOCK_CAP, WINDOWS, fit
 from tss.host.discovery import discover
@@ -59,7 +60,7 @@ def builtins(tmp_path_factory):
     return dict(reversed(texts.items()))
 
 
-@pytest.mark.skipif(not is_pinned(), reason="the model is of the pinned version")
+@pinned_only
 @pytest.mark.parametrize(("skills", "cap"), [(12, None), (150, None), (150, 60), (150, 1)])
 @pytest.mark.parametrize(("model", "window"), list(zip((MODEL_200K, MODEL_1M), WINDOWS)))
 def test_sizes_are_within_3_percent_of_the_real_listing(home, builtins, model, window, skills, cap):

@@ -2,15 +2,14 @@ import json
 
 import pytest
 
-from tests.support.claude import claude, is_pinned
+from tests.host.oracle import pinned_only
+from tests.support.claude import claude
 from tests.support.scripted_api import call
 from tss.errors import TssError
 from tss.host.discovery import discover
 from tss.host.model import Skill
 from tss.preferences import Preferences
 from tss.report.access import MODEL_ONLY_BUILTINS, labels, named, run_by
-
-pinned_only = pytest.mark.skipif(not is_pinned(), reason="the rules are of the pinned version")
 
 # Folder, frontmatter, who can run it, labels.
 CASES = [

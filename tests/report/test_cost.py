@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from tests.support.claude import MODEL_1M, MODEL_200K, binary, claude, is_pinned
+from tests.host.oracle import pinned_only
+from tests.support.claude import MODEL_1M, MODEL_200K, binary, claude
 from tests.support.installed import install
 from tests.support.scripted_api import strings
 from tss.host.discovery import discover
@@ -20,7 +21,7 @@ def cost(home, **options):
     return costs(home.place, discover(home.place), Preferences(**options))
 
 
-@pytest.mark.skipif(not is_pinned(), reason="the model is of the pinned version")
+@pinned_only
 @pytest.mark.parametrize("flag", ["--listing", "--no-listing"])
 def test_the_saving_is_what_the_real_request_loses(home, flag):
     def request_chars(model):

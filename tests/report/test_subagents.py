@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from tests.support.claude import claude, is_pinned
+from tests.host.oracle import pinned_only
+from tests.support.claude import claude
 from tests.support.scripted_api import call
 from tss.host.discovery import discover
 from tss.report.subagents import preloaded, skill_entries, subagent_findings
@@ -55,7 +56,7 @@ def test_preloaded(home, entry, skills, expected):
     assert [skill.name for skill in found] == ([expected] if expected else [])
 
 
-@pytest.mark.skipif(not is_pinned(), reason="the rules are of the pinned version")
+@pinned_only
 def test_the_real_cli_preloads_just_those(home):
     write_skills(home, {name: extra for case in CASES for name, extra in case[1].items()})
     entries = [case[0] for case in CASES]

@@ -138,7 +138,7 @@ def show(
     place = Place.here()
     chosen = preferences.load_or_default(place)
     skill, *namesakes = named(name, loading.catalogue(place).discovery.skills)
-    instructions = read_body(skill.path, skill.name) if body and skill.path else ""
+    instructions = read_body(skill.path, skill.name) if body else ""
     if json:
         fields = {**as_json(skill, chosen), "namesakes": [as_json(s, chosen) for s in namesakes]}
         print_json({**fields, "body": instructions} if body else fields)

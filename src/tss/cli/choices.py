@@ -58,7 +58,7 @@ class Choices:
         ]
         rest = sorted(set(range(len(skills))) - set(moved))
         documents = (
-            Document(s.name, s.name, s.description, read_body(s.path, s.name) if s.path else "")
+            Document(s.name, s.name, s.description, read_body(s.path, s.name))
             for s in map(skills.__getitem__, rest)
         )
         extra = Segment.from_bytes(build_segment(documents))

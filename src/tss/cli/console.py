@@ -9,12 +9,14 @@ import os
 import re
 import sys
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.text import Text
 
+from tss.entry.streams import silence
+from tss.progress import Progress, unreported
 from tss.text import flatten
 
 # Prose is hard to read in longer lines, however wide the terminal is.
@@ -39,7 +41,7 @@ class _Console(Console):
     def on_broken_pipe(self) -> None:
         """The reader has seen enough. Finish in silence, so that the exit code stays true."""
         self.quiet = True
-        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+        silence(self.file)
 
 
 def colour_wanted() -> bool:
@@ -99,15 +101,16 @@ def paragraph(
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str, int, int], None]]:
+def progress() -> Iterator[Progress]:
     """Give a callback(label, done, total) that draws a bar on stderr, if that is a terminal."""
     if not err.is_terminal or err.is_dumb_terminal:
-        yield lambda label, done, total: None
+        yield unreported
         return
 
-    from rich.progress import BarColumn, Progress, TaskID, TextColumn
+    from rich.progress import BarColumn, TaskID, TextColumn
+    from rich.progress import Progress as Bar
 
-    bar = Progress(
+    bar = Bar(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TextColumn("{task.fields[tally]}", markup=False),

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from tss.entry.streams import silence
 from tss.host.model import Skill
 from tss.paths import Place
 from tss.setup import links
@@ -44,7 +45,7 @@ def _write(text: str, *, stderr: bool = False) -> None:
     try:
         print(printable(text), file=stream, flush=True)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        silence(stream)
 
 
 def _say(text: str, *, label: str = "", stderr: bool = False) -> None:

@@ -16,7 +16,7 @@ class Group:
     def __init__(self, view: View, results: Results) -> None:
         self._results = results
         rows = [hit.row for hit in results.hits]
-        texts = [(r.name, r.description, read_body(r.path, r.name) if r.path else "") for r in rows]
+        texts = [(r.name, r.description, read_body(r.path, r.name)) for r in rows]
         support = supporters(view.corpus, texts) if len(rows) > 1 else []
         self._members = [0, *support] if support else []
         self._needs = {rows[n].name: rows[n].needs for n in self._members if rows[n].needs}

@@ -14,7 +14,7 @@ _MAX_FILE_BYTES = 2 << 20
 
 
 def instructions(row: Row) -> str:
-    return read_body(row.path, row.name).strip() if row.path else ""
+    return read_body(row.path, row.name).strip()
 
 
 def as_text(row: Row, *, listing: bool) -> str:

@@ -6,7 +6,7 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TextIO
+    from typing import IO, TextIO
 
 
 def say(stream: TextIO | None, text: str) -> None:
@@ -22,5 +22,9 @@ def say(stream: TextIO | None, text: str) -> None:
         stream.buffer.write(text.encode(encoding, "replace") + b"\n")
         stream.buffer.flush()
     except BrokenPipeError:
-        # Python flushes once more at exit, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        silence(stream)
+
+
+def silence(stream: IO[str]) -> None:
+    """Once its reader has gone. Python flushes again at exit, and would complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

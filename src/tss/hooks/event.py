@@ -6,7 +6,7 @@ import os
 
 from tss import preferences
 from tss.hooks.ledger import Ledger
-from tss.paths import STUB_MARKER, Place
+from tss.paths import Place, is_stub
 from tss.sessions import valid_id
 
 TYPE_CHECKING = False
@@ -36,11 +36,7 @@ class Event:
 
     def has_stub(self) -> bool:
         """Whether the skill named `tss` is ours, rather than the user's own."""
-        try:
-            with open(self.place.stub, "rb") as file:
-                return STUB_MARKER.encode() in file.read(8192)
-        except OSError:
-            return False
+        return is_stub(self.place.stub)
 
     def with_view(self, use: Callable[[View], T], *, every_file: bool = False) -> T | None:
         """`use` this conversation's skills. None while the index is being rebuilt."""

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from tss.host.listing import BUILTIN_COMMANDS
 from tss.host.model import Skill
 from tss.text import units
 
 STOCK_CAP = 1536
 STOCK_FRACTION = 0.01
-
-# The built-ins that are commands rather than bundled skills: the budget may take their text.
-_UNPROTECTED = frozenset({"init", "review", "security-review"})
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ def fit(
     dropped = set()
     room = budget_chars - (sum(bare.values()) - 1)
     if sum(text.values()) > room:
-        protected = {s.name for s in skills if s.source == "builtin"} - _UNPROTECTED
+        protected = {s.name for s in skills if s.source == "builtin"} - BUILTIN_COMMANDS
         room -= sum(text[name] for name in protected)
         for name in dict.fromkeys([*by_use, *text]):
             if name in protected or not text.get(name):

@@ -13,7 +13,7 @@ from tss.host.disk import MAX_JSON_BYTES, read_regular
 from tss.host.javascript import SPACES
 from tss.host.model import Facts
 from tss.paths import STUB_MARKER
-from tss.text import flatten, shorten
+from tss.text import flatten, shorten, units
 
 FACTS_FORMAT = 1
 
@@ -132,7 +132,7 @@ def _summary(fields: dict[str, object], body: str) -> str:
     if description := _description(fields):
         return description
     line = _first_line(body)
-    if javascript.length(line) > _FIRST_LINE_UNITS:
+    if units(line) > _FIRST_LINE_UNITS:
         return javascript.head(line, _FIRST_LINE_UNITS - 3) + "..."
     return line
 
@@ -231,11 +231,13 @@ def _inline_content(path: str, name: str) -> bytes:
     return b""
 
 
-def read_body(path: str, name: str = "") -> str:
-    """The instructions without their frontmatter, or "" when the file cannot be read.
+def read_body(path: str | None, name: str = "") -> str:
+    """The instructions without their frontmatter, or "" with no file that can be read.
 
     `name` is the skill's. It picks an inline command out of its manifest.
     """
+    if not path:
+        return ""
     try:
         if is_inline(path):
             content = _inline_content(path, name)

@@ -11,11 +11,6 @@ SPACES = (
 )
 
 
-def length(text: str) -> int:
-    """The length in UTF-16 units."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
 def head(text: str, units: int) -> str:
     """The first UTF-16 units, which may end in half an emoji."""
     data = text[:units].encode("utf-16-le", "surrogatepass")

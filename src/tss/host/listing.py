@@ -20,7 +20,8 @@ KNOWN_BUILTINS = frozenset(
     "claude-api code-review dataviz fewer-permission-prompts init keybindings-help loop "  # noqa: SIM905
     "plugin-authoring review run security-review simplify update-config workflow-authoring".split()
 )
-_BUNDLED = KNOWN_BUILTINS - {"init", "review", "security-review"}
+BUILTIN_COMMANDS = frozenset({"init", "review", "security-review"})  # The rest are bundled skills.
+_BUNDLED = KNOWN_BUILTINS - BUILTIN_COMMANDS
 # The first built-in whose name nobody would borrow, and those that are listed ahead of it.
 _ANCHOR = "keybindings-help"
 _BEFORE_ANCHOR = ("dataviz", "update-config")

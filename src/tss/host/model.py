@@ -65,6 +65,15 @@ class Skill:
         """Whether the model may be shown this skill."""
         return not (self.unlisted or self.denied or self.stub)
 
+    def is_live(self, *, listing: bool) -> bool:
+        """Offered, and loadable: with the Skill tool denied, only a skill with a file is."""
+        return self.offered and (listing or self.path is not None)
+
+    @property
+    def bare_alias(self) -> str:
+        """A plugin skill's frontmatter `name`, which the host also takes with no prefix."""
+        return self.facts["name"] if self.facts and self.plugin else ""
+
 
 @dataclass(frozen=True)
 class Finding:

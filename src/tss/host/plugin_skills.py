@@ -14,7 +14,7 @@ from tss.host.manifest import as_list
 from tss.host.model import Facts, Skill
 from tss.host.plugins import IN_SKILLS_FOLDER, MANIFEST, Plugin
 from tss.host.scan import SKILL_FILE, File
-from tss.text import flatten
+from tss.text import flatten, units
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9_-]")
 
@@ -22,7 +22,7 @@ _UNSAFE = re.compile(r"[^A-Za-z0-9_-]")
 def _safe(name: str) -> str:
     if _UNSAFE.search(name) is None:
         return name
-    return _UNSAFE.sub(lambda match: "-" * javascript.length(match[0]), name)
+    return _UNSAFE.sub(lambda match: "-" * units(match[0]), name)
 
 
 def _inside(plugin: Plugin, relative: str, loader: Loader) -> str:

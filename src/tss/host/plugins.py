@@ -13,6 +13,7 @@ from tss.host.disk import Disk, is_inside
 from tss.host.model import Finding
 from tss.host.project import git_root, main_checkout
 from tss.host.settings import Layer, merged
+from tss.lightjson import as_object
 from tss.paths import Place
 
 MANIFEST = os.path.join(".claude-plugin", "plugin.json")
@@ -41,10 +42,6 @@ class Plugin:
     boundary: str  # A link to a skill may lead anywhere inside this folder.
     manifest: dict[str, Any]  # The entry stands in for a missing plugin.json.
     entry: dict[str, Any] = field(default_factory=dict)
-
-
-def _object(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
 
 
 def _rooted(entry: dict[str, Any], base: object) -> dict[str, Any]:
@@ -84,14 +81,14 @@ class _Marketplaces:
 
     def _file(self, path: str) -> dict[str, Any]:
         if path not in self._files:
-            self._files[path] = _object(_read(self._disk, path))
+            self._files[path] = as_object(_read(self._disk, path))
         return self._files[path]
 
     def _catalogue(self, shop: str) -> tuple[str, str]:
         """A marketplace's catalogue file, and its folder if its plugins are read in place."""
         known = self._file(os.path.join(self._place.plugins, "known_marketplaces.json"))
-        record = _object(known.get(shop) or self._declared.get(shop))
-        source = _object(record.get("source"))
+        record = as_object(known.get(shop) or self._declared.get(shop))
+        source = as_object(record.get("source"))
         is_local = source.get("source") in ("directory", "file")
         location = record.get("installLocation", source.get("path") if is_local else None)
         if not isinstance(location, str):
@@ -110,8 +107,8 @@ class _Marketplaces:
                 raise TssError(f"its marketplace's {path} is gone", remedy=_REINSTALL)
             if fault := schema.catalogue_fault(catalogue):
                 raise TssError(f"in {path}, {fault}", remedy="Fix that file.")
-            base = _object(catalogue.get("metadata")).get("pluginRoot")
-            listed = (_rooted(_object(entry), base) for entry in reversed(catalogue["plugins"]))
+            base = as_object(catalogue.get("metadata")).get("pluginRoot")
+            listed = (_rooted(as_object(entry), base) for entry in reversed(catalogue["plugins"]))
             self._entries[path] = {str(entry.get("name")): entry for entry in listed}
         entry: dict[str, Any] | None = self._entries[path].get(name)
         if entry is None:
@@ -130,7 +127,7 @@ class _Marketplaces:
 
     def _installed(self, key: str) -> str:
         state = self._file(os.path.join(self._place.plugins, "installed_plugins.json"))
-        for record in map(_object, schema.as_list(_object(state.get("plugins")).get(key))):
+        for record in map(as_object, schema.as_list(as_object(state.get("plugins")).get(key))):
             everywhere = record.get("scope", "user") in ("user", "managed")
             path = record.get("installPath")
             applies = everywhere or self._is_here(record.get("projectPath"))

@@ -88,8 +88,7 @@ def _denier(rule: object) -> Callable[[Skill], bool] | None:
         pieces = [pattern[:-2], ""] if pattern.endswith((":*", " *")) else [pattern]
 
     def denies(skill: Skill) -> bool:
-        bare_alias = skill.facts["name"] if skill.facts and skill.plugin else ""
-        names = (skill.name, skill.unscoped, skill.alias, bare_alias)
+        names = (skill.name, skill.unscoped, skill.alias, skill.bare_alias)
         return any(name and _matches(name, pieces) for name in names)
 
     return denies

@@ -126,6 +126,11 @@ def plugins_enabled_by(extra_dirs: Sequence[str], disk: Disk) -> dict[str, Any]:
     return {key: value for key, value in enabled.items() if value is True}
 
 
+def user_layer(layers: Sequence[Layer]) -> Layer:
+    """The user's own settings, which are empty when there is no file."""
+    return next((layer for layer in layers if layer.scope == "user"), Layer("user", "", {}))
+
+
 def effective(layers: Sequence[Layer], key: str) -> tuple[object, Layer | None]:
     """The value that wins, and the layer that sets it. (None, None) when none does."""
     for layer in reversed(layers):

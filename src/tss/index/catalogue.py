@@ -15,11 +15,11 @@ from tss.host.model import Discovery, Facts, Skill
 from tss.index import background, documents, gather, record, store
 from tss.index.conversation import Conversation
 from tss.index.documents import Source
-from tss.index.gather import Progress
 from tss.index.record import Index
 from tss.index.views import view_bytes
 from tss.locking import Lock
 from tss.paths import Place
+from tss.progress import Progress, unreported
 from tss.search.segment import Segment
 from tss.search.view import View
 from tss.stamps import stamp
@@ -46,7 +46,7 @@ class Catalogue:
 def load(
     place: Place,
     *,
-    progress: Progress | None = None,
+    progress: Progress = unreported,
     conversation: Conversation | None = None,
     in_hook: bool = False,
     trust_cache: bool = True,
@@ -55,7 +55,7 @@ def load(
     return _Update(place, progress, conversation, in_hook=in_hook).run(trust_cache=trust_cache)
 
 
-def rebuild(place: Place, *, progress: Progress | None = None) -> Catalogue:
+def rebuild(place: Place, *, progress: Progress = unreported) -> Catalogue:
     """Merge all three sources, and leave the cache with no overlay."""
     return _Update(place, progress, None, thorough=True).run(trust_cache=True)
 
@@ -64,14 +64,14 @@ class _Update:
     def __init__(
         self,
         place: Place,
-        progress: Progress | None,
+        progress: Progress,
         conversation: Conversation | None,
         *,
         in_hook: bool = False,
         thorough: bool = False,
     ) -> None:
         self.place = place
-        self.progress: Progress = progress or (lambda *_: None)
+        self.progress = progress
         self.conversation = conversation
         self.in_hook = in_hook
         self.thorough = thorough
@@ -125,9 +125,8 @@ class _Update:
                 self._cannot_write(error)
         discovery.watch.folders.update(own_files)
 
-        # With the Skill tool denied, a skill is loaded from its file, or not at all.
         has_tool = preferences.load_or_default(place).listing
-        live = (s for s in discovery.skills if s.offered and (has_tool or s.path))
+        live = (s for s in discovery.skills if s.is_live(listing=has_tool))
         by_name = sorted(live, key=lambda skill: skill.name)
         offered = {Source.of(skill).key: skill for skill in by_name}
         base, overlay, overlaid = self._postings(index, offered, trust_cache)

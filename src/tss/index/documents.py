@@ -10,9 +10,9 @@ from zlib import crc32
 from tss.files import read_or_none, write_atomically
 from tss.host.model import Skill
 from tss.index import workers
-from tss.index.gather import Progress
 from tss.index.record import Index
 from tss.paths import Place
+from tss.progress import Progress
 from tss.search.segment import DamagedCache, Segment
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 
 from tss import bulkjson
 from tss.errors import TssError
@@ -12,9 +11,8 @@ from tss.host.listing import read_listing
 from tss.host.transcripts import LISTING_MARKER, Scan, transcript_paths
 from tss.index.record import Index
 from tss.paths import Place
+from tss.progress import Progress
 from tss.stamps import stamp
-
-Progress = Callable[[str, int, int], None]
 
 # For one reading, newest transcripts first. The next reading goes on where this one stopped.
 MAX_BYTES_EACH = 4 << 20

@@ -70,7 +70,7 @@ def _add(postings: Postings, share: list[Job], first: int, step: int) -> None:
 
 def _read(job: Job) -> Document:
     key, name, description, path, skill = job
-    return Document(key, name, description, read_body(path, skill) if path else "")
+    return Document(key, name, description, read_body(path, skill))
 
 
 class _Worker:

@@ -31,7 +31,7 @@ def person_can_run(skill: Skill) -> bool:
 def model_can_run(skill: Skill, *, listing: bool = True) -> bool:
     """Without a listing there is no Skill tool, and the model can only read a skill's file."""
     if not listing:
-        return skill.offered and skill.path is not None
+        return skill.is_live(listing=False)
     return skill.unlisted in ("", "no-description") and not skill.denied
 
 

@@ -5,14 +5,16 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tss.hooks.wording import OFFER_HEAD
 from tss.host.disk import entries
 from tss.host.transcripts import records, transcript_paths
+from tss.lightjson import as_object
 from tss.paths import Place
+from tss.progress import Progress, unreported
 from tss.search.output import NO_MATCH, RESULTS_HEAD
 
 MAX_CONVERSATIONS = 500
@@ -49,7 +51,7 @@ class Activity:
 def read_activity(
     place: Place,
     canonical: Mapping[str, str],
-    progress: Callable[[str, int, int], None] = lambda *_: None,
+    progress: Progress = unreported,
 ) -> Activity:
     """`canonical` maps each spelling that the host accepts to the skill's name."""
     paths = transcript_paths(place)
@@ -110,12 +112,14 @@ def _events(path: str, limit_bytes: int, seen: set[str]) -> Iterator[tuple[Kind,
 
 
 def _events_in(record: dict[str, Any]) -> Iterator[tuple[Kind, list[str]]]:
-    attachment, result = _object(record.get("attachment")), _object(record.get("toolUseResult"))
-    content = _object(record.get("message")).get("content") if record.get("type") == "user" else []
+    attachment, result = as_object(record.get("attachment")), as_object(record.get("toolUseResult"))
+    content = (
+        as_object(record.get("message")).get("content") if record.get("type") == "user" else []
+    )
     if attachment.get("type") == "hook_additional_context":
         outputs = _texts(attachment.get("content"))
     else:
-        blocks = map(_object, content if isinstance(content, list) else [])
+        blocks = map(as_object, content if isinstance(content, list) else [])
         outputs = [
             t for b in blocks if b.get("type") == "tool_result" for t in _texts(b.get("content"))
         ]
@@ -132,10 +136,6 @@ def _events_in(record: dict[str, Any]) -> Iterator[tuple[Kind, list[str]]]:
         yield "invocation", [result["commandName"]]
     for typed in filter(None, map(_TYPED.match, _texts(content))):
         yield "invocation", [typed[1]]
-
-
-def _object(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
 
 
 def _texts(content: object) -> list[str]:

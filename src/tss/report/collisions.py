@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -11,6 +10,7 @@ from tss.host.model import Finding, Skill
 from tss.paths import Place
 from tss.report.access import is_twin, model_can_run, origin, person_can_run
 from tss.search.groups import near_duplicates
+from tss.text import folded
 
 
 def collision_groups(skills: Sequence[Skill]) -> list[tuple[str, list[Skill]]]:
@@ -20,9 +20,9 @@ def collision_groups(skills: Sequence[Skill]) -> list[tuple[str, list[Skill]]]:
     winners = list({s.name: s for s in reversed(present) if s.unlisted != "shadowed"}.values())
     winners.sort(key=lambda skill: skill.name)
     groups = [("same-name", group) for group in _clashes(present, str)]
-    groups += [("same-name-but-case", group) for group in _clashes(winners, _folded)]
+    groups += [("same-name-but-case", group) for group in _clashes(winners, folded)]
     for group in _clashes(winners, _slug):
-        if len({_folded(skill.name) for skill in group}) > 1:
+        if len({folded(skill.name) for skill in group}) > 1:
             groups.append(("same-slug", group))
     for group in _clashes((skill for skill in winners if skill.plugin), _bare):
         if len({skill.plugin for skill in group}) > 1:
@@ -69,13 +69,9 @@ def _winner(place: Place, group: Sequence[Skill]) -> str:
     return f"The winner is {origin(place, typed or called or group[0])}."
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
-
-
 def _slug(name: str) -> str:
     # Only separators go: `c++` and `c#` are different words.
-    return re.sub(r"[\s._:-]+", "-", _folded(name))
+    return re.sub(r"[\s._:-]+", "-", folded(name))
 
 
 def _bare(name: str) -> str:

@@ -113,9 +113,7 @@ def _favourites(discovery: Discovery, preferences: Preferences, used: Sequence[s
     skills = [
         skill
         for skill in discovery.skills
-        if skill.offered
-        and (preferences.listing or skill.path)
-        and wanted & {skill.name, skill.alias}
+        if skill.is_live(listing=preferences.listing) and wanted & {skill.name, skill.alias}
     ]
     offered = {skill.name: skill for skill in skills}
     content = view_bytes(

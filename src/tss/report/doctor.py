@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tss import preferences
@@ -14,6 +14,7 @@ from tss.host.discovery import discover
 from tss.host.model import Discovery, Finding, Skill
 from tss.index import catalogue
 from tss.paths import Place
+from tss.progress import Progress
 from tss.report import access
 from tss.report.collisions import collision_findings, duplicate_findings
 from tss.report.cost import costs
@@ -23,8 +24,6 @@ from tss.report.subagents import subagent_findings
 from tss.report.visibility import obstacles, out_of_reach
 from tss.search.names import resolve
 from tss.text import count, flatten
-
-Progress = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from tss import paths, preferences
 from tss.errors import TssError
 from tss.files import read_or_none
 from tss.host.model import Finding
-from tss.host.settings import Layer, effective, read_layers
+from tss.host.settings import Layer, effective, read_layers, user_layer
 from tss.index import record
 from tss.paths import Place
 from tss.preferences import Preferences
@@ -53,7 +53,7 @@ def _as_the_host_runs_it(handler: dict[str, Any]) -> tuple[str, ...]:
 
 
 def _entries(place: Place, layers: Sequence[Layer], chosen: Preferences) -> Iterator[Finding]:
-    values = next((layer.values for layer in layers if layer.scope == "user"), {})
+    values = user_layer(layers).values
     hooks, cap = entries.our_hooks(values), values.get(entries.CAP)
     starts = entries.starts_without_pointer(values)
     missing = [event for event in launchers.events() if event not in hooks]
@@ -126,7 +126,7 @@ def _hook_errors() -> Iterator[Finding]:
 def install_findings(place: Place) -> list[Finding]:
     layers = read_layers(place)
     found = [*_rejected_files(layers), *record.inspect(place), *_hook_errors()]
-    user = next((layer for layer in layers if layer.scope == "user"), Layer("user", "", {}))
+    user = user_layer(layers)
     chosen, stored = Preferences(), None
     try:
         chosen = preferences.load(place)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from tss import preferences
 from tss.host.budget import STOCK_CAP
 from tss.host.model import Discovery, Skill
-from tss.host.settings import read_layers
+from tss.host.settings import read_layers, user_layer
 from tss.host.usage import skill_usage
 from tss.paths import Place
 from tss.preferences import Preferences
+from tss.progress import Progress
 from tss.report.access import aliases_of
 from tss.report.activity import Activity, Kind, read_activity
 from tss.report.cost import Cost, costs, estimated_tokens, listed_skills
@@ -46,7 +47,7 @@ class Stats:
 def in_force(place: Place) -> tuple[bool, Preferences]:
     """Whether tss is installed, and its options as the settings have them now."""
     chosen = preferences.load_or_default(place)
-    values = next((layer.values for layer in read_layers(place) if layer.scope == "user"), {})
+    values = user_layer(read_layers(place)).values
     if not entries.our_hooks(values):
         return False, chosen
     chosen.cap = int(values.get(entries.CAP, STOCK_CAP))
@@ -54,7 +55,7 @@ def in_force(place: Place) -> tuple[bool, Preferences]:
     return True, chosen
 
 
-def gather(place: Place, discovery: Discovery, progress: Callable[[str, int, int], None]) -> Stats:
+def gather(place: Place, discovery: Discovery, progress: Progress) -> Stats:
     installed, chosen = in_force(place)
     found = costs(place, discovery, chosen)
     listed = listed_skills(discovery)

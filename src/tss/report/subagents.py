@@ -42,8 +42,7 @@ def preloaded(entry: str, plugin: str, skills: Sequence[Skill]) -> list[Skill]:
 
 
 def _aliases(skill: Skill) -> tuple[str, ...]:
-    own = skill.facts["name"] if skill.facts and skill.plugin else ""
-    return tuple(filter(None, (skill.alias, own)))
+    return tuple(filter(None, (skill.alias, skill.bare_alias)))
 
 
 def subagent_findings(place: Place, skills: Sequence[Skill]) -> list[Finding]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tss.errors import TssError
-from tss.text import inert, shorten
+from tss.text import folded, inert, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,14 +11,6 @@ if TYPE_CHECKING:
 
 FORMS = "skill, plugin:skill, /plugin:skill, @plugin.skill, plugin.skill, plugin__skill or an alias"
 _MAX_NAME_CHARS = 1000
-
-
-def _fold(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    import unicodedata
-
-    return unicodedata.normalize("NFC", text).casefold()
 
 
 def _exact(name: str) -> tuple[str, ...]:
@@ -40,10 +32,10 @@ def resolve(ref: str, names: Sequence[str], aliases: Mapping[str, str]) -> list[
     if not wanted or len(wanted) > _MAX_NAME_CHARS:
         return []
     # Every form keeps the name's pieces whole, and one piece rules out nearly all names cheaply.
-    piece = max(_fold(wanted).replace("_", ":").replace(".", ":").split(":"), key=len)
-    possible = names if piece in _fold("\n".join(names)) else ()
+    piece = max(folded(wanted).replace("_", ":").replace(".", ":").split(":"), key=len)
+    possible = names if piece in folded("\n".join(names)) else ()
     own = {name: name for name in possible if piece in name.lower() or not name.isascii()}
-    other = {alias: name for alias, name in aliases.items() if piece in _fold(alias)}
+    other = {alias: name for alias, name in aliases.items() if piece in folded(alias)}
     if typed in own or not (own or other):
         return [typed] if own else []
     tiers: list[tuple[Callable[[str], tuple[str, ...]], dict[str, str]]] = [
@@ -53,7 +45,7 @@ def resolve(ref: str, names: Sequence[str], aliases: Mapping[str, str]) -> list[
         (_qualified, other),
         (_bare, {**other, **own}),
     ]
-    for fold in (str, _fold):
+    for fold in (str, folded):
         for forms, known in tiers:
             found = {name for key, name in known.items() if fold(wanted) in forms(fold(key))}
             if found:
@@ -82,9 +74,9 @@ def _near_names(ref: str, names: Sequence[str]) -> list[str]:
 
     spellings: dict[str, list[str]] = {}
     for name in names:
-        for spelling in {_fold(name), _fold(name.rpartition(":")[2])}:
+        for spelling in {folded(name), folded(name.rpartition(":")[2])}:
             spellings.setdefault(spelling, []).append(name)
-    wanted = _fold(ref.strip().lstrip("/@"))[:100]
+    wanted = folded(ref.strip().lstrip("/@"))[:100]
     close = get_close_matches(wanted, spellings, n=5, cutoff=0.7)
     close += sorted(spelling for spelling in spellings if len(wanted) > 2 and wanted in spelling)
     return list(dict.fromkeys(name for spelling in close for name in spellings[spelling]))[:5]

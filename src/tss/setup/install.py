@@ -14,6 +14,7 @@ from tss.errors import TssError
 from tss.files import read_or_none, write_atomically
 from tss.index import catalogue
 from tss.paths import Place
+from tss.progress import Progress, unreported
 from tss.setup import (
     entries,
     guard,
@@ -26,7 +27,6 @@ from tss.setup import (
     settings_file,
     stub,
 )
-from tss.setup.library import Progress
 from tss.setup.planning import InstallOutcome, Plan
 from tss.setup.settings_file import SettingsFile
 
@@ -155,10 +155,9 @@ def install(
     suggest: bool | None,
     listing: bool | None,
     dry_run: bool,
-    progress: Progress | None = None,
+    progress: Progress = unreported,
 ) -> InstallOutcome:
     """Install or upgrade. An option that is None keeps its stored value."""
-    progress = progress or (lambda label, done, total: None)
     outcome = InstallOutcome(planning.choose(place, cap, suggest, listing))
     wanted = planning.wanted_entries(
         place, outcome.preferences, launchers.real_python(), windows=os.name == "nt"

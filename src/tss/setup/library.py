@@ -14,17 +14,15 @@ import re
 import shutil
 import sys
 import warnings
-from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from tss.files import read_or_none, remove_quietly
 from tss.paths import Place
+from tss.progress import Progress
 from tss.setup import dependencies
 from tss.setup.dependencies import Files
-
-Progress = Callable[[str, int, int], None]
 
 PACKAGE = Path(__file__).resolve().parents[1]
 _SHIPPED = PACKAGE / "setup" / "hooks"

@@ -9,7 +9,7 @@ from contextlib import suppress
 from tss import lightjson
 from tss.files import TEMPORARY_SUFFIX, read_or_none
 from tss.host.model import Skill
-from tss.paths import STUB_MARKER, STUB_NAME, Place
+from tss.paths import STUB_NAME, Place, is_stub
 from tss.setup.library import TEMPLATES
 
 
@@ -18,15 +18,7 @@ def content() -> bytes:
 
 
 def is_installed(place: Place) -> bool:
-    return _is_stub(place.stub)
-
-
-def _is_stub(path: str) -> bool:
-    try:
-        with open(path, "rb") as file:
-            return STUB_MARKER.encode() in file.read(4096)
-    except OSError:
-        return False
+    return is_stub(place.stub)
 
 
 def _known_projects(place: Place) -> list[str]:
@@ -48,7 +40,7 @@ def rival(place: Place, skills: Iterable[Skill]) -> str:
     for project in _known_projects(place):
         for parts in (("skills", STUB_NAME, "SKILL.md"), ("commands", f"{STUB_NAME}.md")):
             path = os.path.join(project, ".claude", *parts)
-            if os.path.isfile(path) and not _is_stub(path):
+            if os.path.isfile(path) and not is_stub(path):
                 return path
     folder = os.path.dirname(place.stub)
     if not os.path.lexists(folder) or is_installed(place):
