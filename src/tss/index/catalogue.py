@@ -152,10 +152,10 @@ class _Update:
         return Catalogue(discovery, View(io.BytesIO(content), base), self.notes, wants_rebuild)
 
     def _gather(self, index: Index) -> None:
-        self._discover(index, {})  # First, to know which listed names have files.
+        on_disk = self._discover(index, {})  # First, to know which listed names have files.
         gather.forget_missing_files(index)
         gather.read_transcripts(self.place, index, self.progress)
-        if remark := gather.read_builtins(self.place, index, self.progress):
+        if remark := gather.read_builtins(self.place, index, on_disk, self.progress):
             self.notes.append(remark)
 
     def _discover(self, index: Index, fileless: dict[str, str]) -> Discovery:

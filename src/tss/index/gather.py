@@ -8,6 +8,7 @@ from tss import bulkjson
 from tss.errors import TssError
 from tss.host.executable import find_cli
 from tss.host.listing import read_listing
+from tss.host.model import Discovery
 from tss.host.transcripts import LISTING_MARKER, Scan, transcript_paths
 from tss.index.record import Index
 from tss.paths import Place
@@ -50,7 +51,7 @@ def read_transcripts(place: Place, index: Index, progress: Progress) -> None:
         progress("Reading transcripts", number, len(paths))
 
 
-def read_builtins(place: Place, index: Index, progress: Progress) -> str:
+def read_builtins(place: Place, index: Index, on_disk: Discovery, progress: Progress) -> str:
     """Ask the CLI, unless this very one has answered before. Returns a remark, or ""."""
     cli = find_cli()
     if not cli:
@@ -74,9 +75,7 @@ def read_builtins(place: Place, index: Index, progress: Progress) -> str:
         return f"{error} {error.remedy}"
     finally:
         progress("Asking Claude Code for its built-in skills", 1, 1)
-    from tss.host.discovery import discover
-
-    for skill in discover(place).skills:
+    for skill in on_disk.skills:
         if skill.source == "managed":  # These are listed even in an empty home.
             listing.texts.pop(skill.name, None)
     index.merge_listing(listing, set(), exact=True)
