@@ -39,7 +39,7 @@ LABELS = """\
 |---|---|
 | `pinned` | Its description is given to Claude at the start of each conversation |
 | `manual-only` | `disable-model-invocation`, or the override `user-invocable-only` |
-| `off` | The override `off`, or `disableBundledSkills` |
+| `off` | The override `off`, `disableBundledSkills`, or its folder is a plugin that is disabled |
 | `shadowed` | Another skill has its name or its file |
 | `conditional` | It has `paths`, so it loads once Claude reads a matching file |
 | `no-description` | A plugin skill with no description: it runs if named, but is not listed |

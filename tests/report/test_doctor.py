@@ -85,6 +85,15 @@ def test_an_index_from_a_newer_release_does_not_stop_the_other_checks(home):
             "manual-only",
             LOCAL,
         ),
+        (
+            {
+                USER: SKILL,
+                ".claude/skills/it/.claude-plugin/plugin.json": {"name": "kit"},
+                LOCAL: {"enabledPlugins": {"kit@skills-dir": False}},
+            },
+            "switched-off",
+            LOCAL,
+        ),
         ({USER: SKILL, LOCAL: {"permissions": {"deny": ["Skill(it)"]}}}, "denied", LOCAL),
         ({".claude/skills/it/skill.md": SKILL}, "wrong-file-name", ".claude/skills/it/skill.md"),
         ({".claude/skills/it.md": SKILL}, "loose-file", ".claude/skills/it.md"),
@@ -116,6 +125,14 @@ def test_why_claude_cannot_see_a_skill(home, files, code, subject):
     causes = [(f.code, f.subject) for f in diagnosis.findings if f.code != "unknown-skill"]
     assert causes == [(code, str(home.path / subject))]
     assert "can see" not in diagnosis.summary
+
+
+def test_the_setting_that_switches_a_skill_off_is_the_one_named(home):
+    home.write(USER, SKILL)
+    home.write(".claude/skills/it/.claude-plugin/plugin.json", {"name": "kit"})
+    home.write(LOCAL, {"enabledPlugins": {"kit@skills-dir": False}})
+    [finding] = check(home, "it").findings
+    assert finding.message.startswith("`enabledPlugins`")
 
 
 def test_a_plugin_that_does_not_load_explains_its_skills(home):

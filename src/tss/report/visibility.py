@@ -35,6 +35,9 @@ def obstacles(place: Place, skill: Skill, preferences: Preferences) -> list[Find
         layer = _overriding(layers, skill.name)
         if layer and layer.values["skillOverrides"][skill.name] in ("off", "user-invocable-only"):
             setting = f"`skillOverrides` sets it to `{layer.values['skillOverrides'][skill.name]}`"
+        elif skill.path:
+            layer = _disabling_plugin(place, layers, os.path.dirname(skill.path))
+            setting = "`enabledPlugins` turns off the plugin that its folder holds"
         else:
             layer = effective(layers, "disableBundledSkills")[1]
             setting = "`disableBundledSkills` turns it off"
@@ -66,6 +69,14 @@ def obstacles(place: Place, skill: Skill, preferences: Preferences) -> list[Find
 
 def _overriding(layers: list[Layer], name: str) -> Layer | None:
     return next((one for one in reversed(layers) if name in merged([one], "skillOverrides")), None)
+
+
+def _disabling_plugin(place: Place, layers: list[Layer], folder: str) -> Layer | None:
+    def disables(layer: Layer) -> bool:
+        switches = merged([layer], "enabledPlugins")
+        return folder in load_plugins(place, layers, switches, [folder], Disk(), [])[1]
+
+    return next(filter(disables, reversed(layers)), None)
 
 
 def _denies(layer: Layer, skill: Skill) -> bool:
