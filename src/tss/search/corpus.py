@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from tss.search.segment import Segment
 
 # A few skills cannot show which words are common, so IDF counts this many typical skills too.
-# At 30 skills that lifts right suggestions from 72% to 86%, for as many wrong ones.
 TYPICAL_SKILLS = 300
 RARE_SHARE = 0.02  # The share of them taken to hold a term that is not listed as common.
 

@@ -139,7 +139,7 @@ def _apply(place: Place, plan: Plan, outcome: InstallOutcome, progress: Progress
     _switch_launchers(place, plan)
     _add_conveniences(place, plan, outcome)
     if read_or_none(place.preferences) != outcome.preferences.to_bytes():
-        outcome.preferences.pins = preferences.load(place).pins  # `tss pin` takes no lock.
+        outcome.preferences.pins = preferences.load(place).pins  # `tss pin` may have run since.
         preferences.save(place, outcome.preferences)
     _write_settings(place, plan, outcome)
     for folder in library.installed(place):
