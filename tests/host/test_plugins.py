@@ -153,3 +153,33 @@ def spoil(value, junk):
         yield from ({**value, key: bad} for key in value for bad in spoil(value[key], junk))
     elif isinstance(value, list):
         yield from ([bad] for bad in spoil(value[0], junk))
+
+
+# A user skill's folder, the manifest in it, the name switched off, and whether the skill is listed.
+SWITCHES = {
+    "sound": ({"name": "a"}, "a", False),
+    "sound-twin": ({"name": "a"}, "a", False),
+    "clashing": ({"name": "docs"}, "docs", False),
+    "refused": ({"name": "b", "version": 1}, "b", False),
+    "spaced": ({"name": "c d"}, "c d", False),
+    "not-json": ("{broken", "not-json", False),
+    "not-an-object": ([], "not-an-object", False),
+    "numbered": ({"name": 3}, "numbered", False),
+    "nameless": ({"name": ""}, "nameless", False),
+    "renamed": ({"name": "e"}, "renamed", True),
+    "renamed-and-refused": ({"name": "f", "version": 1}, "renamed-and-refused", True),
+}
+
+
+@pinned_only
+def test_a_switch_hides_a_folders_own_skill_even_if_its_plugin_could_not_load(home):
+    home.plugin("docs")
+    for folder, (manifest, _, _) in SWITCHES.items():
+        home.skill(folder, "Text")
+        home.write(f".claude/skills/{folder}/.claude-plugin/plugin.json", manifest)
+    off = {f"{name}@skills-dir": False for _, name, _ in SWITCHES.values()}
+    home.merge_json(".claude/settings.json", lambda values: values["enabledPlugins"].update(off))
+    expected = {folder for folder, (_, _, listed) in SWITCHES.items() if listed}
+    ours = our_entries(home).keys() & SWITCHES.keys()
+    assert entries(run_uncapped(home)).keys() & SWITCHES.keys() == expected
+    assert ours == expected

@@ -69,6 +69,17 @@ def _manifest(disk: Disk, root: str) -> dict[str, Any] | None:
     return manifest
 
 
+def _switch(disk: Disk, root: str) -> str:
+    """The key that turns a user skill's folder off. It works even if the manifest is refused."""
+    try:
+        name = as_object(disk.json(os.path.join(root, MANIFEST))).get("name")
+    except ValueError:
+        name = None
+    if not name or not isinstance(name, str):
+        name = os.path.basename(root)
+    return f"{name}@{IN_SKILLS_FOLDER}"
+
+
 class _Marketplaces:
     """The plugin state on disk. Each file is read once, and only if a plugin needs it."""
 
@@ -207,7 +218,7 @@ def load_plugins(
     taken = {plugin.name for plugin in loaded.values()}
     disabled = (key.partition("@") for key, value in enabled.items() if value is False)
     taken.update(name for name, _, shop in disabled if shop != IN_SKILLS_FOLDER)
-    switched_off = []
+    switched_off = [root for root in folders if enabled.get(_switch(disk, root)) is False]
     for root in folders:
         try:
             manifest = _manifest(disk, root) or {"name": os.path.basename(root)}
@@ -215,9 +226,7 @@ def load_plugins(
             if name in taken:
                 raise TssError(f"another plugin is named `{name}`", remedy="Rename one of them.")
             taken.add(name)
-            if enabled.get(key) is False:
-                switched_off.append(root)
-            elif enabled.get(key, manifest.get("defaultEnabled") is not False) is True:
+            if enabled.get(key, manifest.get("defaultEnabled") is not False) is True:
                 loaded[key] = Plugin(key, name, root, root, manifest)
         except TssError as error:
             leave_out(root, error)
