@@ -67,18 +67,17 @@ def test_each_plugin_that_does_not_load_is_named(home):
 
 
 @pinned_only
-def test_a_link_to_a_plugin_skill_replaces_it_unless_it_is_a_command_or_loses_its_name(home):
+def test_only_a_link_among_the_users_skills_replaces_a_plugin_skill(home):
     kit = home.plugin("kit")
     for name in "abc":
         home.skill(name, "Text", under=kit)
-    home.skill("taken", "Text")
     links = {
         ".claude/skills/a": "a",
-        "proj/.claude/skills/taken": "b",
+        "proj/.claude/skills/b": "b",
         ".claude/commands/c.md": "c/SKILL.md",
     }
     home.write_tree({link: {"symlink": f"{{HOME}}/{kit}/{to}"} for link, to in links.items()})
-    expected = {"a", "taken", "c", "kit:b", "kit:c"}
+    expected = {"a", "b", "c", "kit:b", "kit:c"}
     assert set(our_entries(home)) == expected
     assert {
         name for name, text in entries(run_uncapped(home)).items() if text == ": Text"

@@ -59,8 +59,7 @@ class Loader:
     skipped: list[Finding] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)
     _first_paths: dict[int, list[str]] = field(default_factory=dict)  # By inode.
-    _local_names: set[str] = field(default_factory=set)
-    # Commands, and skills that lost their name. A plugin may list the same file again.
+    # Commands, and a project's skills. A plugin may list the same file again.
     _open_to_plugins: set[str] = field(default_factory=set)
 
     def skip(self, path: str, code: str) -> None:
@@ -125,9 +124,8 @@ class Loader:
             skill = facts and self.skill(file.name, source, file, facts, fallback)
             if not (facts and skill):
                 continue
-            if commands or file.name in self._local_names:
+            if commands or source == "project":
                 self._open_to_plugins.add(file.path)
-            self._local_names.add(file.name)
             if not commands:
                 own = facts["name"]
                 if own and not f":{file.name}".endswith(f":{own}") and is_alias(own):
