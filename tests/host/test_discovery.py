@@ -65,6 +65,21 @@ def test_nested_and_added_folders_are_named_and_described_as_in_the_real_cli(hom
     }
 
 
+@pinned_only
+def test_an_added_command_gives_way_to_a_skills_alias_even_if_the_name_is_taken_too(home):
+    home.skill("mine", "User", extra="name: nick")
+    home.skill("same", "User", extra="name: same")
+    home.write(".claude/commands/other.md", "---\nname: cmd\n---\nUser")
+    for name in ("nick", "same", "cmd"):
+        home.write(f".claude/commands/{name}.md", "User")
+        home.write(f"extra/.claude/commands/{name}.md", "Added")
+    extra = str(home.path / "extra")
+    ours = our_entries(home, extra_dirs=[extra])
+    listed = entries(run_uncapped(home, args=("--add-dir", extra)))
+    assert ours == {n: text for n, text in listed.items() if text.startswith((": User", ": Added"))}
+    assert [name for name in ours if ":" in name] == ["extra:nick"]
+
+
 def test_hard_links_are_two_skills_and_symbolic_links_one(home):
     path = home.skill("a", "Text")
     (home.config / "skills/b").mkdir()

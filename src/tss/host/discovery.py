@@ -94,7 +94,8 @@ def _extra_skills(extra: str, earlier: list[Skill], loader: Loader) -> list[Skil
 def _extra_commands(extra: str, earlier: list[Skill], loader: Loader) -> list[Skill]:
     names, aliases = _taken(earlier)
     commands = _commands_in(os.path.join(extra, ".claude", "commands"), "project", loader)
-    _give_way(commands, extra, {name: aliases[name] for name in aliases.keys() - names})
+    held = {name: skill for name, skill in aliases.items() if name not in names or skill.alias}
+    _give_way(commands, extra, held)
     return commands
 
 
