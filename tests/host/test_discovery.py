@@ -80,6 +80,16 @@ def test_an_added_command_gives_way_to_a_skills_alias_even_if_the_name_is_taken_
     assert [name for name in ours if ":" in name] == ["extra:nick"]
 
 
+@pinned_only
+@pytest.mark.skipif(os.name == "nt", reason="Windows forbids these names")
+def test_of_commands_with_one_name_the_first_path_wins(home):
+    for number, path in enumerate(("a:b", "a/b", "c:d/e", "c/d:e", "c/d/e")):
+        home.write(f".claude/commands/{path}.md", f"Number {number}")
+    expected = {"a:b": ": Number 1", "c:d:e": ": Number 4"}
+    assert our_entries(home) == expected
+    assert expected.items() <= entries(run_uncapped(home)).items()
+
+
 def test_hard_links_are_two_skills_and_symbolic_links_one(home):
     path = home.skill("a", "Text")
     (home.config / "skills/b").mkdir()

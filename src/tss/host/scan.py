@@ -105,4 +105,5 @@ def command_files(
             elif entry.is_symlink() and not disk.exists(entry.path):
                 skipped.append(dead_link(entry.path))
 
-    return sorted(filter(None, walk(folder, ())), key=_dictionary_order)
+    # `a/b.md` and `a:b.md` have one name, and the first path keeps it.
+    return sorted(filter(None, walk(folder, ())), key=lambda f: (_dictionary_order(f), f.path))
