@@ -90,6 +90,24 @@ def test_of_commands_with_one_name_the_first_path_wins(home):
     assert expected.items() <= entries(run_uncapped(home)).items()
 
 
+@pinned_only
+@pytest.mark.skipif(os.name == "nt", reason="Windows forbids these names")
+def test_an_added_skill_gives_way_when_it_shares_an_earlier_skills_alias(home):
+    home.skill("mine", "User", extra="name: nick")
+    home.skill("same", "User", extra="name: same")
+    for name, alias in {"a": "nick", "b:c": "nick", "d": "same", "e": "mine"}.items():
+        home.skill(name, "Added", under="extra/.claude/skills", extra=f"name: {alias}")
+    extra = str(home.path / "extra")
+    listed = entries(run_uncapped(home, args=("--add-dir", extra)))
+    added = {name: text for name, text in listed.items() if text.startswith(": Added")}
+    assert set(added) == {"extra:a", "d", "e"}
+    assert our_entries(home, extra_dirs=[extra]) == {
+        "mine": " (nick): User",
+        "same": ": User",
+        **added,
+    }
+
+
 def test_hard_links_are_two_skills_and_symbolic_links_one(home):
     path = home.skill("a", "Text")
     (home.config / "skills/b").mkdir()

@@ -74,20 +74,28 @@ def _taken(skills: Sequence[Skill]) -> tuple[dict[str, Skill], dict[str, Skill]]
     return {skill.name: skill for skill in known}, aliases
 
 
-def _give_way(added: Sequence[Skill], extra: str, holders: Mapping[str, Skill]) -> None:
-    """A skill of an added folder whose name is taken gains the folder's name, if it has room."""
+def _give_way(
+    added: Sequence[Skill],
+    extra: str,
+    holders: Mapping[str, Skill],
+    alias_holders: Mapping[str, Skill] = MappingProxyType({}),
+) -> None:
+    """An added skill whose name or alias is taken gains its folder's name, if it has room."""
     for skill in added:
-        if skill.name in holders and skill.unlisted != "shadowed":
+        alias = skill.facts["name"] if skill.facts else ""
+        holder = holders.get(skill.name) or alias_holders.get(alias)
+        if holder and skill.unlisted != "shadowed":
             if ":" in skill.name:
-                shadow(skill, holders[skill.name].path or "")
+                shadow(skill, holder.path or "")
             else:
-                _scope(skill, os.path.basename(extra), clashes=True)
+                _scope(skill, os.path.basename(extra), clashes=skill.name in holders, qualify=True)
 
 
 def _extra_skills(extra: str, earlier: list[Skill], loader: Loader) -> list[Skill]:
     names, aliases = _taken(earlier)
     skills = _skills_in(os.path.join(extra, ".claude", "skills"), "project", loader)
-    _give_way(skills, extra, {**aliases, **names})
+    held = {alias: skill for alias, skill in aliases.items() if alias not in ("", skill.name)}
+    _give_way(skills, extra, {**aliases, **names}, held)
     return skills
 
 
