@@ -15,7 +15,7 @@ from tss.host.cleanup import as_listed
 from tss.host.disk import Disk
 from tss.host.loader import SYNCED_FOLDER, Loader, Reader, shadow
 from tss.host.model import Discovery, Facts, Skill, Source
-from tss.host.plugins import MANIFEST, load_plugins
+from tss.host.plugins import MANIFEST, folder_switch, load_plugins
 from tss.host.project import project_folders
 from tss.host.synced import synced_skills
 from tss.paths import Place
@@ -177,7 +177,8 @@ def discover(
     folders = [] if locked else _plugin_folders(os.path.join(place.config, "skills"), disk)
     enabled = settings.plugins_enabled_by(extra_dirs, disk)
     enabled.update(settings.merged(layers, "enabledPlugins"))
-    plugins, switched_off = load_plugins(place, layers, enabled, folders, disk, loader.skipped)
+    switched_off = [root for root in folders if enabled.get(folder_switch(disk, root)) is False]
+    plugins = load_plugins(place, layers, enabled, folders, disk, loader.skipped)
     parts = (plugin_skills.commands_of, plugin_skills.skills_of)
     of_plugins = [skill for part in parts for plugin in plugins for skill in part(plugin, loader)]
     if added:

@@ -69,7 +69,7 @@ def _manifest(disk: Disk, root: str) -> dict[str, Any] | None:
     return manifest
 
 
-def _switch(disk: Disk, root: str) -> str:
+def folder_switch(disk: Disk, root: str) -> str:
     """The key that turns a user skill's folder off. It works even if the manifest is refused."""
     try:
         name = as_object(disk.json(os.path.join(root, MANIFEST))).get("name")
@@ -195,11 +195,8 @@ def load_plugins(
     folders: Sequence[str],
     disk: Disk,
     skipped: list[Finding],
-) -> tuple[list[Plugin], list[str]]:
-    """The plugins that load, and those of `folders` that the user has switched off.
-
-    `folders` are the user's skill folders that hold a manifest.
-    """
+) -> list[Plugin]:
+    """The plugins that load. `folders` are the user's skill folders that hold a manifest."""
 
     def leave_out(subject: str, error: TssError) -> None:
         message = f"Claude Code does not load this plugin: {error}."
@@ -218,7 +215,6 @@ def load_plugins(
     taken = {plugin.name for plugin in loaded.values()}
     disabled = (key.partition("@") for key, value in enabled.items() if value is False)
     taken.update(name for name, _, shop in disabled if shop != IN_SKILLS_FOLDER)
-    switched_off = [root for root in folders if enabled.get(_switch(disk, root)) is False]
     for root in folders:
         try:
             manifest = _manifest(disk, root) or {"name": os.path.basename(root)}
@@ -235,4 +231,4 @@ def load_plugins(
         for key, needed in lacking:
             del loaded[key]
             leave_out(key, TssError(f"it needs `{needed}`", remedy="Install and enable that too."))
-    return list(loaded.values()), switched_off
+    return list(loaded.values())

@@ -124,7 +124,7 @@ def _agent_files(place: Place) -> Iterator[tuple[str, str]]:
     own = [entry.path for entry in entries(os.path.join(place.config, "skills"))]
     own = [folder for folder in own if os.path.isdir(os.path.join(folder, ".claude-plugin"))]
     layers = read_layers(place)
-    for plugin in load_plugins(place, layers, merged(layers, "enabledPlugins"), own, disk, [])[0]:
+    for plugin in load_plugins(place, layers, merged(layers, "enabledPlugins"), own, disk, []):
         for relative in as_list(plugin.manifest.get("agents", "agents")):
             top = os.path.normpath(os.path.join(plugin.root, str(relative)))
             yield from ((path, plugin.name) for path in _markdown(top, set()))

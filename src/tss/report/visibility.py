@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from tss.host.disk import Disk, entries
 from tss.host.model import Finding, Skill
-from tss.host.plugins import load_plugins
+from tss.host.plugins import folder_switch, load_plugins
 from tss.host.rules import apply_deny_rules
 from tss.host.settings import Layer, effective, merged, read_layers
 from tss.paths import Place
@@ -36,7 +36,7 @@ def obstacles(place: Place, skill: Skill, preferences: Preferences) -> list[Find
         if layer and layer.values["skillOverrides"][skill.name] in ("off", "user-invocable-only"):
             setting = f"`skillOverrides` sets it to `{layer.values['skillOverrides'][skill.name]}`"
         elif skill.path:
-            layer = _disabling_plugin(place, layers, os.path.dirname(skill.path))
+            layer = _disabling_plugin(layers, os.path.dirname(skill.path))
             setting = "`enabledPlugins` turns off the plugin that its folder holds"
         else:
             layer = effective(layers, "disableBundledSkills")[1]
@@ -71,12 +71,10 @@ def _overriding(layers: list[Layer], name: str) -> Layer | None:
     return next((one for one in reversed(layers) if name in merged([one], "skillOverrides")), None)
 
 
-def _disabling_plugin(place: Place, layers: list[Layer], folder: str) -> Layer | None:
-    def disables(layer: Layer) -> bool:
-        switches = merged([layer], "enabledPlugins")
-        return folder in load_plugins(place, layers, switches, [folder], Disk(), [])[1]
-
-    return next(filter(disables, reversed(layers)), None)
+def _disabling_plugin(layers: list[Layer], folder: str) -> Layer | None:
+    key = folder_switch(Disk(), folder)
+    off = (one for one in reversed(layers) if merged([one], "enabledPlugins").get(key) is False)
+    return next(off, None)
 
 
 def _denies(layer: Layer, skill: Skill) -> bool:
@@ -105,7 +103,7 @@ def _in_disabled_plugins(place: Place, name: str) -> Iterator[Finding]:
     except (ValueError, TypeError, KeyError):
         installed = []
     everything = dict.fromkeys([*map(str, installed), *switches], True)
-    for plugin in load_plugins(place, layers, everything, [], disk, [])[0]:
+    for plugin in load_plugins(place, layers, everything, [], disk, []):
         if switches.get(plugin.key) is not True:
             for path in _files_named(plugin.root, name):
                 message = f"It belongs to the plugin `{plugin.key}`, which is not enabled here."
