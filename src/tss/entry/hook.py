@@ -58,8 +58,7 @@ def _read_input() -> dict[str, object]:
     content = sys.stdin.buffer.read(MAX_INPUT_BYTES)
     if not content.strip() or len(content) == MAX_INPUT_BYTES:
         return {}
-    fields = lightjson.loads(content)
-    return fields if isinstance(fields, dict) else {}
+    return lightjson.as_object(lightjson.loads(content))
 
 
 def _warning(error: BaseException) -> str:

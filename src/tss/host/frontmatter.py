@@ -86,7 +86,7 @@ def parse_fields(block: str) -> dict[str, object]:
             raise
         except hostyaml.YamlError:
             continue
-        return value if isinstance(value, dict) else {}
+        return lightjson.as_object(value)
     raise hostyaml.YamlError("beyond repair")
 
 

@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from tss.lightjson import as_object
+
 # Given a value and the key that holds it, says what is wrong, or "".
 Rule = Callable[[Any, str], str]
 
@@ -109,7 +111,7 @@ def _hook(value: object, key: str) -> str:
 def _hooks(value: object, key: str) -> str:
     """A malformed hook is skipped alone, unless its event can refuse a tool call."""
     guards = _each(_object({"matcher": _TEXT, "hooks": _each(_hook)}, needs="hooks"))
-    events = value if isinstance(value, dict) else {}
+    events = as_object(value)
     present = (e for e in ("PreToolUse", "PermissionRequest") if events.get(e) is not None)
     return next(filter(None, (guards(events[event], f"{key}.{event}") for event in present)), "")
 
