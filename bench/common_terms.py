@@ -1,4 +1,4 @@
-"""Write src/tss/search/common.py: `python -m bench.common_terms FOLDER`.
+"""Write src/tss/search/common_terms.py: `python -m bench.common_terms FOLDER`.
 
 Run it again after any change to how text becomes terms. It reads the skills, never the queries.
 """

@@ -12,10 +12,12 @@ from pathlib import Path
 from bench.baselines import BASELINES, DEPTH, Search
 from bench.corpus import Query, Skill, install, installs, load_queries, load_skills
 from bench.tables import print_table
-from tss.index.postings import Document, build_segment
 from tss.search import groups
-from tss.search.rank import Corpus, rank, suggest
-from tss.search.segment import Segment
+from tss.search.corpus import Corpus
+from tss.search.rank import rank, suggest
+from tss.search.weights import Document
+from tss.store.segment import Segment
+from tss.store.segment_writer import build_segment
 
 KINDS = ("prompt", "keywords", "task")
 TYPICAL_INSTALL = 270

@@ -7,7 +7,18 @@ from tests.support.home import REPO
 
 PACKAGE = REPO / "src" / "tss"
 # A package may import those after it, and the modules at the top of `tss`.
-ORDER = ["cli", "entry", "report", "setup", "hooks", "index", "search", "host"]
+ORDER = [
+    "cli",
+    "doctor",
+    "stats",
+    "install",
+    "hooks",
+    "context",
+    "store",
+    "search",
+    "host",
+    "common",
+]
 
 
 def imported_packages(path: Path):

@@ -22,7 +22,7 @@ jobs:
           - os: macos-latest
           # The tests that drive Claude Code assume a POSIX shell.
           - os: windows-latest
-            tests: tests/setup
+            tests: tests/install
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:

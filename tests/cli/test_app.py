@@ -47,7 +47,7 @@ def test_starting_imports_nothing_that_only_some_commands_need(home):
     probe = "import sys, tss.cli.app; print(*sys.modules)"
     loaded = set(home.run(sys.executable, "-c", probe).stdout.split())
     assert "typer" in loaded
-    assert not loaded & {"prompt_toolkit", "yaml", "Stemmer", "tss.index.catalogue"}
+    assert not loaded & {"prompt_toolkit", "yaml", "Stemmer", "tss.store.refresh"}
 
 
 @pytest.mark.parametrize("arguments", READING, ids=lambda words: words[0])
@@ -94,8 +94,8 @@ def test_a_closed_pipe_is_quiet_and_keeps_the_exit_code(home, odd, arguments, co
 
 def test_ctrl_c_is_quiet(home):
     code = (
-        "import signal, tss.index.catalogue as catalogue, tss.cli.app as app;"
-        "catalogue.load = lambda *_, **__: signal.raise_signal(signal.SIGINT); app.main()"
+        "import signal, tss.store.refresh as catalogue, tss.cli.app as app;"
+        "refresh.load = lambda *_, **__: signal.raise_signal(signal.SIGINT); app.main()"
     )
     done = home.run(sys.executable, "-c", code, "list")
     assert (done.returncode, done.stdout, done.stderr.strip()) == (130, "", "")

@@ -7,8 +7,8 @@ from prompt_toolkit.output import DummyOutput
 from tests.support.terminal import on_terminal
 from tss.cli.choices import Choices
 from tss.cli.picker import Picker
-from tss.index import catalogue
-from tss.index.documents import base_path
+from tss.store import refresh
+from tss.store.documents import base_path
 
 UP, DOWN, PAGE_DOWN, ENTER, ESC = "\x1b[A", "\x1b[B", "\x1b[6~", "\r", "\x1b"
 READY = "Esc quit"
@@ -26,7 +26,7 @@ def choices(home):
     home.skill("two words", "PDF with a space.")
     # Typing /deploy reaches the user's, though this is the one that the model is offered.
     home.skill("deploy", "Decoy about zebras.", under="proj/.claude/skills")
-    return Choices(home.place, catalogue.load(home.place))
+    return Choices(home.place, refresh.load(home.place))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from tss import preferences
+from tss.store import preferences
 
 
 def pins(home):

@@ -7,14 +7,15 @@ import time
 import pytest
 
 from tests.support.shelf import SKILLS, stock
-from tss import preferences
-from tss.hooks import favourites, offers, wording
+from tss.common.locking import Lock
+from tss.common.text import units
+from tss.context import favourites, wording
+from tss.hooks import offers
 from tss.hooks.session_start import export_line
-from tss.index import background, catalogue, store
-from tss.locking import Lock
-from tss.paths import STUB_MARKER
-from tss.preferences import Preferences
-from tss.text import units
+from tss.host.place import STUB_MARKER
+from tss.store import background, preferences, refresh
+from tss.store import cache as store
+from tss.store.preferences import Preferences
 
 PDF_PROMPT = "Please fill out these PDF forms"
 NO_BACKGROUND = {"TSS_SELF_TEST": "1"}
@@ -23,7 +24,7 @@ NO_BACKGROUND = {"TSS_SELF_TEST": "1"}
 @pytest.fixture(autouse=True)
 def indexed(home):
     stock(home)
-    catalogue.rebuild(home.place)
+    refresh.rebuild(home.place)
 
 
 def said(home, event, **fields):
@@ -99,7 +100,7 @@ def test_favourites_keep_to_their_budget(home):
     preferences.save(home.place, Preferences(pins=tuple(pins)))
     text = said(home, "SessionStart").removeprefix(wording.pointer(True, False))
     assert 1200 < len(text) <= 1500
-    fitting = favourites.fitting_pins(catalogue.load(home.place).view, pins)
+    fitting = favourites.fitting_pins(refresh.load(home.place).view, pins)
     assert fitting == [name for name in pins if name in text] == pins[:3]
 
 
@@ -226,14 +227,14 @@ def test_a_users_own_skill_named_tss_is_left_alone(home):
     ],
 )
 def test_bad_input_is_met_with_silence(home, stdin):
-    code = "import sys; from tss.entry.hook import main; sys.exit(main())"
+    code = "import sys; from tss.hooks.main import main; sys.exit(main())"
     done = home.run(sys.executable, "-c", code, stdin=stdin)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
-@pytest.mark.parametrize("module", ["tss.search.rank", "tss.search.results", "tss.entry.search"])
+@pytest.mark.parametrize("module", ["tss.search.rank", "tss.search.results", "tss.cli.tss_search"])
 def test_a_broken_search_is_reported_at_session_start_with_a_remedy(home, module):
-    code = f"from tss.entry.hook import *; sys.modules['{module}'] = None; sys.exit(main())"
+    code = f"from tss.hooks.main import *; sys.modules['{module}'] = None; sys.exit(main())"
     done = home.run(sys.executable, "-c", code, stdin='{"hook_event_name": "SessionStart"}')
     assert done.returncode == 0
     assert "tss install" in json.loads(done.stdout)["systemMessage"]

@@ -8,12 +8,14 @@ from tests.support.claude import MODEL_1M, MODEL_200K, UNCAPPED, claude
 from tests.support.home import Home
 from tss.host.budget import STOCK_CAP, WINDOWS, fit
 from tss.host.discovery import discover
-from tss.host.model import Skill
 from tss.host.usage import by_use, skill_usage
+from tss.skill import Skill
 
 
 def skill(name, text, source="user", **fields):
-    return Skill(name, source, text, text, **fields)
+    made = Skill(name, source, text, text)
+    vars(made).update(fields)
+    return made
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,11 @@ import pytest
 from tests.host import homes
 from tests.host.oracle import entries, our_entries, pinned_only, run_uncapped
 from tests.support.scripted_api import call
+from tss.common.stamps import stamp
 from tss.host import discovery, settings
 from tss.host.discovery import discover
 from tss.host.frontmatter import read_facts
-from tss.paths import STUB_MARKER
-from tss.stamps import stamp
+from tss.host.place import STUB_MARKER
 
 
 def offered(home):
@@ -153,7 +153,7 @@ def test_cached_facts_are_asked_for_by_stamp_and_no_file_is_parsed(home):
     path = str(home.skill("pdf", "On disk"))
     cache = {(path, stamp(path)): {**read_facts(path), "description": "Cached"}}
     code = (
-        "import sys; from tss.host.discovery import discover; from tss.paths import Place;"
+        "import sys; from tss.host.discovery import discover; from tss.host.place import Place;"
         f"[skill] = discover(Place.here(), read=lambda *key: {cache!r}[key]).skills;"
         "print(skill.description, 'yaml' in sys.modules)"
     )

@@ -12,9 +12,9 @@ PROBE = """
 import json, resource
 resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-from tss.host.diagnose import skill_findings
+from tss.doctor.skill_files import skill_findings
 from tss.host.discovery import discover
-from tss.paths import Place
+from tss.host.place import Place
 found = discover(Place.here())
 codes = sorted({finding.code for finding in skill_findings(Place.here(), found)})
 print(json.dumps([{s.name: s.description[:20] for s in found.skills if s.offered}, codes]))

@@ -10,7 +10,7 @@ from tests.support.claude import UNCAPPED, binary, claude, is_pinned
 from tests.support.installed import install
 from tests.support.scripted_api import call
 from tests.support.shelf import SKILLS, stock
-from tss.hooks import wording
+from tss.context import wording
 
 POINTER = wording.pointer(listing=True)
 PDF_ENTRY = f"- pdf-forms: {SKILLS['pdf-forms']}"

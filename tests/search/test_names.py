@@ -1,6 +1,6 @@
 import pytest
 
-from tss.errors import TssError
+from tss.common.errors import TssError
 from tss.search.names import resolve, resolve_one
 
 NAMES = ["docs:pdf", "docs:review", "git:review", "git:commit", "commit", "kit:db:seed"]

@@ -3,8 +3,8 @@ from itertools import product
 import pytest
 
 from tests.support.corpora import segment_bytes
-from tss.search.segment import Segment
 from tss.search.spelling import is_within, near_words
+from tss.store.segment import Segment
 
 
 def one_edit_from(word, letters):

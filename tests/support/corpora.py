@@ -1,8 +1,10 @@
 """Small corpora for the ranker's tests."""
 
-from tss.index.postings import Document, build_segment
-from tss.search.rank import Corpus, rank
-from tss.search.segment import Segment
+from tss.search.corpus import Corpus
+from tss.search.rank import rank
+from tss.search.weights import Document
+from tss.store.segment import Segment
+from tss.store.segment_writer import build_segment
 
 
 def segment_bytes(skills):

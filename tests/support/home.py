@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tss.paths import Place
+from tss.host.place import Place
 
 REPO = Path(__file__).resolve().parents[2]
 
@@ -126,12 +126,12 @@ class Home:
 
     def search(self, *arguments, **options):
         """Run `tss-search` from the source tree, as a process."""
-        return self._entry("tss.entry.search", arguments, options)
+        return self._entry("tss.cli.tss_search", arguments, options)
 
     def hook(self, event, *, env=None, **fields):
         """Run `tss-hook` from the source tree. Returns what it printed, parsed."""
         fields = {"hook_event_name": event, "session_id": "s1", "cwd": str(self.cwd), **fields}
-        done = self._entry("tss.entry.hook", (), {"stdin": json.dumps(fields), "env": env})
+        done = self._entry("tss.hooks.main", (), {"stdin": json.dumps(fields), "env": env})
         assert (done.returncode, done.stderr) == (0, "")
         return json.loads(done.stdout) if done.stdout else {}
 

@@ -11,8 +11,8 @@ from functools import cache
 from pathlib import Path
 
 from tests.support.home import REPO
-from tss.paths import Place
-from tss.setup import launchers, library
+from tss.host.place import Place
+from tss.install import launchers, library
 
 # Made on import, because each test has a temporary folder of its own that goes with it.
 _SHARED = tempfile.mkdtemp(prefix="tss-library-")
@@ -100,7 +100,7 @@ def break_install(home, fault):
     if fault == "library deleted":
         shutil.rmtree(home.tools / "lib")
     elif fault == "library damaged":
-        next(home.tools.glob("lib/*/tss/lightjson.py")).write_text("def (")
+        next(home.tools.glob("lib/*/tss/common/lightjson.py")).write_text("def (")
     else:
         scripts = {"python gone": "", "python exits 2": "exit 2", "python crashes": "kill -SEGV $$"}
         if scripts[fault]:

@@ -12,7 +12,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from tss.cli import browse, console, doctor, index, pick, pins, search, setup_commands, stats
 from tss.cli.completion import keeping_colons_in_bash
-from tss.errors import TssError
+from tss.common.errors import TssError
 from tss.version import VERSION
 
 

@@ -7,11 +7,11 @@ import io
 import sys
 
 from tss.cli import setup_output
-from tss.errors import TssError
-from tss.paths import Place
-from tss.setup import guard, library
-from tss.setup.uninstall import uninstall
-from tss.text import printable
+from tss.common.errors import TssError
+from tss.common.text import printable
+from tss.host.place import Place
+from tss.install import guard, library
+from tss.install.uninstall import uninstall
 
 # JavaScript's largest exact integer.
 MAX_CAP = 2**53 - 1
@@ -62,7 +62,7 @@ def run_install(
     ):
         # Only now can these be imported.
         from tss.cli import console
-        from tss.setup.install import install
+        from tss.install.install import install
 
         with console.progress() as progress:
             outcome = install(

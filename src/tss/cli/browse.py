@@ -7,18 +7,18 @@ import typer
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from tss import preferences
 from tss.cli import loading
 from tss.cli.arguments import Json, Name
 from tss.cli.completion import complete_plugin
 from tss.cli.console import err, out, paragraph, print_json, print_verbatim
-from tss.errors import TssError
-from tss.paths import Place
-from tss.preferences import Preferences
-from tss.text import count, flatten, printable, shorten
+from tss.common.errors import TssError
+from tss.common.text import count, flatten, printable, shorten
+from tss.host.place import Place
+from tss.store import preferences
+from tss.store.preferences import Preferences
 
 if TYPE_CHECKING:
-    from tss.host.model import Skill
+    from tss.skill import Skill
 
 
 class Source(str, Enum):
@@ -53,7 +53,7 @@ def list_skills(
     Hidden, switched-off and shadowed skills are listed too. For only those that Claude is
     offered, use `tss-search --list`.
     """
-    from tss.report.access import as_json
+    from tss.stats.access import as_json
 
     place = Place.here()
     chosen = preferences.load_or_default(place)
@@ -84,7 +84,7 @@ def _of_plugin(skills: "list[Skill]", plugin: str) -> "list[Skill]":
 
 
 def _print_table(place: Place, skills: "list[Skill]", chosen: Preferences) -> None:
-    from tss.report.access import labels_in_words, run_by
+    from tss.stats.access import labels_in_words, run_by
 
     names = [flatten(skill.name) for skill in skills]
     name_columns = max(map(cell_len, ["NAME", *names]))
@@ -133,7 +133,7 @@ def show(
     NAME may be plugin:skill, /plugin:skill, @plugin.skill, an alias or a bare name, in any case.
     """
     from tss.host.frontmatter import read_body
-    from tss.report.access import as_json, named
+    from tss.stats.access import as_json, named
 
     place = Place.here()
     chosen = preferences.load_or_default(place)
@@ -160,8 +160,8 @@ def show(
 def _details(
     place: Place, skill: "Skill", namesakes: "list[Skill]", chosen: Preferences
 ) -> list[tuple[str, str]]:
-    from tss.report import access
-    from tss.report.visibility import obstacles
+    from tss.doctor.visibility import obstacles
+    from tss.stats import access
 
     facts = skill.facts
     command = f"/{skill.name} {facts['argument_hint'] if facts else ''}".rstrip()

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from tss.common.text import flatten
 from tss.host.frontmatter import read_body
-from tss.index.catalogue import Catalogue
-from tss.index.postings import Document, build_segment
-from tss.paths import Place
-from tss.report.access import origin, person_can_run, source_in_words
-from tss.search.rank import Corpus, rank
-from tss.search.segment import Segment
-from tss.text import flatten
+from tss.host.place import Place
+from tss.search.corpus import Corpus
+from tss.search.rank import rank
+from tss.search.weights import Document
+from tss.stats.access import origin, person_can_run, source_in_words
+from tss.store.refresh import Catalogue
+from tss.store.segment import Segment
+from tss.store.segment_writer import build_segment
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,22 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 
-from tss import preferences
-from tss.paths import Place
+from tss.host.place import Place
+from tss.store import preferences
+from tss.store.skills import with_view
+from tss.store.view import LiveSkills
+
+
+def skill_names(place: Place) -> list[str]:
+    """Never raises and never waits for a rebuild: either would land in the middle of a line."""
+
+    def names(view: LiveSkills) -> list[str]:
+        return sorted({*view.names, *view.commands().values()})
+
+    try:
+        return with_view(place, None, names, in_hook=True, every_file=False)
+    except Exception:
+        return []
 
 
 def _completions(names: Iterable[str], incomplete: str) -> list[str]:
@@ -21,8 +35,6 @@ def _completions(names: Iterable[str], incomplete: str) -> list[str]:
 
 
 def complete_skill(incomplete: str) -> list[str]:
-    from tss.entry.completion import skill_names
-
     return _completions(skill_names(Place.here()), incomplete)
 
 

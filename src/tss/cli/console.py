@@ -15,9 +15,9 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
-from tss.entry.streams import silence
-from tss.progress import Progress, unreported
-from tss.text import flatten
+from tss.common.progress import Progress, unreported
+from tss.common.streams import silence
+from tss.common.text import flatten
 
 # Prose is hard to read in longer lines, however wide the terminal is.
 PROSE_COLUMNS = 110

@@ -9,8 +9,8 @@ from rich.text import Text
 from tss.cli.arguments import Json
 from tss.cli.completion import complete_skill
 from tss.cli.console import out, paragraph, print_json, progress
-from tss.paths import Place
-from tss.text import count, flatten
+from tss.common.text import count, flatten
+from tss.host.place import Place
 
 if TYPE_CHECKING:
     from tss.host.model import Finding
@@ -33,7 +33,7 @@ def doctor(
     """
     from dataclasses import asdict
 
-    from tss.report.doctor import diagnose
+    from tss.doctor.diagnosis import diagnose
 
     place = Place.here()
     with progress() as report:

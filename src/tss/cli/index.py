@@ -4,8 +4,8 @@ from collections import Counter
 
 from tss.cli.arguments import Json
 from tss.cli.console import err, paragraph, print_json, progress
-from tss.paths import Place
-from tss.text import count
+from tss.common.text import count
+from tss.host.place import Place
 
 
 def index(json: Json = False) -> None:
@@ -14,7 +14,7 @@ def index(json: Json = False) -> None:
     Searches notice changed skills by themselves. Run this after Claude Code is updated, or when
     `tss doctor` says to.
     """
-    from tss.index.catalogue import rebuild
+    from tss.store.refresh import rebuild
 
     place = Place.here()
     with progress() as report:

@@ -6,7 +6,7 @@ import sys
 
 
 def _python_has_changed() -> bool:
-    from tss.setup import library
+    from tss.install import library
 
     return library.is_for_another_python(library.PACKAGE.parent)
 
@@ -19,7 +19,7 @@ def _without_typer(error: Exception) -> int:
 
         return bare.main(command, arguments, program=f"tss {command}")
     if command == "search":
-        from tss.entry import search
+        from tss.cli import tss_search as search
 
         return search.main(arguments)
     problem = f"its libraries do not load in this Python ({error!a})"

@@ -6,14 +6,14 @@ import os
 from typing import TYPE_CHECKING
 
 from tss.cli import console
-from tss.paths import Place
+from tss.host.place import Place
 
 if TYPE_CHECKING:
-    from tss.index.catalogue import Catalogue
+    from tss.store.refresh import Catalogue
 
 
 def catalogue(place: Place, *, trust_cache: bool = True) -> Catalogue:
-    from tss.index.catalogue import load
+    from tss.store.refresh import load
 
     with console.progress() as progress:
         return load(place, progress=progress, trust_cache=trust_cache)

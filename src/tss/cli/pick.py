@@ -9,8 +9,8 @@ from typing import Annotated, NoReturn, TextIO
 import typer
 
 from tss.cli import console, loading
-from tss.errors import TssError
-from tss.paths import Place
+from tss.common.errors import TssError
+from tss.host.place import Place
 
 GAVE_UP = 130  # As after Ctrl-C, so that `prompt=$(tss pick) && claude "$prompt"` stops.
 

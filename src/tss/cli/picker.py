@@ -28,7 +28,7 @@ from prompt_toolkit.styles import Style
 from rich.cells import cell_len, set_cell_size
 
 from tss.cli.choices import Choice
-from tss.text import count, flatten
+from tss.common.text import count, flatten
 
 SIDE_BY_SIDE_COLUMNS = 140
 PREVIEW_ROWS = 8

@@ -7,15 +7,15 @@ from typing import Annotated
 
 import typer
 
-from tss import preferences
 from tss.cli import loading
 from tss.cli.arguments import Name
 from tss.cli.completion import complete_pin
 from tss.cli.console import err, paragraph
-from tss.errors import TssError
-from tss.locking import Lock
-from tss.paths import Place
-from tss.preferences import Preferences
+from tss.common.errors import TssError
+from tss.common.locking import Lock
+from tss.host.place import Place
+from tss.store import preferences
+from tss.store.preferences import Preferences
 
 
 @contextmanager
@@ -41,10 +41,10 @@ def pin(name: Name) -> None:
     Each conversation starts with the pinned skills, then the most used, within 1,500 characters.
     Pins survive a re-install.
     """
-    from tss.hooks.favourites import BUDGET_CHARS, fitting_pins
-    from tss.report.access import named
-    from tss.report.stats import in_force
-    from tss.report.visibility import obstacles
+    from tss.context.favourites import BUDGET_CHARS, fitting_pins
+    from tss.doctor.visibility import obstacles
+    from tss.stats.access import named
+    from tss.stats.cost import in_force
 
     place = Place.here()
     catalogue = loading.catalogue(place)
@@ -78,8 +78,8 @@ def unpin(
     name: Annotated[str, typer.Argument(metavar="NAME", hidden=True, autocompletion=complete_pin)],
 ) -> None:
     """Remove a pin, even if the skill is gone."""
-    from tss.report.access import aliases_of
     from tss.search.names import resolve, resolve_one
+    from tss.stats.access import aliases_of
 
     place = Place.here()
     pins = preferences.load(place).pins

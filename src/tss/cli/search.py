@@ -18,12 +18,12 @@ class Search(TyperCommand):
         return []
 
     def get_help(self, ctx: Any) -> str:
-        from tss.entry.arguments import HELP
+        from tss.cli.tss_search_arguments import HELP
 
         return HELP.replace("tss-search", "tss search")
 
     def invoke(self, ctx: Any) -> NoReturn:
-        from tss.entry.search import main
+        from tss.cli.tss_search import main
 
         options = ctx.args[: ctx.args.index("--")] if "--" in ctx.args else ctx.args
         if {"-h", "--help"} & set(options):

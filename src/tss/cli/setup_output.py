@@ -12,17 +12,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from tss.entry.streams import silence
-from tss.host.model import Skill
-from tss.paths import Place
-from tss.setup import links
-from tss.setup.entries import CAP
-from tss.setup.settings_file import ReadOnlySettings
-from tss.text import count, flatten, printable
+from tss.common.streams import silence
+from tss.common.text import count, flatten, printable
+from tss.host.place import Place
+from tss.install import links
+from tss.install.entries import CAP
+from tss.install.settings_file import ReadOnlySettings
+from tss.skill import Skill
 
 if TYPE_CHECKING:
-    from tss.setup.planning import InstallOutcome
-    from tss.setup.uninstall import UninstallOutcome
+    from tss.install.planning import InstallOutcome
+    from tss.install.uninstall import UninstallOutcome
 
 # Without the Skill tool, the Workflow tool's text grows by 18,000 characters (2.1.358).
 BREAK_EVEN_SKILLS = 450
@@ -145,7 +145,9 @@ def _show_next_steps(place: Place, outcome: InstallOutcome, offered: list[Skill]
 
 
 def show_install(place: Place, outcome: InstallOutcome, *, dry_run: bool) -> None:
-    from tss.report import summary  # Needs the libraries, which only install has.
+    from tss.doctor import conflicts
+    from tss.doctor.collisions import collision_line
+    from tss.stats import summary  # Needs the libraries, which only install has.
 
     chosen = outcome.preferences
     if not outcome.changes and not outcome.diff:
@@ -162,13 +164,13 @@ def show_install(place: Place, outcome: InstallOutcome, *, dry_run: bool) -> Non
         f"suggestions {switch[chosen.suggest]}, listing {switch[chosen.listing]}."
     )
     lines = summary.before_and_after(place, outcome.discovery, chosen)
-    for line in filter(None, [*lines, summary.collision_line(outcome.discovery)]):
+    for line in filter(None, [*lines, collision_line(outcome.discovery)]):
         _say(line.lstrip(), label=line[: len(line) - len(line.lstrip())])
     for note in outcome.notes:
         _say(note, label="note: ", stderr=True)
     for warning in outcome.warnings:
         _warn(warning)
-    for finding in outcome.conflicts:
+    for finding in conflicts.findings(outcome.layers, chosen):
         _warn(f"{place.short(finding.subject)}: {finding.message} {finding.remedy}")
     if not chosen.listing:
         _warn_of_no_listing(len(offered))

@@ -8,12 +8,12 @@ from rich.text import Text
 from tss.cli import loading
 from tss.cli.arguments import Json
 from tss.cli.console import PROSE_COLUMNS, out, paragraph, print_json, progress
-from tss.paths import Place
-from tss.text import count, flatten
+from tss.common.text import count, flatten
+from tss.host.place import Place
 
 if TYPE_CHECKING:
-    from tss.report.activity import Activity
-    from tss.report.stats import Share, Stats
+    from tss.stats.activity import Activity
+    from tss.stats.figures import Share, Stats
 
 BARS = 10
 NAMES = 6
@@ -25,7 +25,7 @@ def stats(json: Json = False) -> None:
     Sizes are those of a conversation's first request. Use is read from Claude Code's own counts
     and its newest transcripts, on this machine.
     """
-    from tss.report.stats import as_json, gather
+    from tss.stats.figures import as_json, gather
 
     place = Place.here()
     discovery = loading.catalogue(place).discovery
@@ -42,7 +42,7 @@ def stats(json: Json = False) -> None:
 
 
 def _print_costs(found: "Stats") -> None:
-    from tss.report.cost import estimated_tokens
+    from tss.stats.cost import estimated_tokens
 
     def row(label: str, cells: "list[int] | list[str]", style: str = "") -> None:
         figures = "".join(

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import os
 
-from tss import preferences
-from tss.hooks.ledger import Ledger
-from tss.paths import Place, is_stub
-from tss.sessions import valid_id
+from tss.common.stamps import stamp
+from tss.host.place import Place, is_stub
+from tss.store import preferences
+from tss.store.ledger import Ledger
+from tss.store.sessions import valid_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import TypeVar
 
-    from tss.search.view import Row, View
+    from tss.skill import Skill
+    from tss.store.view import LiveSkills
 
     T = TypeVar("T")
 
@@ -38,10 +40,10 @@ class Event:
         """Whether the skill named `tss` is ours, rather than the user's own."""
         return is_stub(self.place.stub)
 
-    def with_view(self, use: Callable[[View], T], *, every_file: bool = False) -> T | None:
+    def with_view(self, use: Callable[[LiveSkills], T], *, every_file: bool = False) -> T | None:
         """`use` this conversation's skills. None while the index is being rebuilt."""
-        from tss.index.conversation import follow
-        from tss.index.live import Rebuilding, with_view
+        from tss.store.conversation import follow
+        from tss.store.skills import Rebuilding, with_view
 
         conversation = None
         if self.session_id:
@@ -57,9 +59,17 @@ class Event:
         except Rebuilding:
             return None
 
-    def current_rows(self, choose: Callable[[View], list[Row]]) -> list[Row]:
+    def skills(self, *, every_file: bool = False) -> LiveSkills | None:
+        """This conversation's skills. None while the index is being rebuilt."""
+        return self.with_view(lambda live: live, every_file=every_file)
+
+    def described(self) -> set[str]:
+        """The skills whose description this conversation began with."""
+        return set()
+
+    def current_skills(self, choose: Callable[[LiveSkills], list[Skill]]) -> list[Skill]:
         """The skills that `choose` picks, with only their own files checked for changes."""
         rows = self.with_view(choose) or []
-        if all(row.is_current() for row in rows):
+        if all(not skill.path or stamp(skill.path) == skill.stamp for skill in rows):
             return rows
         return self.with_view(choose, every_file=True) or []

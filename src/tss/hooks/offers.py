@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from tss.common.text import inert, shorten, units
+from tss.context.results import entry
+from tss.context.wording import OFFER_HEAD, offer_tail
 from tss.hooks.event import Event
-from tss.hooks.wording import OFFER_HEAD, offer_tail
 from tss.search.names import resolve
-from tss.search.output import entry
 from tss.search.rank import suggest
-from tss.search.view import Row, View
-from tss.text import inert, shorten, units
+from tss.skill import Skill
+from tss.store.view import LiveSkills
 
 OFFER_CHARS = 900
 CONVERSATION_CHARS = 4000
@@ -23,7 +24,7 @@ def offer(event: Event, prompt: str) -> None:
     if room < len(OFFER_HEAD) + len(tail) + _LEAST_CHARS:
         return
 
-    def choose(view: View) -> list[Row]:
+    def choose(view: LiveSkills) -> list[Skill]:
         confident = [view.names[number] for number in suggest(view.corpus, prompt)]
         # The Skill tool takes aliases and some bare names, and the ledger has what it was given.
         seen = event.ledger.names() if confident else set()
@@ -31,7 +32,7 @@ def offer(event: Event, prompt: str) -> None:
             seen.update(resolve(name, view.names, view.aliases))
         return [view.named(name) for name in confident if name not in seen]
 
-    rows = event.current_rows(choose)
+    rows = event.current_skills(choose)
     while rows:
         if lines := _lines(rows, room - len(OFFER_HEAD) - len(tail) - 1):
             text = "\n".join([OFFER_HEAD, *lines, tail])
@@ -42,7 +43,7 @@ def offer(event: Event, prompt: str) -> None:
         rows.pop()
 
 
-def _lines(rows: list[Row], room: int) -> list[str]:
+def _lines(rows: list[Skill], room: int) -> list[str]:
     """The longest even share of the room for each description. Empty if that is too little."""
     texts = [inert(row.description[: 2 * _MOST_CHARS]) for row in rows]
     for limit in range(_MOST_CHARS, _LEAST_CHARS - 1, -20):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from tss.context.wording import ASK_FIRST
 from tss.hooks.event import Event
-from tss.hooks.wording import ASK_FIRST
-from tss.paths import STUB_NAME
-from tss.search.view import View
+from tss.host.place import STUB_NAME
+from tss.store.view import LiveSkills
 
 
 def handle(event: Event) -> None:
@@ -27,7 +27,7 @@ def _command(event: Event, typed: str, arguments: str) -> None:
         stub.answer(event, arguments)
         return
 
-    def look_up(view: View) -> tuple[str | None, bool]:
+    def look_up(view: LiveSkills) -> tuple[str | None, bool]:
         return view.commands().get(typed), typed in view.names
 
     found = event.with_view(look_up)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from tss.files import read_or_none
+from tss.common.files import read_or_none
+from tss.context.wording import pointer
 from tss.hooks.event import Event
-from tss.hooks.wording import pointer
 
 
 def handle(event: Event) -> None:
@@ -16,13 +16,13 @@ def handle(event: Event) -> None:
     _extend_path(event.place.bin)
 
     # Imported only now, so that a broken search still leaves the pointer, and gets reported.
-    __import__("tss.entry.search")
-    from tss.hooks import favourites
+    __import__("tss.cli.tss_search")
+    from tss.context import favourites
     from tss.host.usage import by_use, skill_usage
-    from tss.index import background
+    from tss.store import background
 
     used = by_use(skill_usage(event.place))
-    rows = event.current_rows(lambda view: favourites.choose(view, event.preferences.pins, used))
+    rows = event.current_skills(lambda view: favourites.choose(view, event.preferences.pins, used))
     if rows:
         event.context.append(favourites.as_text(rows))
     if background.is_due(event.place):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tss.hooks.event import Event
-from tss.paths import STUB_NAME
+from tss.host.place import STUB_NAME
 
 
 def handle(event: Event) -> None:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from tss.context.results import as_text
+from tss.context.wording import REBUILDING
 from tss.hooks.event import Event
-from tss.hooks.wording import REBUILDING
-from tss.search.output import as_text
 from tss.search.results import search
 
 

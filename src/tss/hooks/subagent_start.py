@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from tss.context.wording import pointer
 from tss.hooks.event import Event
-from tss.hooks.wording import pointer
-from tss.sessions import valid_id
+from tss.store.sessions import valid_id
 
 # A fork inherits the pointer, and statusline-setup has neither Bash nor the Skill tool (2.1.358).
 _NEED_NONE = ("fork", "statusline-setup")

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from tss.common.text import units
 from tss.host.listing import BUILTIN_COMMANDS
-from tss.host.model import Skill
-from tss.text import units
+from tss.skill import Skill
 
 STOCK_CAP = 1536
 STOCK_FRACTION = 0.01

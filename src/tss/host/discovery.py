@@ -14,11 +14,12 @@ from tss.host import frontmatter, plugin_skills, rules, scan, settings
 from tss.host.cleanup import as_listed
 from tss.host.disk import Disk
 from tss.host.loader import SYNCED_FOLDER, Loader, Reader, shadow
-from tss.host.model import Discovery, Facts, Skill, Source
+from tss.host.model import Discovery
+from tss.host.place import Place
 from tss.host.plugins import MANIFEST, folder_switch, load_plugins
 from tss.host.project import project_folders
 from tss.host.synced import synced_skills
-from tss.paths import Place
+from tss.skill import Facts, Skill, Source
 
 # Watching for a manifest in each of the user's skills doubles the `stat`s of every search.
 MAX_WATCHED_FOR_MANIFEST = 500

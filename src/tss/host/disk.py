@@ -8,8 +8,8 @@ import stat
 from operator import attrgetter
 from typing import Any
 
-from tss import lightjson
-from tss.stamps import Watch, stamp
+from tss.common import lightjson
+from tss.common.stamps import Watch, stamp
 
 MAX_JSON_BYTES = 16 * 1024 * 1024
 

@@ -6,16 +6,16 @@ import errno
 import re
 from collections.abc import Iterator
 
-from tss import lightjson
+from tss.common import lightjson
+from tss.common.text import flatten, shorten, units
 from tss.host import hostyaml, intent, javascript
 from tss.host.cleanup import as_listed
 from tss.host.disk import MAX_JSON_BYTES, read_regular
 from tss.host.javascript import SPACES
-from tss.host.model import Facts
-from tss.paths import STUB_MARKER
-from tss.text import flatten, shorten, units
+from tss.host.place import STUB_MARKER
+from tss.skill import Facts
 
-FACTS_FORMAT = 1
+FACTS_FORMAT = 2
 
 # The host's own limits (2.1.358). It skips a file that is past one.
 MAX_FILE_BYTES = 1024 * 1024
@@ -147,6 +147,19 @@ def _meant(fields: dict[str, object], raw: dict[str, str], key: str) -> str:
     return flatten(intent.plain(typed))
 
 
+def _keywords(fields: dict[str, object]) -> list[str]:
+    """The words and phrases that an author listed for search. Claude Code ignores these keys."""
+    values = [fields.get(key) for key in ("triggers", "keywords", "tags")]
+    values.append(lightjson.as_object(fields.get("metadata")).get("tags"))
+    phrases: list[str] = []
+    for value in values:
+        if isinstance(value, str):
+            phrases += value.split(",")
+        elif isinstance(value, list):
+            phrases += [item for item in value if isinstance(item, str)]
+    return list(dict.fromkeys(filter(None, map(flatten, phrases))))
+
+
 def _misreading(text: str, codec: str, block: str | None, meant_block: str, problem: str) -> str:
     """Why the host's description is not the author's, given that it is not."""
     if codec != "utf-8":
@@ -183,6 +196,7 @@ def facts_of(content: bytes) -> Facts:
     when_to_use = javascript.string(fields.get("when_to_use"))
     return Facts(
         description=" - ".join(filter(None, (description, _meant(meant, raw, "when_to_use")))),
+        keywords=_keywords(meant),
         allowed_tools=_meant(meant, raw, "allowed-tools"),
         compatibility=_meant(meant, raw, "compatibility"),
         argument_hint=_meant(meant, raw, "argument-hint"),

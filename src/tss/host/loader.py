@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 from tss.host import frontmatter
 from tss.host.cleanup import as_listed
 from tss.host.disk import Disk
-from tss.host.model import Facts, Finding, Skill, Source
+from tss.host.model import Finding
 from tss.host.scan import File
+from tss.skill import Facts, Skill, Source
 
 Reader = Callable[[str, int], Facts]
 
@@ -87,6 +88,12 @@ class Loader:
             listed += " - " + facts["when_to_use"]
         skill = Skill(name, source, facts["description"] or fallback, listed, file.path, file.stamp)
         skill.facts = facts
+        needs = {
+            "allowed-tools": facts["allowed_tools"],
+            "compatibility": facts["compatibility"],
+            "argument-hint": facts["argument_hint"],
+        }
+        skill.needs = {key: value for key, value in needs.items() if value}
         skill.user_invocable = facts["user_invocable"]
         if facts["manual_only"]:
             skill.unlisted = "manual-only"

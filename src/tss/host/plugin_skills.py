@@ -6,15 +6,15 @@ import os
 import re
 from collections.abc import Iterator
 
+from tss.common.text import flatten, units
 from tss.host import frontmatter, javascript, scan
 from tss.host.cleanup import as_listed
 from tss.host.disk import is_inside
 from tss.host.loader import Loader, is_alias
 from tss.host.manifest import as_list
-from tss.host.model import Facts, Skill
 from tss.host.plugins import IN_SKILLS_FOLDER, MANIFEST, Plugin
 from tss.host.scan import SKILL_FILE, File
-from tss.text import flatten, units
+from tss.skill import Facts, Skill
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9_-]")
 

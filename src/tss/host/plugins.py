@@ -7,14 +7,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from tss.errors import TssError
+from tss.common.errors import TssError
+from tss.common.lightjson import as_object
 from tss.host import manifest as schema
 from tss.host.disk import Disk, is_inside
 from tss.host.model import Finding
+from tss.host.place import Place
 from tss.host.project import git_root, main_checkout
 from tss.host.settings import Layer, merged
-from tss.lightjson import as_object
-from tss.paths import Place
 
 MANIFEST = os.path.join(".claude-plugin", "plugin.json")
 CATALOGUE = os.path.join(".claude-plugin", "marketplace.json")

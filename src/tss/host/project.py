@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 
 from tss.host.disk import Disk
-from tss.paths import Place
+from tss.host.place import Place
 
 
 def _upwards(folder: str) -> Iterator[str]:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from tss.host.loader import shadow
-from tss.host.model import Skill
 from tss.host.settings import Layer, effective, merged
+from tss.skill import Skill
 
 # `disableBundledSkills` leaves this one, which comes from a built-in plugin (2.1.358).
 _NOT_BUNDLED = ("plugin-authoring",)

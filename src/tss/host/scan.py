@@ -10,9 +10,9 @@ import stat
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tss.common.stamps import ABSENT, stamp_of
 from tss.host.disk import Disk
 from tss.host.model import Finding
-from tss.stamps import ABSENT, stamp_of
 
 SKILL_FILE = "SKILL.md"
 MAX_COMMAND_DEPTH = 64

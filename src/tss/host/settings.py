@@ -9,11 +9,11 @@ import sys
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, NoReturn
 
+from tss.common.stamps import Watch
 from tss.host import settings_schema
 from tss.host.disk import Disk
+from tss.host.place import Place
 from tss.host.project import git_root, main_checkout
-from tss.paths import Place
-from tss.stamps import Watch
 
 Scope = Literal["user", "project", "local", "managed"]
 

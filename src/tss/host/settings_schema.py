@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from tss.lightjson import as_object
+from tss.common.lightjson import as_object
 
 # Given a value and the key that holds it, says what is wrong, or "".
 Rule = Callable[[Any, str], str]

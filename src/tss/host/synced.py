@@ -7,8 +7,8 @@ import os
 from tss.host import scan
 from tss.host.disk import Disk
 from tss.host.loader import SYNCED_FOLDER, SYNCED_PREFIX, Loader
-from tss.host.model import Skill
-from tss.paths import Place
+from tss.host.place import Place
+from tss.skill import Skill
 
 
 def _account(place: Place) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from tss import lightjson
-from tss.paths import Place
+from tss.common import lightjson
+from tss.host.place import Place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ def records(
     path: str, markers: Sequence[bytes], *, start: int = 0, limit_bytes: int
 ) -> Iterator[tuple[int, Record]]:
     """The records that hold a marker, each with the offset after it. Not for the hot path."""
-    from tss import bulkjson
+    from tss.common import bulkjson
 
     scan = Scan(path, markers, start=start, limit_bytes=limit_bytes, loads=bulkjson.loads)
     return ((end, record) for _, end, record in scan)

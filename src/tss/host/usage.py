@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from tss import lightjson
-from tss.paths import Place
+from tss.common import lightjson
+from tss.host.place import Place
 
 _KEY = b'"skillUsage"'
 _MAX_FILE_BYTES = 64 << 20

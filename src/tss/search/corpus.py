@@ -4,17 +4,42 @@ from __future__ import annotations
 
 from math import log
 
-from tss.search.common import COMMON_TERMS
+from tss.search.common_terms import COMMON_TERMS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Protocol
 
-    from tss.search.segment import Segment
+    class Postings(Protocol):
+        """Which documents hold what. `tss.store.segment` reads this from the cache."""
+
+        def postings(self, feature: int) -> tuple[Sequence[int], bytes]: ...
+
+        def known_words(self, length: int) -> str: ...
+
+
+# Raise this with any change to the terms or their weights. Every cache is then built again.
+SCORING_VERSION = 1
+
+MAX_IMPACT = 255
+FEATURE_SHIFT = 24
+FEATURE_MASK = (1 << 64) - (1 << FEATURE_SHIFT)
+PRIME = (1 << 127) - 1
 
 # A few skills cannot show which words are common, so IDF counts this many typical skills too.
 TYPICAL_SKILLS = 300
 RARE_SHARE = 0.02  # The share of them taken to hold a term that is not listed as common.
+
+
+def feature_of(term: str) -> int:
+    """A term's feature. A pair's is `one ^ other`, so a build hashes each distinct term once."""
+    return pow(int.from_bytes(term.encode(), "big") + PRIME // 7, 5, PRIME) & FEATURE_MASK
+
+
+# `feature ^ HEADLINE` lists the documents with the term in their name or description. Its impact
+# is 1, plus the term's share of the name's words in 254ths.
+HEADLINE = feature_of(" headline")
 
 
 class Corpus:
@@ -22,7 +47,7 @@ class Corpus:
 
     __slots__ = ("parts", "size")
 
-    def __init__(self, parts: list[tuple[Segment, Sequence[int]]], size: int) -> None:
+    def __init__(self, parts: list[tuple[Postings, Sequence[int]]], size: int) -> None:
         self.parts = parts
         self.size = size
 

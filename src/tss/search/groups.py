@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from math import log, sqrt
 
-from tss.search.corpus import Corpus, typical_share
-from tss.search.segment import feature_of
+from tss.search.corpus import Corpus, feature_of, typical_share
 from tss.search.sentences import sentences, split_disclaimer
 from tss.search.terms import terms
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from tss.errors import TssError
-from tss.text import folded, inert, shorten
+from tss.common.errors import TssError
+from tss.common.text import folded, inert, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from math import log
 
-from tss.search.corpus import RARE_SHARE, Corpus, typical_share
+from tss.search.corpus import HEADLINE, MAX_IMPACT, RARE_SHARE, Corpus, feature_of, typical_share
 from tss.search.query import Query, Word, parse
-from tss.search.segment import HEADLINE, MAX_IMPACT, feature_of
 from tss.search.terms import is_unspaced, parts, term
-
-__all__ = ["Corpus", "Ranking", "rank", "suggest"]
 
 PART_WEIGHT = 0.3
 CORRECTION_WEIGHT = 0.8

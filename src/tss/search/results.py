@@ -4,16 +4,32 @@ from __future__ import annotations
 
 from tss.search.names import resolve
 from tss.search.rank import rank
-from tss.search.view import Row, View
+from tss.skill import Skill
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    from tss.search.corpus import Corpus
+
+    class Searchable(Protocol):
+        """The skills to search. A skill's row is its place in `names`."""
+
+        names: list[str]
+        aliases: dict[str, str]
+        corpus: Corpus
+
+        def skill(self, row: int) -> Skill: ...
+
 
 DEFAULT_MAX = 5
 
 
 class Hit:
-    __slots__ = ("row", "score", "weak")
+    __slots__ = ("score", "skill", "weak")
 
-    def __init__(self, row: Row, score: float, weak: bool) -> None:
-        self.row = row
+    def __init__(self, skill: Skill, score: float, weak: bool) -> None:
+        self.skill = skill
         self.score = score
         self.weak = weak
 
@@ -30,9 +46,9 @@ class Results:
         self.corrections = corrections
 
 
-def search(view: View, query: str, limit: int = DEFAULT_MAX) -> Results:
-    ranking = rank(view.corpus, query, operators=True)
-    named = [view.names.index(name) for name in resolve(query, view.names, view.aliases)]
+def search(skills: Searchable, query: str, limit: int = DEFAULT_MAX) -> Results:
+    ranking = rank(skills.corpus, query, operators=True)
+    named = [skills.names.index(name) for name in resolve(query, skills.names, skills.aliases)]
     hits = ranking.hits
     if named:
         scores = dict(hits)
@@ -40,7 +56,7 @@ def search(view: View, query: str, limit: int = DEFAULT_MAX) -> Results:
         named.sort(key=lambda row: -scores.get(row, 0.0))
         hits = [(row, best) for row in named] + [hit for hit in hits if hit[0] not in named]
     shown = [
-        Hit(view.row(row), score, row not in named and ranking.is_weak(score))
+        Hit(skills.skill(row), score, row not in named and ranking.is_weak(score))
         for row, score in hits[:limit]
     ]
     searchable = ranking.searchable or bool(named)

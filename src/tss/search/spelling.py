@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from tss.search.segment import Segment
+    from tss.search.corpus import Postings
 
 MIN_TYPO_CHARS = 4
 MIN_ANY_EDIT_CHARS = 5  # Nearly every shorter word is one changed letter from another word.
@@ -15,7 +15,7 @@ MAX_MISSING_CHARS = 10
 MAX_COMPLETIONS = 30
 
 
-def near_words(word: str, segment: Segment) -> list[str]:
+def near_words(word: str, segment: Postings) -> list[str]:
     """The known words one edit from `word`, and those that it is the start of."""
     if len(word) < MIN_TYPO_CHARS:
         return []
@@ -28,12 +28,12 @@ def near_words(word: str, segment: Segment) -> list[str]:
     return found + completions[:MAX_COMPLETIONS]
 
 
-def far_words(word: str, segment: Segment) -> list[str]:
+def far_words(word: str, segment: Postings) -> list[str]:
     """The known words two edits from a long word."""
     return _within(word, segment, 2) if len(word) >= MIN_TWO_EDITS_CHARS else []
 
 
-def _within(word: str, segment: Segment, edits: int) -> list[str]:
+def _within(word: str, segment: Postings, edits: int) -> list[str]:
     # One edit leaves the start or the end of a word as it was. Two mostly do.
     kept = min(len(word) // 2, 3) if edits > 1 else len(word) // 2
     start, end = word[:kept], word[-kept:] if edits > 1 else word[kept + 1 :]

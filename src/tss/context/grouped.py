@@ -1,0 +1,58 @@
+"""`tss-search --group`: the same hits, shown as an entry point and what supports it."""
+
+from __future__ import annotations
+
+from tss.common.text import inert
+from tss.context import results as output
+from tss.host.frontmatter import read_body
+from tss.search.groups import avoid_sentences, supporters
+from tss.search.results import Results
+from tss.store.view import LiveSkills
+
+_REMARK_BYTES = 220
+
+
+class Group:
+    def __init__(self, view: LiveSkills, results: Results) -> None:
+        self._results = results
+        rows = [hit.skill for hit in results.hits]
+        texts = [(r.name, r.description, read_body(r.path, r.name)) for r in rows]
+        support = supporters(view.corpus, texts) if len(rows) > 1 else []
+        self._members = [0, *support] if support else []
+        self._needs = {rows[n].name: rows[n].needs for n in self._members if rows[n].needs}
+        avoid = {rows[n].name: avoid_sentences(*texts[n][1:]) for n in self._members}
+        self._avoid = {name: sentences for name, sentences in avoid.items() if sentences}
+
+    def fields(self) -> dict[str, object] | None:
+        if not self._members:
+            return None
+        entry, *support = (self._results.hits[n].skill.name for n in self._members)
+        fields = {"entry": entry, "support": support, "needs": self._needs, "avoid": self._avoid}
+        return {key: value for key, value in fields.items() if value}
+
+    def as_text(self, *, listing: bool, more_hint: str) -> str:
+        results, size = self._results, len(self._members)
+        if not size:
+            return output.as_text(results, listing=listing, more_hint=more_hint)
+        order = self._members + [n for n in range(len(results.hits)) if n not in self._members]
+        hits = [results.hits[n] for n in order]
+        headings = {0: f"{output.RESULTS_HEAD}\nStart with:", 1: "Supported by:"}
+        if size < len(hits):
+            headings[size] = "Other matches:"
+        needs = {
+            name: "; ".join(f"{key}: {value}" for key, value in fields.items())
+            for name, fields in self._needs.items()
+        }
+        avoid = {name: " ".join(sentences) for name, sentences in self._avoid.items()}
+        return output.as_text(
+            Results(hits, results.total, True, results.corrections),
+            listing=listing,
+            more_hint=more_hint,
+            headings=headings,
+            remarks={size: _section("Needs:", needs) + _section("Avoid:", avoid)},
+        )
+
+
+def _section(heading: str, texts: dict[str, str]) -> list[str]:
+    lines = [output.fit(inert(f"{name}: {text}"), _REMARK_BYTES) for name, text in texts.items()]
+    return [heading, *(f"  {line}" for line in lines)] if lines else []

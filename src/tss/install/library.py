@@ -1,0 +1,129 @@
+"""The self-contained copy of tss and its dependencies, in skill-tools/lib/<name>.
+
+The name is a digest of the content. So a library that hooks are using is never rewritten, a
+half-copied one is completed by the next run, and installing the same files again does nothing.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import platform
+import py_compile
+import re
+import shutil
+import sys
+import warnings
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from tss.common.files import read_or_none, remove_quietly
+from tss.common.progress import Progress
+from tss.host.place import Place
+from tss.install import dependencies
+from tss.install.dependencies import Files
+
+PACKAGE = Path(__file__).resolve().parents[1]
+_SHIPPED = PACKAGE / "install" / "hooks"
+TEMPLATES = _SHIPPED if _SHIPPED.is_dir() else PACKAGE.parents[1] / "hooks"
+
+_NAME = re.compile(r"tss-(?P<python>.+)-[0-9a-f]{12}")
+# Hundreds of modules that tss never imports, and half of the time that compiling would take.
+_NOT_COMPILED = re.compile(r"pygments/(lexers|styles|formatters)/[a-z]|pydantic/v1/")
+
+
+@dataclass(frozen=True)
+class Library:
+    folder: Path
+    files: Files
+    outdated: list[str]  # Those of the files that are missing from the folder, or differ.
+
+
+def _python_tag() -> str:
+    """Compiled modules load only where this is the same."""
+    return f"{sys.implementation.cache_tag}{getattr(sys, 'abiflags', '')}-{platform.machine()}"
+
+
+def is_for_another_python(folder: str | Path) -> bool:
+    match = _NAME.fullmatch(os.path.basename(folder))
+    return bool(match and match["python"] != _python_tag())
+
+
+def installed(place: Place) -> list[Path]:
+    """Every library in skill-tools, finished or not."""
+    return sorted(p for p in Path(place.tools, "lib").glob("tss-*") if _NAME.fullmatch(p.name))
+
+
+def dependency_files(place: Place, progress: Progress) -> AbstractContextManager[Files]:
+    """Inside this context, all of tss can be imported."""
+    return dependencies.provided(
+        [folder for folder in sys.path if not is_for_another_python(folder)],
+        spare=[str(folder) for folder in installed(place) if not is_for_another_python(folder)],
+        on_fetch=lambda: progress("Fetching libraries", 0, 0),
+    )
+
+
+def _own_files() -> Files:
+    files = {f"tss/{path.relative_to(PACKAGE).as_posix()}": path for path in PACKAGE.rglob("*.py")}
+    files.update({f"tss/install/hooks/{p.name}": p for p in TEMPLATES.glob("[!.]*") if p.is_file()})
+    return files
+
+
+def plan(place: Place, dependency_files: Files) -> Library:
+    files = dict(sorted({**dependency_files, **_own_files()}.items()))
+    digests = {name: hashlib.sha256(path.read_bytes()).digest() for name, path in files.items()}
+    # A RECORD lists bytecode or not, depending on which installer wrote it.
+    listing = [(name, digest) for name, digest in digests.items() if not name.endswith("/RECORD")]
+    digest = hashlib.sha256(ascii(listing).encode()).hexdigest()[:12]
+    folder = Path(place.tools, "lib", f"tss-{_python_tag()}-{digest}")
+
+    def is_current(name: str) -> bool:
+        content = read_or_none(folder / name)
+        return content is not None and hashlib.sha256(content).digest() == digests[name]
+
+    return Library(folder, files, [name for name in files if not is_current(name)])
+
+
+def _bytecode(source: Path) -> Path:
+    """Where a launcher looks for it, whatever PYTHONPYCACHEPREFIX or -O say in this process."""
+    return source.parent / "__pycache__" / f"{source.stem}.{sys.implementation.cache_tag}.pyc"
+
+
+def _borrow(name: str, library: Library, donors: list[Path]) -> bool:
+    """Link an earlier library's identical file and its bytecode, which makes an upgrade quick."""
+    target = library.folder / name
+    for donor in (folder / name for folder in donors):
+        if read_or_none(donor) == library.files[name].read_bytes():
+            with suppress(OSError):  # No hard links here, or no bytecode.
+                os.link(donor, target)
+                if name.endswith(".py") and _bytecode(donor).exists():
+                    _bytecode(target).parent.mkdir(exist_ok=True)
+                    os.link(_bytecode(donor), _bytecode(target))
+            break
+    return target.exists()
+
+
+def apply(library: Library, progress: Progress) -> None:
+    """Copy what is outdated, then compile: in a sandbox, Python could not store bytecode later."""
+    donors = [f for f in library.folder.parent.glob("tss-*") if f != library.folder]
+    for done, name in enumerate(library.outdated):
+        progress("Copying tss", done, len(library.outdated))
+        target = library.folder / name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if name.endswith(".py"):
+            remove_quietly(_bytecode(target))
+        remove_quietly(target)  # Never overwrite a compiled module that a process has mapped.
+        if not _borrow(name, library, donors):
+            shutil.copyfile(library.files[name], target)
+    modules = [name for name in library.files if name.endswith(".py")]
+    sources = [library.folder / name for name in modules if not _NOT_COMPILED.match(name)]
+    sources = [source for source in sources if not _bytecode(source).exists()]
+    by_time = py_compile.PycInvalidationMode.TIMESTAMP
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        for done, source in enumerate(sources):
+            progress("Compiling", done, len(sources))
+            py_compile.compile(
+                str(source), str(_bytecode(source)), optimize=0, invalidation_mode=by_time, quiet=2
+            )

@@ -1,0 +1,212 @@
+"""The user's settings.json as a file: reading it strictly, backing it up and replacing it."""
+
+from __future__ import annotations
+
+import difflib
+import json
+import os
+import re
+import stat
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from tss.common.errors import TssError
+from tss.common.files import read_or_none, write_atomically
+from tss.host import settings as host
+from tss.host.place import Place
+from tss.install import jsontext, launchers
+from tss.install.jsontext import Route
+
+LIMIT_BYTES = 16 * 2**20
+_KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "a string"}
+# Any other key under `hooks`, such as "TODO", is skipped by the host whatever it holds.
+_EVENTS = re.compile(
+    "(Pre|Post)(ToolUse|Compact)|PostTool(UseFailure|Batch)|(Session|Subagent)Start|SessionEnd"
+    "|(Subagent)?Stop|UserPrompt(Submit|Expansion)|PermissionRequest|Notification"
+)
+
+
+class Overtaken(Exception):
+    """Somebody else wrote the file after we read it."""
+
+
+class ReadOnlySettings(TssError):
+    def __init__(self, name: str, diff: str) -> None:
+        super().__init__(
+            f"{name} is read-only. Nothing was changed.",
+            remedy="Make it writable, or make the edit shown above wherever the file comes from. "
+            "Then run the same command again.",
+        )
+        self.diff = diff
+
+
+@dataclass(frozen=True)
+class SettingsFile:
+    place: Place
+    content: bytes | None = None  # None: there is no file.
+    text: str | None = None
+    codec: str = "utf-8"
+
+    @property
+    def name(self) -> str:
+        return self.place.short(self.place.settings)
+
+    @property
+    def values(self) -> Any:
+        return jsontext.loads(self.text) if self.text and self.text.strip() else {}
+
+    @property
+    def writable(self) -> bool:
+        """Modes count for root too: a file marked read-only is not meant to be edited."""
+        target = os.path.realpath(self.place.settings)
+        folder = os.path.dirname(target)
+        return all(
+            os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222
+            for path in (target, folder)
+            if os.path.exists(path)
+        )
+
+    def diff(self, text: str | None) -> str:
+        def lines(source: str | None) -> list[str]:
+            return re.findall(r"[^\n]*\n|[^\n]+", source or "")
+
+        old, new = [os.devnull if side is None else self.name for side in (self.text, text)]
+        return "".join(
+            line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
+            for line in difflib.unified_diff(lines(self.text), lines(text), old, new)
+        )
+
+    def require_writable(self, text: str | None) -> None:
+        if text != self.text and not self.writable:
+            raise ReadOnlySettings(self.name, self.diff(text))
+
+    def back_up(self, folder: str) -> str:
+        """Keep a private copy in `folder`. Returns its path, or "" when there is no file."""
+        if self.content is None:
+            return ""
+        now = time.strftime("%Y%m%dT%H%M%SZ", time.gmtime())
+        path = os.path.join(folder, f"settings-{now}-{os.urandom(2).hex()}.json")
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        write_atomically(path, self.content, mode=0o600)
+        return path
+
+    def replace(self, text: str | None) -> None:
+        """Write `text` in the file's own encoding, or delete the file. Raises Overtaken."""
+
+        def check() -> None:
+            if read_or_none(self.place.settings) != self.content:
+                raise Overtaken
+
+        if text is None:
+            check()
+            os.unlink(os.path.realpath(self.place.settings))
+            return
+        content = self.content or b""
+        mark = content[: len(content) - len((self.text or "").encode(self.codec))]
+        write_atomically(self.place.settings, mark + text.encode(self.codec), last_check=check)
+
+
+def _refusal(name: str, problem: str, fix: str) -> TssError:
+    return TssError(
+        f"{name} {problem}. Nothing was changed.", remedy=f"{fix}, then run the same command again."
+    )
+
+
+def _syntax_refusal(name: str, text: str, error: json.JSONDecodeError) -> TssError:
+    position, rest = error.pos, text[error.pos :]
+    before = text[:position].rstrip()
+    if rest[:1] in ("}", "]") and before.endswith(","):
+        position = len(before) - 1  # Python 3.13 points at the comma, older ones past it.
+    if re.match(r",\s*[}\]]", text[position:]):
+        cause = "a trailing comma"
+    elif rest.startswith(("//", "/*", "#")):
+        cause = "a comment"
+    elif rest.startswith(tuple("'‘’“”„«")):
+        cause = 'a quote mark other than "'
+    elif rest.startswith("```"):
+        cause = "a Markdown code fence"
+    elif "\0" in text[:4]:
+        cause = "UTF-16 without a byte order mark, or UTF-32; save it as UTF-8"
+    elif rest and not rest[0].isprintable():
+        cause = f"the invisible character U+{ord(rest[0]):04X}"
+    else:
+        cause = error.msg[0].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")
+    line, column = jsontext.line_and_column(text, position)
+    problem = f"is not valid JSON (line {line}, column {column}: {cause})"
+    return _refusal(name, problem, "Claude Code ignores the whole file as it is. Fix that line")
+
+
+def read(place: Place) -> SettingsFile:
+    """The file, which is absent, blank or a JSON object. Anything else raises TssError."""
+    name = place.short(place.settings)
+    try:
+        status = os.stat(place.settings)
+        if not stat.S_ISREG(status.st_mode):
+            raise _refusal(name, "is not a regular file", "Move it away")
+        if status.st_size > LIMIT_BYTES:
+            raise _refusal(name, f"is larger than {LIMIT_BYTES >> 20} MiB", "Check what fills it")
+        with open(place.settings, "rb") as stream:
+            content = stream.read()
+    except FileNotFoundError:
+        return SettingsFile(place)
+    except OSError as error:
+        raise _refusal(name, f"cannot be read ({error.strerror})", "Fix that") from None
+    text, codec = host.decode(content)
+    file = SettingsFile(place, content, text, codec)
+    try:
+        values = file.values
+    except json.JSONDecodeError as error:
+        raise _syntax_refusal(name, text, error) from None
+    except RecursionError:
+        raise _refusal(name, "is nested too deeply", "Flatten it") from None
+    if not isinstance(values, dict):
+        raise _refusal(name, "is not a JSON object (line 1, column 1)", "Write it as { ... }")
+    return file
+
+
+def _expectations(values: dict[str, Any]) -> Iterator[tuple[Route, object, type]]:
+    """(where, what is there, what belongs there). The caller stops at the first mismatch."""
+    permissions, hooks = values.get("permissions", {}), values.get("hooks", {})
+    yield ("permissions",), permissions, dict
+    for kind in ("allow", "ask", "deny"):
+        yield ("permissions", kind), permissions.get(kind, []), list
+    yield ("hooks",), hooks, dict
+    for event, groups in hooks.items():
+        if not _EVENTS.fullmatch(event) or (groups is None and event not in launchers.events()):
+            continue
+        yield ("hooks", event), groups, list
+        for i, group in enumerate(groups):
+            yield ("hooks", event, i), group, dict
+            yield ("hooks", event, i, "matcher"), group.get("matcher", ""), str
+            yield ("hooks", event, i, "hooks"), group.get("hooks"), list
+            for j, handler in enumerate(group["hooks"]):
+                yield ("hooks", event, i, "hooks", j), handler, dict
+
+
+def require_well_formed(file: SettingsFile) -> None:
+    """Refuse a file that has no room for our entries, or that the host would ignore.
+
+    2.1.144 ignores the whole file for one malformed hook entry, where 2.1.358 skips the entry.
+    """
+    text, values = file.text or "", file.values
+    for route, value, kind in _expectations(values):
+        if not isinstance(value, kind):
+            node = jsontext.find(text, route) or jsontext.find(text, route[:-1])
+            line, column = jsontext.line_and_column(text, node.start if node else 0)
+            where = "".join(f"[{k}]" if isinstance(k, int) else f".{k}" for k in route)[1:]
+            problem = f"is malformed (line {line}, column {column}: `{where}` must be "
+            raise _refusal(file.name, f"{problem}{_KINDS[kind]})", "Fix that value")
+    if file.codec == "utf-16-be":
+        raise _refusal(
+            file.name, "is big-endian UTF-16, which Claude Code ignores", "Save it as UTF-8"
+        )
+    if reason := host.rejection(values):
+        named = re.search(r"`([\w.]+)", reason)
+        node = jsontext.find(text, tuple(named[1].split("."))) if named else None
+        if node:
+            reason = "line {}, column {}: {}".format(
+                *jsontext.line_and_column(text, node.start), reason
+            )
+        raise _refusal(file.name, f"is ignored by Claude Code ({reason})", "Fix that value")

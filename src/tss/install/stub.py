@@ -1,0 +1,58 @@
+"""The stub skill `tss`, through which a model can search with no shell."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+
+from tss.common import lightjson
+from tss.common.files import TEMPORARY_SUFFIX, read_or_none
+from tss.host.place import STUB_NAME, Place, is_stub
+from tss.install.library import TEMPLATES
+from tss.skill import Skill
+
+
+def content() -> bytes:
+    return (TEMPLATES / "SKILL.md").read_text("utf-8").encode()
+
+
+def is_installed(place: Place) -> bool:
+    return is_stub(place.stub)
+
+
+def _known_projects(place: Place) -> list[str]:
+    """The folders that Claude Code has been run in. The stub would shadow their skills too."""
+    found = []
+    for folder in (place.home, place.config):
+        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+            state = lightjson.loads(read_or_none(os.path.join(folder, ".claude.json")) or b"")
+            found += state["projects"].keys()
+    return sorted(found)
+
+
+def rival(place: Place, skills: Iterable[Skill]) -> str:
+    """What the stub would overwrite or shadow, or "". Our user skill would win over most."""
+    for skill in skills:
+        spellings = (skill.name, skill.alias.rpartition(":")[2])
+        if not skill.stub and STUB_NAME in spellings:
+            return skill.path or skill.name
+    for project in _known_projects(place):
+        for parts in (("skills", STUB_NAME, "SKILL.md"), ("commands", f"{STUB_NAME}.md")):
+            path = os.path.join(project, ".claude", *parts)
+            if os.path.isfile(path) and not is_stub(path):
+                return path
+    folder = os.path.dirname(place.stub)
+    if not os.path.lexists(folder) or is_installed(place):
+        return ""
+    if os.path.islink(folder) or not os.path.isdir(folder):
+        return folder
+    # An empty folder is what an interrupted install leaves.
+    return "" if all(name.endswith(TEMPORARY_SUFFIX) for name in os.listdir(folder)) else folder
+
+
+def remove(place: Place) -> None:
+    if is_installed(place):
+        os.unlink(place.stub)
+        with suppress(OSError):  # The user has put other files there.
+            os.rmdir(os.path.dirname(place.stub))

@@ -1,0 +1,165 @@
+"""Building a segment: every document's score for every feature, worked out ahead of any search.
+
+Field lengths are measured against constants, not the corpus's averages. A document therefore
+scores the same in any segment, and a small overlay needs nothing from the segment beneath it.
+docs/ranking.md has the measurements behind the weights.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import reduce
+from itertools import chain
+from operator import iadd, xor
+
+from tss.search.corpus import HEADLINE, MAX_IMPACT, feature_of
+from tss.search.sentences import points_elsewhere, sentences, split_disclaimer
+from tss.search.terms import chunks, parts, term, words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+# What one occurrence of a term counts for. One inside a longer word, or in code, counts half.
+NAME_WEIGHT = 4.0
+PLUGIN_WEIGHT = 2.0
+DESCRIPTION_WEIGHT = 2.0
+DISCLAIMER_WEIGHT = 1.0
+BODY_WEIGHT = 0.3
+TERM_K1 = 5.0
+NAME_B, USUAL_NAME_TERMS = 0.5, 4
+BODY_B, USUAL_BODY_TERMS = 0.9, 1000
+MIN_BODY_TERMS = 250  # Or a word in a one-line body would count like one in the description.
+
+# What one occurrence of a pair counts for, where one in the body counts 1.
+HEADLINE_PAIR_WEIGHT = 7
+HEADING_PAIR_WEIGHT = 6
+NEARBY_PAIR_WEIGHT = 3  # In the name or description, with one or two words between.
+PAIR_K1 = 8.0
+
+MAX_FIELD_CHARS = 250_000
+
+
+class Document:
+    __slots__ = ("body", "description", "key", "keywords", "name")
+
+    def __init__(
+        self, key: str, name: str, description: str, body: str, keywords: Sequence[str] = ()
+    ) -> None:
+        self.key = key
+        self.name = name
+        self.description = description
+        self.body = body
+        self.keywords = keywords
+
+
+class Lexicon(dict[bytes, tuple[int, ...]]):
+    """Each chunk's features, worked out when it is first met."""
+
+    def __init__(self) -> None:
+        self.inner: dict[bytes, list[int]] = {}  # The features of a chunk's parts, if it has any.
+        self.known_words = _Features()
+
+    def __missing__(self, chunk: bytes) -> tuple[int, ...]:
+        features, inner = [], []
+        for word in words(chunk):
+            if feature := self.known_words[word.casefold()]:
+                features.append(feature)
+            for part in parts(word):
+                if feature := self.known_words[part.casefold()]:
+                    inner.append(feature)
+        if inner:
+            self.inner[chunk] = inner
+        self[chunk] = found = tuple(features)
+        return found
+
+    def read(self, text: str) -> tuple[list[int], list[int]]:
+        """The features of the text's terms in order, and those of its words' parts."""
+        found = chunks(text[:MAX_FIELD_CHARS])
+        features: list[int] = reduce(iadd, map(self.__getitem__, found), [])
+        return features, reduce(iadd, filter(None, map(self.inner.get, found)), [])
+
+
+class _Features(dict[str, int]):
+    """A word in lower case, and its feature, or 0 for a stopword."""
+
+    def __missing__(self, word: str) -> int:
+        stem = term(word)
+        self[word] = feature = feature_of(stem) if stem else 0
+        return feature
+
+
+def impacts_of(document: Document, lexicon: Lexicon) -> tuple[list[int], bytes]:
+    """The document's features, and its impact for each."""
+    plugin_text, _, name_text = document.name.rpartition(":")
+    plugin, name = lexicon.read(plugin_text), lexicon.read(name_text)
+    claims, disclaimers = map(lexicon.read, _claims_and_disclaimers(document.description))
+    blocks = document.body[:MAX_FIELD_CHARS].split("```")
+    prose_text = "\n".join(blocks[::2])
+    prose, code = lexicon.read(prose_text), lexicon.read("\n".join(blocks[1::2]))
+    headings, _ = lexicon.read(" ".join(s for s in prose_text.split("\n") if s[:1] == "#"))
+
+    name_norm = 1 - NAME_B + NAME_B * (len(plugin[0]) + len(name[0])) / USUAL_NAME_TERMS
+    body_terms = max(len(prose[0]) + len(code[0]), MIN_BODY_TERMS)
+    body_weight = BODY_WEIGHT / (1 - BODY_B + BODY_B * body_terms / USUAL_BODY_TERMS)
+    frequencies = {feature: count * body_weight for feature, count in Counter(prose[0]).items()}
+    for features, weight in (
+        (prose[1] + code[0] + code[1], body_weight / 2),
+        (name[0], NAME_WEIGHT / name_norm),
+        (name[1], NAME_WEIGHT / name_norm / 2),
+        (plugin[0], PLUGIN_WEIGHT / name_norm),
+        (plugin[1], PLUGIN_WEIGHT / name_norm / 2),
+        (claims[0], DESCRIPTION_WEIGHT),
+        (claims[1], DESCRIPTION_WEIGHT / 2),
+        (disclaimers[0], DISCLAIMER_WEIGHT),
+        (disclaimers[1], DISCLAIMER_WEIGHT / 2),
+    ):
+        for feature, count in Counter(features).items():
+            frequencies[feature] = frequencies.get(feature, 0) + count * weight
+
+    headline = name[0] + claims[0]
+    pairs = Counter(chain(_pairs(prose[0]), _pairs(code[0])))
+    for found, pair_weight in (
+        (chain(_pairs(name[0]), _pairs(claims[0])), HEADLINE_PAIR_WEIGHT),
+        (_pairs(headings), HEADING_PAIR_WEIGHT),
+        (chain(_pairs(headline, 2), _pairs(headline, 3)), NEARBY_PAIR_WEIGHT),
+        (_pairs(disclaimers[0]), NEARBY_PAIR_WEIGHT),
+    ):
+        for feature in found:
+            pairs[feature] = pairs.get(feature, 0) + pair_weight
+    pairs.pop(0, None)  # A term beside itself.
+
+    name_shares = dict.fromkeys(plugin[0] + claims[0] + disclaimers[0], 0)
+    for feature in name[0]:
+        name_shares[feature] = (MAX_IMPACT - 1) // len(set(name[0]))
+
+    impacts = chain(
+        map(_Saturation(TERM_K1).__getitem__, frequencies.values()),
+        map(_Saturation(PAIR_K1).__getitem__, pairs.values()),
+        (1 + share for share in name_shares.values()),
+    )
+    return [*frequencies, *pairs, *(f ^ HEADLINE for f in name_shares)], bytes(impacts)
+
+
+def _claims_and_disclaimers(description: str) -> tuple[str, str]:
+    """What a description says the skill is for, and what it says it is not for."""
+    halves = [
+        ("", sentence) if index and points_elsewhere(sentence) else split_disclaimer(sentence)
+        for index, sentence in enumerate(sentences(description[:MAX_FIELD_CHARS]))
+    ]
+    return " ".join(half[0] for half in halves), " ".join(half[1] for half in halves)
+
+
+def _pairs(features: list[int], distance: int = 1) -> Iterable[int]:
+    return map(xor, features, features[distance:])
+
+
+class _Saturation(dict[float, int]):
+    """BM25's saturation of a frequency, from 1 to 255. A document has few distinct frequencies."""
+
+    def __init__(self, k1: float) -> None:
+        self.k1 = k1
+
+    def __missing__(self, frequency: float) -> int:
+        self[frequency] = impact = round(MAX_IMPACT * frequency / (frequency + self.k1)) or 1
+        return impact

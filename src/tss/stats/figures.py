@@ -1,0 +1,125 @@
+"""The figures of `tss stats`, as plain records and as JSON."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from tss.common.progress import Progress
+from tss.host.model import Discovery
+from tss.host.place import Place
+from tss.host.usage import skill_usage
+from tss.skill import Skill
+from tss.stats.access import aliases_of
+from tss.stats.activity import Activity, Kind, read_activity
+from tss.stats.cost import Cost, costs, estimated_tokens, in_force, listed_skills
+from tss.stats.summary import verdict
+
+
+@dataclass(frozen=True)
+class Share:
+    """What one plugin, or one other source, takes of the listing on the largest window."""
+
+    source: str
+    plugin: str | None
+    skills: int
+    stock_chars: int
+    tss_chars: int
+
+
+@dataclass(frozen=True)
+class Stats:
+    installed: bool
+    skills: int
+    costs: list[Cost]
+    verdict: str
+    shares: list[Share]
+    most_used: list[tuple[str, int]]
+    never_used: list[str]
+    activity: Activity
+
+
+def gather(place: Place, discovery: Discovery, progress: Progress) -> Stats:
+    installed, chosen = in_force(place)
+    found = costs(place, discovery, chosen)
+    listed = listed_skills(discovery)
+    skills = [skill for skill in discovery.skills if not skill.stub]
+    canonical = _spellings(skills)
+    activity = read_activity(place, canonical, progress)
+
+    # The host's own count outlives transcripts, but misses quick repeats and `tss-search --show`.
+    uses = {name: activity.invocations[name] for name in canonical.values()}
+    for spelling, (times, _) in skill_usage(place).items():
+        if name := canonical.get(spelling):
+            uses[name] = max(uses[name], times)
+    most_used = sorted(((n, t) for n, t in uses.items() if t), key=lambda use: (-use[1], use[0]))
+    never_used = sorted(s.name for s in listed if s.source != "builtin" and not uses[s.name])
+    shares = _shares(listed, found[-1])
+    said = verdict(found, listed)
+    return Stats(installed, len(listed), found, said, shares, most_used, never_used, activity)
+
+
+def _spellings(skills: Sequence[Skill]) -> dict[str, str]:
+    """The Skill tool takes a plugin skill's frontmatter `name` with no prefix, too."""
+    bare = {s.facts["name"]: s.name for s in reversed(skills) if s.facts and s.facts["name"]}
+    return {**bare, **aliases_of(skills), **{skill.name: skill.name for skill in skills}}
+
+
+def _shares(listed: Sequence[Skill], cost: Cost) -> list[Share]:
+    groups = defaultdict(list)
+    for skill in listed:
+        groups[skill.source, skill.plugin].append(skill.name)
+    shares = [
+        Share(
+            source,
+            plugin or None,
+            len(names),
+            sum(cost.stock.entry_chars[name] for name in names),
+            sum(cost.capped.entry_chars.get(name, 0) for name in names),
+        )
+        for (source, plugin), names in sorted(groups.items())
+    ]
+    return sorted(shares, key=lambda share: -share.stock_chars)
+
+
+def as_json(stats: Stats) -> dict[str, object]:
+    def window(cost: Cost) -> dict[str, object]:
+        return {
+            "window": cost.window.label,
+            "budget_chars": cost.budget_chars,
+            "stock": {
+                "listing_chars": cost.stock.chars,
+                "descriptions_dropped": len(cost.stock.dropped),
+                "estimated_tokens": estimated_tokens(cost.stock.chars),
+            },
+            "tss": {
+                "listing_chars": cost.capped.chars,
+                "pointer_chars": cost.pointer_chars,
+                "favourites_chars": cost.favourites_chars,
+                "tool_growth_chars": cost.growth_chars,
+                "total_chars": cost.total_chars,
+                "estimated_tokens": estimated_tokens(cost.total_chars),
+            },
+            "saving_chars": cost.saving_chars,
+        }
+
+    def leads(kind: Kind) -> dict[str, int]:
+        activity = stats.activity
+        return {"count": activity.shown[kind], "led_to_invocation": activity.followed[kind]}
+
+    return {
+        "installed": stats.installed,
+        "skills": stats.skills,
+        "windows": [window(cost) for cost in stats.costs],
+        "verdict": stats.verdict,
+        "by_plugin": [asdict(share) for share in stats.shares],
+        "most_used": [{"name": name, "uses": uses} for name, uses in stats.most_used],
+        "never_used": stats.never_used,
+        "searches": leads("search"),
+        "offers": leads("offer"),
+        "transcripts": {
+            "conversations": stats.activity.conversations,
+            "complete": stats.activity.complete,
+        },
+    }

@@ -1,0 +1,186 @@
+import ast
+import json
+import re
+
+import pytest
+
+from tests.support.home import REPO
+from tests.support.installed import install
+from tss.common.errors import TssError
+from tss.doctor import skill_files as skill_checks
+from tss.doctor.diagnosis import diagnose
+from tss.host import loader
+from tss.store import preferences
+
+SKILL = "---\ndescription: Text.\n---\nWork.\n"
+USER = ".claude/skills/it/SKILL.md"
+LOCAL = "proj/.claude/settings.local.json"
+
+
+def check(home, name=None):
+    return diagnose(home.place, name, lambda *_: None)
+
+
+def with_line(line):
+    return SKILL.replace("---\nWork", f"{line}\n---\nWork")
+
+
+def test_exit_codes_from_healthy_to_broken(home):
+    def doctor(*options):
+        done = home.tss("doctor", "--json", *options)
+        return done.returncode, [finding["code"] for finding in json.loads(done.stdout)["findings"]]
+
+    home.skill("a", "Text.")
+    install(home)
+    assert doctor("--strict") == (0, [])
+    home.skill("b", "Other words.", body="")
+    assert doctor() == (0, ["empty-body"])
+    assert doctor("--strict") == (1, ["empty-body"])
+    home.write(LOCAL, {"disableAllHooks": True})
+    assert doctor() == (1, ["hooks-disabled", "empty-body"])
+    assert doctor("a") == (1, ["hooks-disabled"])
+
+
+def test_every_kind_of_check_is_joined(home):
+    text = "Merge, split and rotate PDF files, and extract their tables."
+    home.skill("my.skill", text)
+    home.skill("my_skill", text)
+    home.skill("manual", "Other.", extra="disable-model-invocation: true")
+    home.write(".claude/skills/low/skill.md", SKILL)
+    home.write(".claude/agents/a.md", "---\nskills: nope\n---\n")
+    home.write(".claude/skill-tools/skill-index.json", "{damaged")
+    preferences.save(home.place, preferences.Preferences(pins=("manual", "another-projects")))
+    findings = json.loads(home.tss("doctor", "--json").stdout)["findings"]
+    assert [finding["code"] for finding in findings] == [
+        "index-damaged",
+        "not-installed",
+        "wrong-file-name",
+        "same-slug",
+        "near-duplicate",
+        "agent-skill-unresolved",
+        "pin-hidden",
+    ]
+    for finding in findings:
+        assert list(finding) == ["level", "code", "subject", "message", "remedy"]
+        assert finding["subject"].startswith(str(home.path))
+
+
+def test_an_index_from_a_newer_release_does_not_stop_the_other_checks(home):
+    home.write(
+        ".claude/skill-tools/skill-index.json",
+        {"format": "toolsearch-for-skills index", "version": 99},
+    )
+    home.skill("b", "Text.", body="")
+    assert {"index-unusable", "empty-body"} <= {f.code for f in check(home).findings}
+
+
+@pytest.mark.parametrize(
+    ("files", "code", "subject"),
+    [
+        ({USER: with_line("disable-model-invocation: true")}, "manual-only", USER),
+        ({USER: with_line("paths: '*.py'")}, "conditional", USER),
+        ({USER: SKILL, LOCAL: {"skillOverrides": {"it": "off"}}}, "switched-off", LOCAL),
+        (
+            {USER: SKILL, LOCAL: {"skillOverrides": {"it": "user-invocable-only"}}},
+            "manual-only",
+            LOCAL,
+        ),
+        (
+            {
+                USER: SKILL,
+                ".claude/skills/it/.claude-plugin/plugin.json": {"name": "kit"},
+                LOCAL: {"enabledPlugins": {"kit@skills-dir": False}},
+            },
+            "switched-off",
+            LOCAL,
+        ),
+        ({USER: SKILL, LOCAL: {"permissions": {"deny": ["Skill(it)"]}}}, "denied", LOCAL),
+        ({".claude/skills/it/skill.md": SKILL}, "wrong-file-name", ".claude/skills/it/skill.md"),
+        ({".claude/skills/it.md": SKILL}, "loose-file", ".claude/skills/it.md"),
+        ({".claude/skills/group/it/SKILL.md": SKILL}, "category-folder", ".claude/skills/group"),
+        ({".agents/skills/it/SKILL.md": SKILL}, "other-agents-folder", ".agents/skills"),
+        ({f"proj/app/{USER}": SKILL}, "other-folder", f"proj/app/{USER}"),
+        (
+            {"shop/docs/skills/it/SKILL.md": "Work."},
+            "no-description",
+            "shop/docs/skills/it/SKILL.md",
+        ),
+        (
+            {
+                "shop/docs/skills/it/SKILL.md": SKILL,
+                LOCAL: {"enabledPlugins": {"docs@shop": False}},
+            },
+            "plugin-disabled",
+            "shop/docs/skills/it/SKILL.md",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "/" not in value else "",
+)
+def test_why_claude_cannot_see_a_skill(home, files, code, subject):
+    home.plugin("docs")
+    home.skill("unrelated", "Text.", body="")
+    for path, content in files.items():
+        home.write(path, content)
+    diagnosis = check(home, "it")
+    causes = [(f.code, f.subject) for f in diagnosis.findings if f.code != "unknown-skill"]
+    assert causes == [(code, str(home.path / subject))]
+    assert "can see" not in diagnosis.summary
+
+
+def test_the_setting_that_switches_a_skill_off_is_the_one_named(home):
+    home.write(USER, SKILL)
+    home.write(".claude/skills/it/.claude-plugin/plugin.json", {"name": "kit"})
+    home.write(LOCAL, {"enabledPlugins": {"kit@skills-dir": False}})
+    [finding] = check(home, "it").findings
+    assert finding.message.startswith("`enabledPlugins`")
+
+
+def test_a_plugin_that_does_not_load_explains_its_skills(home):
+    home.skill("it", "Text.", under=home.plugin("docs"))
+    home.write("shop/docs/.claude-plugin/plugin.json", "{broken")
+    assert [f.code for f in check(home, "docs:it").findings] == [
+        "unknown-skill",
+        "plugin-not-loaded",
+    ]
+
+
+def test_a_visible_skill_is_told_apart_from_one_that_the_budget_strips(home):
+    for number in range(12):
+        home.skill(f"s{number:02}", f"w{number}x " * 250)
+    assert check(home, "s00").summary == "Claude can see `s00`. It is in the listing."
+    assert "on a 200k window the listing is over its budget" in check(home, "s11").summary
+
+
+def test_a_miss_suggests_and_an_ambiguous_name_is_refused(home):
+    for plugin in ("docs", "git"):
+        home.skill("review", f"About {plugin}.", under=home.plugin(plugin))
+    [finding] = check(home, "docs:reviw").findings
+    assert (finding.level, "docs:review" in finding.remedy) == ("error", True)
+    with pytest.raises(TssError, match="docs:review, git:review"):
+        check(home, "review")
+
+
+def codes_in_the_source():
+    """Words shaped like a code, wherever they are passed on to become a finding's."""
+    codes = {*loader._SKIPS, *skill_checks._MISREADINGS, "yaml-limit"}
+    for path in (REPO / "src").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+                position = {"Finding": 1, "_warning": 0, "add": 0}.get(node.func.id, len(node.args))
+                codes.update(
+                    a.value for a in node.args[position:][:1] if isinstance(a, ast.Constant)
+                )
+    return codes | {
+        "same-name",
+        "same-name-but-case",
+        "same-slug",
+        "shared-bare-name",
+        "switched-off",
+    }
+
+
+def test_troubleshooting_explains_exactly_the_codes_that_exist():
+    page = (
+        (REPO / "docs" / "troubleshooting.md").read_text("utf-8").partition("## Doctor's codes")[2]
+    )
+    assert set(re.findall(r"^\| `([a-z-]+)` \|", page, re.MULTILINE)) == codes_in_the_source()

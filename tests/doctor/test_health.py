@@ -1,0 +1,125 @@
+import os
+import time
+
+import pytest
+
+from tests.support.installed import break_install, install, move_python, snapshot, uninstall
+from tss.doctor.health import install_findings
+from tss.host import settings
+from tss.install import launchers
+from tss.install.entries import CAP
+from tss.store import state
+
+posix = pytest.mark.skipif(os.name == "nt", reason="breaks the shell launchers")
+
+
+def found(home):
+    findings = install_findings(home.place)
+    assert all(finding.subject and finding.remedy for finding in findings)
+    return {(finding.level, finding.code) for finding in findings}
+
+
+def test_without_an_install(home):
+    assert found(home) == {("warning", "not-installed")}
+    home.write(".claude/settings.json", {CAP: 1})
+    assert found(home) == {("error", "hook-missing")}
+
+
+def test_a_sound_install_has_no_findings_and_checking_it_changes_nothing(home):
+    install(home)
+    before = snapshot(home.path)
+    assert found(home) == set()
+    assert snapshot(home.path) == before
+
+
+USER, PROJECT = ".claude/settings.json", "proj/.claude/settings.json"
+MANAGED = "managed/managed-settings.json"
+SETTINGS_FAULTS = [
+    (USER, {"hooks": {}}, "error", "hook-missing"),
+    (USER, {"permissions": {}}, "warning", "allow-rule-missing"),
+    (USER, {CAP: 50}, "warning", "cap-changed"),
+    (USER, {CAP: 0}, "error", "settings-rejected"),
+    (USER, {"disableAllHooks": True}, "error", "hooks-disabled"),
+    (PROJECT, {"disableAllHooks": True}, "error", "hooks-disabled"),
+    (PROJECT, {CAP: 500}, "warning", "cap-overridden"),
+    (PROJECT, {CAP: "1"}, "error", "settings-rejected"),
+    (PROJECT, {"permissions": {"deny": ["Bash"]}}, "warning", "allow-rule-void"),
+    (PROJECT, {"permissions": {"deny": ["Skill"]}}, "warning", "skill-tool-denied"),
+    (MANAGED, {"allowManagedHooksOnly": True}, "error", "hooks-disabled"),
+    (MANAGED, {"strictPluginOnlyCustomization": ["hooks"]}, "error", "hooks-disabled"),
+    (MANAGED, {"allowManagedPermissionRulesOnly": True}, "warning", "allow-rule-void"),
+]
+
+
+def test_each_setting_that_defeats_the_install_is_named_with_its_file(home, monkeypatch):
+    monkeypatch.setattr(settings, "managed_dir", lambda: str(home.path / "managed"))
+    install(home)
+    sound = home.settings.read_bytes()
+    for path, change, level, code in SETTINGS_FAULTS:
+        home.merge_json(path, lambda values, change=change: values.update(change))
+        findings = [(f.level, f.code, f.subject) for f in install_findings(home.place)]
+        assert findings == [(level, code, str(home.path / path))]
+        (home.path / path).unlink()
+        home.settings.write_bytes(sound)
+
+
+@posix
+@pytest.mark.parametrize("fault", ["library deleted", "library damaged", "python gone"])
+def test_a_broken_runtime_is_found_by_running_it(home, fault):
+    install(home)
+    break_install(home, fault)
+    assert found(home) >= {("error", "hook-broken"), ("error", "search-broken")}
+
+
+@posix
+def test_a_python_that_has_a_stand_in_is_only_a_warning(home):
+    install(home)
+    move_python(home, home.path / "gone")
+    home.add_program("python3", launchers.real_python())
+    assert found(home) == {("warning", "python-gone")}
+
+
+def test_a_damaged_index_is_reported_as_it_was_found(home):
+    install(home)
+    home.write(home.place.index, '{"format": "toolsearch')
+    assert ("error", "index-damaged") in found(home)
+
+
+@pytest.mark.parametrize(("days_ago", "reported"), [(0, True), (10, False)])
+def test_only_recent_hook_errors_count(home, days_ago, reported):
+    when = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() - days_ago * 86_400))
+    home.write(state.hook_log(), f"{when} SessionStart ValueError\n  at some line\n")
+    assert (("warning", "hook-errors") in found(home)) == reported
+
+
+@posix
+def test_a_hook_entry_rewritten_for_the_shell_is_run_through_one(home):
+    def make_portable(values):
+        for (group,) in values["hooks"].values():
+            command = '"$HOME/.claude/skill-tools/bin/tss-hook"'
+            group["hooks"] = [{"type": "command", "command": command}]
+
+    install(home)
+    home.merge_json(USER, make_portable)
+    assert found(home) == set()
+    home.settings.write_text(home.settings.read_text().replace('\\"', ""))  # The home has a space.
+    assert found(home) == {("error", "hook-broken")}
+
+
+def test_a_kept_cap_is_not_taken_for_a_broken_install(home):
+    install(home)
+    uninstall(home, "--keep-cap")
+    assert found(home) == {("error", "hook-missing")}
+
+
+def test_a_matcher_that_narrows_session_start_is_found_and_install_mends_it(home):
+    install(home)
+    for matcher, expected in [
+        ("startup|resume|clear|compact", set()),
+        ("startup", {("warning", "hook-missing")}),
+        ("resume", {("error", "hook-missing")}),
+    ]:
+        home.merge_json(USER, lambda v, m=matcher: v["hooks"]["SessionStart"][0].update(matcher=m))
+        assert found(home) == expected
+    install(home)
+    assert found(home) == set()

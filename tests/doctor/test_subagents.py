@@ -1,0 +1,108 @@
+import json
+import re
+
+import pytest
+
+from tests.host.oracle import pinned_only
+from tests.support.claude import claude
+from tests.support.scripted_api import call
+from tss.doctor.subagents import preloaded, skill_entries, subagent_findings
+from tss.host.discovery import discover
+
+# The entry, the skills that exist for it (with any frontmatter), and what the host preloads.
+CASES = [
+    ("exact", {"exact": ""}, "exact"),
+    ("/slash", {"slash": ""}, None),
+    ("CASE", {"case": ""}, None),
+    ("nick", {"aliased": "name: nick"}, "aliased"),
+    ("background", {"background": "user-invocable: false"}, "background"),
+    ("manual", {"manual": "disable-model-invocation: true"}, None),
+    ("by-path", {"by-path": "paths: '*.py'"}, None),
+    ("docs:full", {"docs:full": ""}, "docs:full"),
+    ("bare", {"docs:bare": ""}, "docs:bare"),
+    ("docs.dot", {"docs:dot": ""}, None),
+    ("@docs:at", {"docs:at": ""}, None),
+    ("docs__under", {"docs:under": ""}, None),
+    ("git:wrong", {"docs:wrong": ""}, None),
+    ("docs:short", {"docs:long": "name: short"}, "docs:long"),
+    ("tiny", {"docs:huge": "name: tiny"}, "docs:huge"),
+    ("own", {"docs:own": "", "git:own": ""}, "git:own"),  # The agent is in `git`.
+    ("local", {"local": "", "git:local": ""}, "local"),
+    ("hid", {"hid": "disable-model-invocation: true", "docs:hid": ""}, "docs:hid"),
+]
+
+
+def write_skills(home, skills):
+    folders = {"": ".claude/skills", "docs": home.plugin("docs"), "git": home.plugin("git")}
+    for name, extra in skills.items():
+        plugin, _, folder = name.rpartition(":")
+        home.skill(folder, "Text.", f"BODY({name})", under=folders[plugin], extra=extra)
+
+
+def write_agent(home, value, path=".claude/agents/helper.md"):
+    return home.write(
+        path, f"---\nname: helper\ndescription: Helps.\nskills: {value}\n---\nHelp.\n"
+    )
+
+
+def findings(home):
+    return subagent_findings(home.place, discover(home.place).skills)
+
+
+@pytest.mark.parametrize(("entry", "skills", "expected"), CASES)
+def test_preloaded(home, entry, skills, expected):
+    write_skills(home, skills)
+    found = preloaded(entry, "git", discover(home.place).skills)
+    assert [skill.name for skill in found] == ([expected] if expected else [])
+
+
+@pinned_only
+def test_the_real_cli_preloads_just_those(home):
+    write_skills(home, {name: extra for case in CASES for name, extra in case[1].items()})
+    entries = [case[0] for case in CASES]
+    written = [", ".join(entries[:2]), " ".join(entries[2:5]), *entries[5:]]
+    path = write_agent(home, json.dumps(written), "shop/git/agents/helper.md")
+    assert skill_entries(str(path)) == entries
+    task = {"description": "Help", "prompt": "Go.", "run_in_background": False}
+    run = claude(home, "Go.", call("Agent", subagent_type="git:helper", **task))
+    loaded = re.findall(r"BODY\((.+?)\)", run.requests[1].text)
+    assert loaded == [case[2] for case in CASES if case[2]]
+
+
+@pytest.mark.parametrize(
+    ("entry", "code", "remedy"),
+    [
+        ("docs.pdf", "agent-skill-unresolved", "Write `docs:pdf`."),
+        ("/docs:pdf", "agent-skill-unresolved", "Write `docs:pdf`."),
+        ("PDF", "agent-skill-unresolved", "Write `docs:pdf`."),
+        ("git:pdf", "agent-skill-unresolved", "Write `docs:pdf`."),
+        ("docs:pdff", "agent-skill-unresolved", "Write `docs:pdf`."),
+        ("review", "agent-skill-ambiguous", "Write `docs:review` or `git:review`."),
+        ("manual", "agent-skill-unresolved", "tss doctor manual"),
+        ("nope", "agent-skill-unresolved", "Install the skill"),
+    ],
+)
+def test_the_remedy_has_the_exact_name(home, entry, code, remedy):
+    manual = "disable-model-invocation: true"
+    write_skills(home, {"docs:pdf": "", "docs:review": "", "git:review": "", "manual": manual})
+    path = write_agent(home, f"pdf, {entry}")
+    [finding] = findings(home)
+    assert (finding.code, finding.subject) == (code, str(path))
+    assert remedy in finding.remedy
+
+
+@pytest.mark.parametrize(
+    "path", [".claude/agents/deep/a.md", "proj/.claude/agents/a.md", "shop/docs/agents/a.md"]
+)
+def test_agents_are_found_wherever_the_host_reads_them(home, path):
+    home.plugin("docs")
+    written = write_agent(home, "nope", path)
+    assert [finding.subject for finding in findings(home)] == [str(written)]
+
+
+@pytest.mark.parametrize("value", ["", "{a: b}", "[1, null]", "[[[", "\n  - \x00"])
+def test_an_odd_agent_file_stops_nothing(home, value):
+    write_agent(home, value)
+    (home.config / "agents" / "loop").symlink_to(home.config / "agents")
+    good = write_agent(home, "nope", ".claude/agents/other.md")
+    assert [f.subject for f in findings(home) if "`nope`" in f.message] == [str(good)]

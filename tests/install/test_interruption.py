@@ -1,0 +1,191 @@
+"""Install, re-install and uninstall, stopped at each write by a kill or by a full disk."""
+
+import errno
+import itertools
+import json
+import os
+import shutil
+import signal
+import sys
+import traceback
+
+import pytest
+
+from tests.support.installed import install as run_whole_install
+from tests.support.installed import run_hook, seed_library
+from tss.common.errors import TssError
+from tss.common.files import TEMPORARY_SUFFIX
+from tss.install import dependencies, entries, library, selftest
+from tss.install.install import install
+from tss.install.uninstall import uninstall
+
+ORIGINAL = b'{"skillListingMaxDescChars": 200, "permissions": {"deny": [ ]}}'
+NEEDS_SPACE = ("open", "os.mkdir", "os.symlink", "os.link")
+WRITES = (*NEEDS_SPACE, "os.rename", "os.remove", "os.rmdir")
+# Inside the library every write is like the last, so only one in so many is tried.
+LIBRARY_STRIDE = 120
+FINISHED, REFUSED, CRASHED = 0, 1, 3
+
+
+@pytest.fixture
+def small_library(monkeypatch):
+    """Hundreds of installs are quicker with no typer, sync or self-test. See `assert_safe`."""
+    monkeypatch.setattr(dependencies, "REQUIREMENTS", ("platformdirs", "PyStemmer", "pyyaml"))
+    monkeypatch.setattr(selftest, "_problem", lambda *_: "")
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+
+
+def stop_at(home, number, fault, action):
+    """Run `action` in a child whose write `number` meets `fault`. False if it has fewer writes."""
+    reached = home.root / "reached"
+    reached.write_bytes(b"")
+    if pid := os.fork():
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        assert status in (FINISHED, REFUSED, -signal.SIGKILL)
+        return bool(reached.read_bytes())
+
+    writes, in_library = itertools.count(), itertools.count()
+    marker = os.open(reached, os.O_WRONLY)
+    failing = False
+
+    def audit(event, arguments):
+        nonlocal failing
+        if event not in (WRITES if fault == "kill" else NEEDS_SPACE) or isinstance(
+            arguments[0], int
+        ):
+            return
+        path = os.fsdecode(arguments[1 if event.endswith("link") else 0])
+        if (event == "open" and not arguments[2] & os.O_CREAT) or (
+            event in NEEDS_SPACE and os.path.exists(path)
+        ):
+            return
+        bulk = not os.path.isabs(path) or path.startswith(str(home.tools / "lib"))
+        if not failing and not (bulk and next(in_library) % LIBRARY_STRIDE):
+            failing = next(writes) == number
+        if failing:
+            os.write(marker, b"x")
+            if fault == "kill":
+                os.kill(os.getpid(), signal.SIGKILL)
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), path)
+
+    status = CRASHED
+    try:
+        sys.addaudithook(audit)
+        action()
+        status = FINISHED
+    except TssError:
+        status = REFUSED
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(status)
+
+
+def do_install(home, **options):
+    install(home.place, **{"cap": None, "suggest": None, "listing": None, **options}, dry_run=False)
+
+
+def do_uninstall(home):
+    uninstall(home.place, keep_cap=False, dry_run=False)
+
+
+def assert_safe(home):
+    """Settings parse, and are either untouched or backed by a hook and a search that work."""
+    if home.settings.read_bytes() != ORIGINAL:
+        assert json.loads(home.settings.read_bytes())[entries.CAP] in (1, 5)
+        assert "hookSpecificOutput" in run_hook(home, env={"TSS_SELF_TEST": "1"}).stdout
+        assert "pdf-forms" in home.run(home.tools / "bin/tss-search", "pdf").stdout
+
+
+def assert_gone(home):
+    assert home.settings.read_bytes() == ORIGINAL
+    assert sorted(os.listdir(home.config)) == ["settings.json", "skills"]
+    assert os.listdir(home.config / "skills") == ["pdf-forms"]
+    assert not [*home.path.glob(".local/bin/*"), *home.path.rglob(f"*{TEMPORARY_SUFFIX}")]
+
+
+def each_stop(home, fault, action):
+    """Yields after each interrupted `action`, every time from the state the home is in now."""
+
+    def copy(source, target):
+        (os.link if "/skill-tools/lib/" in source else shutil.copy2)(source, target)
+
+    start = home.root / "start"
+    shutil.copytree(home.path, start, symlinks=True, copy_function=copy)
+    for number in itertools.count():
+        if not stop_at(home, number, fault, action):
+            assert number > 1
+            return
+        yield number
+        shutil.rmtree(home.path)
+        shutil.copytree(start, home.path, symlinks=True, copy_function=copy)
+        os.chdir(home.cwd)
+
+
+@pytest.fixture
+def fresh(home, pdf, small_library):
+    """Not installed, but with most of the library in place, to spare compiling it each time."""
+    home.write(".claude/settings.json", ORIGINAL)
+    with library.dependency_files(home.place, print) as files:
+        planned = library.plan(home.place, files)
+        library.apply(planned, lambda *_: None)
+    (planned.folder / "tss/hooks/main.py").unlink()
+    return home
+
+
+faults = pytest.mark.parametrize("fault", ["kill", "full disk"])
+
+
+@faults
+def test_install_is_safe_to_stop_and_finishes_when_run_again(fresh, fault):
+    for _ in each_stop(fresh, fault, lambda: do_install(fresh)):
+        assert_safe(fresh)
+        do_install(fresh)
+        assert len(entries.our_hooks(json.loads(fresh.settings.read_bytes()))) == 4
+        assert os.path.exists(fresh.place.stub)
+        assert len([*fresh.path.glob(".local/bin/*")]) == 2
+        do_uninstall(fresh)
+        assert_gone(fresh)
+
+
+@faults
+def test_a_reinstall_is_safe_to_stop_and_never_forgets_what_was_there_first(fresh, fault):
+    do_install(fresh, listing=False)
+    for launcher in (fresh.tools / "bin").iterdir():
+        launcher.write_bytes(launcher.read_bytes() + b"# An older release's.\n")
+
+    for number in each_stop(fresh, fault, lambda: do_install(fresh, cap=5, listing=True)):
+        assert_safe(fresh)
+        if number % 3 == 0:  # Otherwise the user gives up, and uninstalls the half-done state.
+            do_install(fresh, cap=5, listing=True)
+            values = json.loads(fresh.settings.read_bytes())
+            assert (values[entries.CAP], values["permissions"]["deny"]) == (5, [])
+        do_uninstall(fresh)
+        assert_gone(fresh)
+
+
+@faults
+def test_uninstall_is_safe_to_stop_and_finishes_when_run_again(fresh, fault):
+    do_install(fresh, listing=False)
+    for _ in each_stop(fresh, fault, lambda: do_uninstall(fresh)):
+        assert_safe(fresh)
+        do_uninstall(fresh)
+        assert_gone(fresh)
+
+
+def test_a_write_that_the_system_cuts_short_is_explained_and_mended(home, pdf):
+    import resource
+
+    home.write(".claude/settings.json", ORIGINAL)
+    seed_library(home)
+    max(home.tools.rglob("*.so"), key=lambda path: path.stat().st_size).unlink()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, limits[1]))
+    try:
+        with pytest.raises(TssError, match="File too large"):
+            do_install(home)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert home.settings.read_bytes() == ORIGINAL
+    assert "copied tss" in run_whole_install(home).stdout
+    assert_safe(home)

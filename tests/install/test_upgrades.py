@@ -1,0 +1,131 @@
+import json
+import shutil
+import sys
+import threading
+
+import pytest
+
+from tests.support.home import REPO
+from tests.support.installed import install, move_python, run_hook, snapshot, uninstall
+from tests.support.outside import INDEX, other_pythons
+from tss.install import library
+from tss.install.entries import CAP
+from tss.store import preferences
+from tss.version import VERSION
+
+pytestmark = pytest.mark.usefixtures("pdf")
+ORIGINAL = b'{"skillListingMaxDescChars": 200}'
+
+
+def release(home, version, *, breaking=""):
+    """The install.py of another release, in which the module `breaking` does not load."""
+    clone = home.root / version
+    for name in ("src", "hooks"):
+        shutil.copytree(REPO / name, clone / name, ignore=shutil.ignore_patterns("__pycache__"))
+    (clone / "src/tss/version.py").write_text(f'VERSION = "{version}"\n')
+    if breaking:
+        (clone / "src/tss" / breaking).write_text("raise RuntimeError('a bad release')")
+    return shutil.copy(REPO / "install.py", clone)
+
+
+def test_a_newer_release_keeps_everything_and_no_running_hook_notices(home):
+    home.write(".claude/settings.json", ORIGINAL)
+    install(home, "--cap", "9", "--no-suggest")
+    preferences.save(home.place, preferences.Preferences(9, False, True, ("pdf-forms",)))
+    index = json.loads((home.tools / "skill-index.json").read_bytes())
+    index["texts"]["init"] = {"description": "Only the index has it.", "seen": "", "builtin": True}
+    home.write(home.tools / "skill-index.json", index)
+    kept = [home.settings, home.tools / "preferences.json"]
+    before = [path.read_bytes() for path in kept]
+    answers, finished = [], threading.Event()
+
+    def keep_starting_sessions():
+        while not finished.wait(0.05):
+            answers.append(run_hook(home, env={"TSS_SELF_TEST": "1"}).stdout)
+
+    thread = threading.Thread(target=keep_starting_sessions)
+    thread.start()
+    try:
+        for version in ("8.0.0", "9.0.0"):
+            assert home.run(sys.executable, release(home, version)).returncode == 0
+    finally:
+        finished.set()
+        thread.join()
+
+    assert {tuple(json.loads(answer)) for answer in answers} == {("hookSpecificOutput",)}
+    assert "9.0.0" in home.run(home.tools / "bin/tss", "--version").stdout
+    assert len(library.installed(home.place)) == 2
+    assert [path.read_bytes() for path in kept] == before
+    assert "Only the index has it." in (home.tools / "skill-index.json").read_text()
+    uninstall(home)
+    assert home.settings.read_bytes() == ORIGINAL
+
+
+def test_a_release_that_fails_its_self_test_never_gets_to_run(home):
+    bad = release(home, "9.0.0", breaking="hooks/favourites.py")
+    install(home)
+    before = snapshot(home.tools / "bin"), home.settings.read_bytes()
+
+    done = home.run(sys.executable, bad, "--cap", "5")
+
+    assert done.returncode == 1
+    assert "self-test" in done.stderr
+    assert (snapshot(home.tools / "bin"), home.settings.read_bytes()) == before
+    assert json.loads((home.tools / "receipt.json").read_bytes())["release"] == VERSION
+
+
+@pytest.mark.parametrize("name", ["receipt.json", "preferences.json"])
+def test_files_from_a_newer_release_stop_it(home, name):
+    home.write(home.tools / name, {"version": 99})
+    before = snapshot(home.path)
+    done = home.run(sys.executable, REPO / "install.py")
+    assert (done.returncode, snapshot(home.path)) == (1, before)
+    assert "newer tss" in done.stderr
+
+
+@pytest.mark.parametrize("which", [0, -1], ids=["oldest", "newest"])
+def test_under_another_python_all_keeps_working_and_one_command_repairs_the_rest(home, which):
+    if not other_pythons():
+        pytest.skip("no other Python: name one in TSS_TEST_PYTHONS")
+    python = other_pythons()[which]
+    install(home)
+    move_python(home, home.path / "gone")
+    home.add_program("python3", python)
+    home.skill("sql-tuning", "Speed up slow queries by adding indexes.")
+
+    assert "sql-tuning" in home.run(home.tools / "bin/tss-search", "slow query").stdout
+    assert [*json.loads(run_hook(home, env={"TSS_SELF_TEST": "1"}).stdout)] == [
+        "hookSpecificOutput"
+    ]
+
+    assert "sql-tuning" in home.run(home.tools / "bin/tss", "search", "slow query").stdout
+    doctor = home.run(home.tools / "bin/tss", "doctor")
+    assert "`tss install`" in doctor.stdout + doctor.stderr
+    assert "Traceback" not in doctor.stderr
+
+    done = home.run(home.tools / "bin/tss", "install", env=INDEX)
+    assert done.returncode == 0, done.stderr
+    receipt = json.loads((home.tools / "receipt.json").read_bytes())
+    assert receipt["python"] == python
+    folder = home.tools / "lib" / receipt["libraries"][0]
+    compiled = "import Stemmer, orjson, yaml._yaml"
+    assert home.run(python, "-S", "-c", compiled, cwd=folder).returncode == 0
+    assert home.run(home.tools / "bin/tss", "doctor").returncode == 0
+
+
+def test_an_install_of_the_node_tool_is_taken_over(home):
+    script = home.write(home.tools / "session-start.mjs", "// theirs")
+    entry = {"name": "init", "description": "Write a first CLAUDE.md for a codebase."}
+    theirs = home.write(
+        home.tools / "skill-index.json", {"built": 1, "skills": [entry]}
+    ).read_bytes()
+    hooks = [{"type": "command", "command": f'node "{script}"'}]
+    home.write(".claude/settings.json", {CAP: 1, "hooks": {"SessionStart": [{"hooks": hooks}]}})
+
+    assert "Node" in install(home).stderr
+
+    assert ".mjs" not in home.settings.read_text()
+    assert entry["description"] in (home.tools / "skill-index.json").read_text()
+    uninstall(home)
+    assert json.loads(home.settings.read_bytes()) == {}
+    assert sorted(path.read_bytes() for path in home.tools.iterdir()) == [b"// theirs", theirs]

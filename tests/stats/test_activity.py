@@ -1,0 +1,114 @@
+import json
+
+import pytest
+
+from tests.support.claude import claude
+from tests.support.installed import install
+from tests.support.scripted_api import call
+from tss.context.results import NO_MATCH, RESULTS_HEAD
+from tss.context.wording import OFFER_HEAD
+from tss.stats import activity
+from tss.stats.activity import read_activity
+
+
+def tool_output(text):
+    return {"type": "user", "message": {"content": [{"type": "tool_result", "content": text}]}}
+
+
+def search(*names):
+    return tool_output("\n".join([RESULTS_HEAD, *(f"- {name}: Text: more." for name in names)]))
+
+
+def offer(name):
+    content = [f"{OFFER_HEAD}\n- {name}: Text."]
+    return {"attachment": {"type": "hook_additional_context", "content": content}}
+
+
+def invoke(name):
+    return {"type": "user", "toolUseResult": {"success": True, "commandName": name}}
+
+
+def prompt(text):
+    return {"type": "user", "message": {"content": text}}
+
+
+def transcript(home, records, name="one"):
+    return home.write(
+        f".claude/projects/p/{name}.jsonl", "".join(json.dumps(r) + "\n" for r in records)
+    )
+
+
+def tally(home):
+    found = read_activity(home.place, {"nick": "docs:a"})
+    return [(found.followed[kind], found.shown[kind]) for kind in ("search", "offer")]
+
+
+@pytest.mark.parametrize(
+    ("records", "searches", "offers"),
+    [
+        pytest.param([search("docs:a", "b"), invoke("b")], (1, 1), (0, 0), id="a result is used"),
+        pytest.param([search("a"), invoke("b")], (0, 1), (0, 0), id="another skill is used"),
+        pytest.param([invoke("a"), search("a")], (0, 1), (0, 0), id="it was used before"),
+        pytest.param([search("a"), search("a"), invoke("a")], (1, 2), (0, 0), id="the latest"),
+        pytest.param([search("a", "b"), invoke("a"), invoke("b")], (1, 1), (0, 0), id="only once"),
+        pytest.param([tool_output(NO_MATCH)], (0, 1), (0, 0), id="no match"),
+        pytest.param([offer("docs:a"), invoke("/nick")], (0, 0), (1, 1), id="by alias"),
+        pytest.param(
+            [offer("a"), prompt("<command-name>/a</command-name>")], (0, 0), (1, 1), id="typed"
+        ),
+        pytest.param(
+            [offer("a"), tool_output("Skill: a\nBase folder: /x")], (0, 0), (1, 1), id="--show"
+        ),
+        pytest.param([prompt(f"{RESULTS_HEAD}\n- a: b")], (0, 0), (0, 0), id="only quoted"),
+        pytest.param(
+            [{"type": "user", "message": 3, "toolUseResult": {"success": True, "commandName": []}}],
+            (0, 0),
+            (0, 0),
+            id="another shape",
+        ),
+    ],
+)
+def test_what_counts_as_leading_to_an_invocation(home, records, searches, offers):
+    transcript(home, records)
+    assert tally(home) == [searches, offers]
+
+
+def test_conversations_are_apart_subagents_count_and_a_fork_counts_once(home):
+    shared = {**search("a"), "uuid": "1"}
+    transcript(home, [shared])
+    transcript(home, [shared], "fork")
+    transcript(home, [invoke("a")], "other")
+    transcript(home, [search("b"), invoke("b")], "one/subagents/agent-1")
+    assert tally(home)[0] == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("limit", "searches"), [("MAX_CONVERSATIONS", 3), ("MAX_FILE_BYTES", 2), ("MAX_TOTAL_BYTES", 1)]
+)
+def test_reading_is_bounded_and_says_so(home, monkeypatch, limit, searches):
+    for name in ("one", "two"):
+        transcript(home, [search("a")] * 3, name)
+    assert read_activity(home.place, {}).complete
+    monkeypatch.setattr(activity, limit, 1)
+    found = read_activity(home.place, {})
+    assert (found.shown["search"], found.complete) == (searches, False)
+
+
+def test_a_real_conversation_is_read_correctly(home):
+    home.skill("pdf-forms", "Fill out a PDF form and flatten it.", under=home.plugin("docs"))
+    home.skill("bisect", "Find the commit that broke a test with git bisect.")
+    home.skill("standup", "Write a stand-up note.")
+    install(home)
+    claude(
+        home,
+        "Fill out this PDF form and flatten it",
+        call("Skill", skill="docs:pdf-forms"),
+        call("Bash", command="tss-search 'git bisect'"),
+        call("Skill", skill="bisect"),
+        call("Skill", skill="tss", args="stand-up note"),
+    )
+    stats = json.loads(home.tss("stats", "--json").stdout)
+    assert stats["offers"] == {"count": 1, "led_to_invocation": 1}
+    assert stats["searches"] == {"count": 2, "led_to_invocation": 1}
+    assert [use["name"] for use in stats["most_used"]] == ["bisect", "docs:pdf-forms"]
+    assert stats["never_used"] == ["standup"]

@@ -1,0 +1,131 @@
+"""Inside a conversation, results are its listing, plus files added since, minus files gone."""
+
+import shutil
+import time
+
+import pytest
+
+from tests.support.transcripts import append, inside, listing_record
+from tss.store import conversation, refresh
+
+BOTH_FORMATS = pytest.mark.parametrize("names", [True, False], ids=["with names", "without"])
+
+
+def listed(home, *skills, **options):
+    record = listing_record(home, dict.fromkeys(skills, "…"), **options)
+    time.sleep(0.02)  # File times come from a coarser clock.
+    return append(home, "s", record)
+
+
+def live(home, **options):
+    return home.names("--list", env=inside("s"), **options)
+
+
+def test_before_the_transcript_is_written_the_disk_decides(home):
+    home.skill("a", "A.")
+    assert live(home) == ["a"]
+
+
+@BOTH_FORMATS
+def test_listing_plus_added_minus_gone(home, names):
+    for name in ("kept", "deleted", "left-out"):
+        home.skill(name, "Text.")
+    listed(home, "kept", "deleted", "init", names=names)
+    assert live(home) == ["deleted", "init", "kept"]
+    shutil.rmtree(home.config / "skills/deleted")
+    home.skill("added", "Text.")
+    assert live(home) == ["added", "init", "kept"]
+    assert home.names("--list") == ["added", "init", "kept", "left-out"]
+
+
+def test_a_skill_deleted_before_the_first_search_is_gone(home):
+    home.skill("deleted", "Text.")
+    listed(home, "deleted", "init")
+    shutil.rmtree(home.config / "skills/deleted")
+    assert live(home) == ["init"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"skillOverrides": {"a": "off", "init": "user-invocable-only"}}, ["dir:c", "kit:b"]),
+        ({"permissions": {"deny": ["Skill(kit:b)", "Skill(dir:c)"]}}, ["a", "init"]),
+        ({"enabledPlugins": {"kit@shop": False}}, ["a", "dir:c", "init"]),
+    ],
+)
+def test_settings_hide_a_skill_that_the_listing_still_has(home, settings, expected):
+    home.skill("a", "A.")
+    home.skill("b", "B.", under=home.plugin("kit"))
+    listed(home, "a", "kit:b", "dir:c", "init")
+    assert live(home) == ["a", "dir:c", "init", "kit:b"]
+    home.write("proj/.claude/settings.local.json", settings)
+    assert live(home) == expected
+
+
+@BOTH_FORMATS
+def test_a_later_full_listing_replaces_and_a_delta_adds(home, names):
+    listed(home, "x:one", names=names)
+    listed(home, "x:two", names=names, initial=False)
+    assert live(home) == ["x:one", "x:two"]
+    listed(home, "x:three", names=names)
+    assert live(home) == ["x:three"]
+
+
+def test_the_bash_tools_folder_does_not_change_the_skills(home):
+    home.skill("here", "Here.", under="proj/.claude/skills")
+    home.skill("there", "There.", under="other/.claude/skills")
+    listed(home, "here")
+    assert live(home, cwd=home.path / "other") == ["here"]
+
+
+def test_nor_does_it_before_the_transcript_is_written(home):
+    home.skill("here", "Here.", under="proj/.claude/skills")
+    home.tss("index")
+    home.hook("SessionStart", session_id="s")
+    assert live(home, cwd=home.path) == ["here"]
+
+
+def test_of_a_long_transcript_only_the_start_and_the_end_are_read(home, monkeypatch):
+    monkeypatch.setattr(conversation, "HEAD_BYTES", 2000)
+    monkeypatch.setattr(conversation, "TAIL_BYTES", 2000)
+    for name in ("x:first", "x:middle"):
+        listed(home, name, initial=name == "x:first")
+        append(home, "s", *[{"text": "x" * 100}] * 100)
+    path = listed(home, "x:last", initial=False)
+    followed = conversation.follow(home.place, "s")
+    assert (len(followed.listings_at), followed.offset) == (2, path.stat().st_size)
+
+
+@pytest.mark.parametrize("session_id", ["../../escape", "a b", "x" * 500])
+def test_an_id_that_is_no_file_name_is_ignored(home, session_id):
+    home.skill("a", "A.")
+    assert home.names("--list", env=inside(session_id)) == ["a"]
+    assert not (home.tools / "cache/sessions").exists()
+
+
+def test_deleting_the_settings_that_hid_a_skill_brings_it_back(home):
+    home.skill("a", "A.")
+    settings = home.write("proj/.claude/settings.local.json", {"skillOverrides": {"a": "off"}})
+    listed(home, "init")
+    assert live(home) == ["init"]
+    settings.unlink()
+    assert live(home) == ["a", "init"]
+
+
+@pytest.mark.parametrize(("project", "expected"), [("proj", "Ship it."), ("other", "")])
+def test_a_skill_with_no_file_gets_no_text_from_another_project(home, project, expected):
+    earlier = listing_record(home, {"deploy": "Ship it.", "kit:a": "Same everywhere."})
+    append(home, "earlier", {**earlier, "cwd": str(home.path / project)})
+    refresh.rebuild(home.place)
+    listed(home, "deploy", "kit:a")
+    results = home.results("--list", env=inside("s"))
+    assert [result["description"] for result in results] == [expected, "Same everywhere."]
+
+
+def test_many_skills_with_no_file_ask_for_no_rebuild(home):
+    home.skill("a", "A.")
+    refresh.rebuild(home.place)
+    listed(home, "a", *(f"dev:s{n}" for n in range(refresh.HOOK_DOCUMENTS + 1)))
+    followed = conversation.follow(home.place, "s")
+    loaded = refresh.load(home.place, conversation=followed, in_hook=True)
+    assert (len(loaded.view.names), loaded.wants_rebuild) == (refresh.HOOK_DOCUMENTS + 2, False)

@@ -1,0 +1,205 @@
+"""Every search answers for the disk as it is now, whatever state the cache is in."""
+
+import errno
+import os
+import random
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.shelf import SKILLS, stock
+from tests.support.transcripts import append, listing_record
+from tss.common.errors import TssError
+from tss.common.locking import Lock
+from tss.search.results import search
+from tss.store import background, refresh
+from tss.store import cache as store
+from tss.store.conversation import follow
+from tss.store.skills import with_view
+
+
+def found(home, query):
+    results = with_view(home.place, None, lambda view: search(view, query))
+    return [hit.skill.name for hit in results.hits]
+
+
+def test_each_change_shows_in_the_very_next_search(home):
+    stock(home)
+    under = home.plugin("kit")
+
+    def configure(**values):
+        home.write("proj/.claude/settings.local.json", values)
+
+    steps = [
+        (lambda: None, []),
+        (lambda: home.skill("new", "Feed a zebra."), ["new"]),
+        (lambda: home.skill("new", "Feed a camel."), []),
+        (lambda: home.skill("new", "Feed a camel.", "Or a zebra."), ["new"]),
+        (lambda: configure(skillOverrides={"new": "off"}), []),
+        (configure, ["new"]),
+        (lambda: (home.config / "skills/new/SKILL.md").unlink(), []),
+        (lambda: home.write("proj/.claude/commands/a/b.md", "Groom a zebra."), ["a:b"]),
+        (lambda: shutil.rmtree(home.cwd / ".claude/commands"), []),
+        (lambda: home.skill("ride", "Ride a zebra.", under=under), ["kit:ride"]),
+        (lambda: configure(enabledPlugins={"kit@shop": False}), []),
+        (configure, ["kit:ride"]),
+        (lambda: configure(permissions={"deny": ["Skill(kit:ride)"]}), []),
+    ]
+    for number, (change, expected) in enumerate(steps):
+        change()
+        assert [found(home, "zebra"), found(home, "zebra")] == [expected, expected], number
+
+
+def test_an_edit_that_keeps_size_and_time_is_noticed(home):
+    path = home.skill("new", "Feed a zebra.")
+    before = path.stat()
+    assert found(home, "zebra") == ["new"]
+    home.skill("new", "Feed a camel.")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert found(home, "camel") == ["new"]
+
+
+def test_an_edit_costs_no_rebuild_and_scores_as_a_rebuild_would(home):
+    stock(home)
+    home.names("pdf")
+    base = (home.tools / "cache/base.postings").read_bytes()
+    home.skill("invoice", "Prepare a customer invoice as a PDF.")
+    overlaid = home.results("pdf invoice")
+    assert (home.tools / "cache/base.postings").read_bytes() == base
+    refresh.rebuild(home.place)
+    assert (home.tools / "cache/base.postings").read_bytes() != base
+    assert home.results("pdf invoice") == overlaid
+
+
+def test_two_projects_keep_their_own_skills(home):
+    for project in ("one", "two"):
+        home.skill("deploy", f"Deploy {project}.", under=f"{project}/.claude/skills")
+        home.skill(f"only-{project}", "Deploy more.", under=f"{project}/.claude/skills")
+    for project in ("one", "two", "one"):
+        results = home.results("deploy", cwd=home.path / project)
+        assert [result["name"] for result in results] == ["deploy", f"only-{project}"]
+        assert results[0]["description"] == f"Deploy {project}."
+        refresh.rebuild(home.place.moved(cwd=str(home.path / project)))
+    assert home.names("deploy") == []
+
+
+def test_damage_anywhere_in_the_cache_changes_no_answer(home):
+    stock(home)
+    expected = found(home, "fill pdf forms with helm")
+    rng = random.Random(3)
+    for _ in range(60):
+        path = rng.choice([home.tools / "cache/base.postings", *home.tools.glob("cache/views/*")])
+        content = path.read_bytes()
+        at = rng.randrange(len(content))
+        noise = rng.randbytes(rng.choice([1, 400]))
+        path.write_bytes(
+            rng.choice([content[:at], content[:at] + noise + content[at + len(noise) :]])
+        )
+        assert found(home, "fill pdf forms with helm") == expected
+
+
+def refuse_writes(monkeypatch, folder, code):
+    """File modes do not stop root, so refuse at the system call."""
+    for name in ("open", "mkdir"):
+        real = getattr(os, name)
+
+        def refusing(path, *arguments, real=real, **options):
+            writes = real.__name__ == "mkdir" or arguments[0] & (os.O_WRONLY | os.O_RDWR)
+            if writes and str(path).startswith(str(folder)):
+                raise OSError(code, os.strerror(code))
+            return real(path, *arguments, **options)
+
+        monkeypatch.setattr(os, name, refusing)
+
+
+@pytest.mark.parametrize("code", [errno.EROFS, errno.ENOSPC])
+@pytest.mark.parametrize("indexed", [True, False])
+def test_search_is_right_when_the_config_folder_cannot_be_written(home, monkeypatch, indexed, code):
+    stock(home)
+    if indexed:
+        refresh.rebuild(home.place)
+    home.skill("new", "Feed a zebra.")
+    before = sorted(home.config.rglob("*"))
+    refuse_writes(monkeypatch, home.config, code)
+    assert (found(home, "zebra"), found(home, "helm")) == (["new"], ["helm-charts"])
+    assert sorted(home.config.rglob("*")) == before
+    with pytest.raises(TssError, match="Cannot write the index"):
+        refresh.rebuild(home.place)
+    if os.name != "nt":
+        monkeypatch.delattr(refresh, "load")  # The view in the temporary folder is enough.
+        assert found(home, "zebra") == ["new"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="has no spare folder")
+@pytest.mark.parametrize("session_id", ["", "s"])
+def test_hooks_catch_up_when_the_config_folder_cannot_be_written(home, monkeypatch, session_id):
+    refresh.rebuild(home.place)
+    names = [f"s{number:03}" for number in range(refresh.HOOK_DOCUMENTS + 1)]
+    for name in names:
+        home.skill(name, "Text.")
+    append(home, "s", listing_record(home, dict.fromkeys(names, "…")))
+    refuse_writes(monkeypatch, home.config, errno.EROFS)
+    monkeypatch.setattr(sys, "argv", ["-c", str(home.cwd), session_id])
+    background.main()
+    followed = follow(home.place, session_id) if session_id else None
+    assert with_view(home.place, followed, lambda view: view.names, in_hook=True) == names
+
+
+def test_a_search_does_not_wait_for_a_rebuild(home):
+    stock(home)
+    refresh.rebuild(home.place)
+    home.skill("new", "Feed a zebra.")
+    with Lock(store.lock_path(home.place), wait_s=0):
+        assert home.names("zebra", timeout=60) == ["new"]
+
+
+REBUILD = "from tss.store.refresh import *; rebuild(Place.here())"
+
+
+def test_twenty_searches_and_hooks_during_rebuilds_all_answer(home):
+    stock(home)
+
+    def work(number):
+        if number % 6 == 0:
+            home.skill(f"extra{number}", "Something else.")
+            return home.run(sys.executable, "-c", REBUILD).returncode == 0
+        if number % 2:
+            return home.names("fill pdf forms")[0] == "pdf-forms"
+        reply = home.hook("SessionStart", env={"TSS_SELF_TEST": "1"})
+        return list(reply) == ["hookSpecificOutput"]
+
+    with ThreadPoolExecutor(24) as pool:
+        assert all(pool.map(work, range(24)))
+
+
+DIE_AT_WRITE = """
+import os, sys
+left = int(sys.argv[1])
+def audit(event, arguments):
+    global left
+    if event in ("os.rename", "os.remove") or event == "open" and isinstance(arguments[0], int):
+        left -= 1
+        if left < 0:
+            os._exit(9)
+sys.addaudithook(audit)
+"""
+
+
+def test_a_rebuild_killed_at_any_write_loses_nothing(home):
+    stock(home)
+    transcript = append(home, "s", listing_record(home, {"loop": "Only the index has this."}))
+    refresh.rebuild(home.place)
+    transcript.unlink()
+    for writes in range(40):
+        home.skill("new", f"Feed a zebra {writes} times.")
+        code = home.run(sys.executable, "-B", "-c", DIE_AT_WRITE + REBUILD, writes).returncode
+        assert found(home, "zebra") == ["new"]
+        view = refresh.rebuild(home.place).view
+        assert view.named("loop").description == "Only the index has this."
+        assert len(view.names) == len(SKILLS) + 2
+        if code == 0:
+            break
+    assert (code, writes >= 6) == (0, True)
+    assert not list(home.tools.glob("*.tss-tmp"))

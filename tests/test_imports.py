@@ -1,0 +1,47 @@
+"""Speed is guarded by what gets imported, which does not flake on a busy machine."""
+
+import json
+import sys
+
+import pytest
+
+from tests.support.shelf import stock
+from tests.support.transcripts import append, inside, listing_record
+from tss.store import preferences, refresh
+
+SLOW = {"re", "json", "pathlib", "typing", "dataclasses", "collections", "enum", "functools"}
+SLOW |= {"subprocess", "orjson", "yaml", "typer", "platformdirs", "tss.store.refresh"}
+PROBE = """
+import sys
+sys.path[:] = {path!r}
+from {entry} import main
+main()
+print(*sys.modules, file=sys.stderr)
+"""
+
+
+@pytest.mark.parametrize(
+    ("entry", "event"),
+    [
+        ("tss.cli.tss_search", {}),
+        ("tss.hooks.main", {"hook_event_name": "SessionStart"}),
+        ("tss.hooks.main", {"hook_event_name": "SubagentStart"}),
+        (
+            "tss.hooks.main",
+            {"hook_event_name": "UserPromptSubmit", "prompt": "fill out these pdf forms"},
+        ),
+        ("tss.hooks.main", {"hook_event_name": "UserPromptSubmit", "prompt": "/invoice"}),
+    ],
+)
+def test_a_fresh_view_needs_nothing_slow(home, entry, event):
+    stock(home)
+    preferences.save(home.place, preferences.Preferences(pins=("invoice",)))
+    home.write(".claude.json", {"skillUsage": {"pdf-forms": {"usageCount": 1}}})
+    names = refresh.rebuild(home.place).view.names
+    append(home, "s", listing_record(home, dict.fromkeys(names, "…")))
+    code = PROBE.format(path=sys.path, entry=entry)
+    stdin = json.dumps({**event, "session_id": "s"})
+    done = home.run(sys.executable, "-I", "-S", "-c", code, "pdf", stdin=stdin, env=inside("s"))
+    assert done.stdout
+    assert "tss.host.place" in done.stderr.split()
+    assert not SLOW & set(done.stderr.split())
