@@ -1,4 +1,4 @@
-"""What the ranker knows about English: words to ignore or discount, and short forms."""
+"""Word lists: words to ignore or discount, and short forms."""
 
 from __future__ import annotations
 
@@ -14,6 +14,27 @@ wasn't we we'd we'll we're we've were weren't what when where whether which whil
 with won't would wouldn't you you'd you'll you're you've your yours yourself e.g i.e
 """
 STOPWORDS = frozenset(_FUNCTION_WORDS.split())
+
+# The commonest words of languages in Latin letters, by which a text's language is told.
+_OTHER_FUNCTION_WORDS = {
+    "Spanish": "al como con cuando de del el en es esta este la las lo los me mi para pero por que"
+    " se sin su un una y",
+    "Portuguese": "ao com como da das de do dos e em essa esse meu na no não o os ou para pra"
+    " quando que se um uma é",
+    "French": "au avec ce dans de des du en est et il je la le les mon ou pas pour quand que qui"
+    " sur un une à",
+    "German": "auf aus bei das dem den der die ein eine einen für ich im ist mal mit nicht oder und"
+    " von wenn wie wir zu zum",
+    "Italian": "che con da dei del della di e gli i il la le non per quando si un una è",
+    "Dutch": "aan bij de een en het ik met naar niet om te van voor wanneer wordt",
+    "Polish": "dla do gdy i jak jest lub na nie oraz się w z ze że",
+    "Turkish": "bir bu da de için ile olarak ve veya",
+    "Indonesian": "atau dan dari dengan di ini ke saat untuk yang",
+}
+FUNCTION_WORDS_BY_LANGUAGE = {
+    "English": STOPWORDS,
+    **{name: frozenset(words.split()) for name, words in _OTHER_FUNCTION_WORDS.items()},
+}
 
 # How people ask, rather than what they ask for. These count for less in a query.
 _CONVERSATIONAL_WORDS = """

@@ -1,0 +1,77 @@
+"""Which languages the skills are written in. Search matches words, so keywords must be in those."""
+
+from __future__ import annotations
+
+from tss.search.vocabulary import FUNCTION_WORDS_BY_LANGUAGE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+MAX_LANGUAGES = 3
+# A language is named when it has this share of the skills, or this many.
+MIN_SHARE, MIN_SKILLS = 0.1, 5
+SAMPLE_CHARS = 200
+# A text in another script still names its tools in Latin letters, so this share is enough.
+MIN_SCRIPT_SHARE = 0.2
+
+# First letter, last letter, and the language that most often uses the script.
+_SCRIPTS = (
+    ("\u0370", "\u03ff", "Greek"),
+    ("\u0400", "\u04ff", "Russian"),
+    ("\u0590", "\u05ff", "Hebrew"),
+    ("\u0600", "\u06ff", "Arabic"),
+    ("\u0900", "\u097f", "Hindi"),
+    ("\u0980", "\u09ff", "Bengali"),
+    ("\u0b80", "\u0bff", "Tamil"),
+    ("\u0e00", "\u0e7f", "Thai"),
+    ("\u1ea0", "\u1ef9", "Vietnamese"),
+    ("\u3040", "\u30ff", "Japanese"),
+    ("\u3400", "\u9fff", "Chinese"),
+    ("\uac00", "\ud7af", "Korean"),
+)
+# Languages that share a script with one above, and letters that only they use.
+_OWN_LETTERS = {"Russian": ("Ukrainian", "іїєґ"), "Arabic": ("Persian", "پچژگیک")}
+
+
+def languages(descriptions: Iterable[str]) -> list[str]:
+    """The main languages of these descriptions, commonest first. English if there is no text."""
+    counts: dict[str, int] = {}
+    for description in descriptions:
+        if description:
+            language = language_of(description)
+            counts[language] = counts.get(language, 0) + 1
+    enough = min(MIN_SHARE * sum(counts.values()), MIN_SKILLS)
+    main = [language for language in sorted(counts) if counts[language] >= enough]
+    main.sort(key=counts.__getitem__, reverse=True)
+    return main[:MAX_LANGUAGES] or ["English"]
+
+
+def in_words(names: Sequence[str]) -> str:
+    """`Korean`, `English or Korean`, `English, Korean or Thai`."""
+    *first, last = names
+    return f"{', '.join(first)} or {last}" if first else last
+
+
+def language_of(text: str) -> str:
+    """By its script, or for Latin letters by its function words. English when nothing tells."""
+    sample = text[:SAMPLE_CHARS].lower()
+    if not sample.isascii() and (language := _by_script(sample)):
+        return language
+    words = set(sample.replace(",", " ").split())
+    votes = {name: len(words & known) for name, known in FUNCTION_WORDS_BY_LANGUAGE.items()}
+    best = max(votes, key=votes.__getitem__)
+    # One word proves nothing: "Die" and "DE" occur in English.
+    return best if votes[best] >= 2 else "English"
+
+
+def _by_script(sample: str) -> str:
+    counts = {name: sum(first <= c <= last for c in sample) for first, last, name in _SCRIPTS}
+    if counts["Japanese"]:  # Kana, which Japanese mixes with Chinese characters.
+        counts["Japanese"] += counts.pop("Chinese")
+    counts["Vietnamese"] *= 3  # About one letter in seven is its own. The rest are plain Latin.
+    language = max(counts, key=counts.__getitem__)
+    if counts[language] <= MIN_SCRIPT_SHARE * sum(map(str.isalpha, sample)):
+        return ""
+    relative, letters = _OWN_LETTERS.get(language, ("", ""))
+    return relative if any(letter in sample for letter in letters) else language
