@@ -8,8 +8,8 @@ from tests.support.home import REPO
 from tests.support.installed import install
 from tss.common.errors import TssError
 from tss.doctor import skill_files as skill_checks
+from tss.doctor.codes import CODES
 from tss.doctor.diagnosis import diagnose
-from tss.host import loader
 from tss.store import preferences
 
 SKILL = "---\ndescription: Text.\n---\nWork.\n"
@@ -162,7 +162,7 @@ def test_a_miss_suggests_and_an_ambiguous_name_is_refused(home):
 
 def codes_in_the_source():
     """Words shaped like a code, wherever they are passed on to become a finding's."""
-    codes = {*loader._SKIPS, *skill_checks._MISREADINGS, "yaml-limit"}
+    codes = {*(key.partition("/")[0] for key in CODES), *skill_checks._MISREADINGS, "yaml-limit"}
     for path in (REPO / "src").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):

@@ -13,7 +13,7 @@ from tss.common.text import count, flatten
 from tss.host.place import Place
 
 if TYPE_CHECKING:
-    from tss.host.model import Finding
+    from tss.doctor.codes import Finding
 
 _STYLES = {"error": "bold red", "warning": "bold yellow"}
 

@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tss.common.text import count, flatten, folded
-from tss.host.model import Discovery, Finding
+from tss.doctor.codes import Finding
+from tss.host.discovery import Discovery
 from tss.host.place import Place
 from tss.search.groups import near_duplicates
 from tss.skill import Skill

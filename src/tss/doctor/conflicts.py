@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from tss.host.model import Finding
+from tss.doctor.codes import Finding
 from tss.host.settings import Layer, effective
 from tss.install.entries import CAP, DENY_LISTING, rules_in
 from tss.store.preferences import Preferences

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from tss.common.errors import TssError
 from tss.common.progress import Progress
 from tss.common.text import count, flatten
+from tss.doctor.codes import Finding
 from tss.doctor.collisions import collision_findings, duplicate_findings
 from tss.doctor.health import install_findings
 from tss.doctor.skill_files import skill_findings
 from tss.doctor.subagents import subagent_findings
 from tss.doctor.visibility import obstacles, out_of_reach
-from tss.host.discovery import discover
-from tss.host.model import Discovery, Finding
+from tss.host.discovery import Discovery, discover
 from tss.host.place import Place
 from tss.search.names import resolve
 from tss.skill import Skill

@@ -11,8 +11,8 @@ from tss.common.errors import TssError
 from tss.common.files import read_or_none
 from tss.common.text import count, flatten, shorten
 from tss.doctor import conflicts
+from tss.doctor.codes import Finding
 from tss.doctor.index_file import index_findings
-from tss.host.model import Finding
 from tss.host.place import Place
 from tss.host.settings import Layer, effective, read_layers, user_layer
 from tss.install import entries, launchers, library, receipt, selftest

@@ -3,7 +3,7 @@
 import os
 
 from tss.common.errors import TssError
-from tss.host.model import Finding
+from tss.doctor.codes import Finding
 from tss.host.place import Place
 from tss.store.record import SET_ASIDE_PREFIX, load
 

@@ -6,14 +6,15 @@ import os
 from collections.abc import Iterator
 
 from tss.common.text import count, shorten
+from tss.doctor.codes import Finding, finding
 from tss.host import hostyaml
+from tss.host.discovery import Discovery
 from tss.host.disk import Disk, entries
 from tss.host.loader import SYNCED_FOLDER
-from tss.host.model import Discovery, Finding
 from tss.host.place import Place
 from tss.host.plugins import MANIFEST
 from tss.host.project import git_root
-from tss.host.scan import SKILL_FILE, dead_link
+from tss.host.scan import SKILL_FILE
 from tss.skill import Skill
 
 MAX_CATEGORY_DEPTH = 3  # How far below a folder without a SKILL.md to look for misplaced skills.
@@ -90,7 +91,7 @@ def _folder_finding(folder: str, known: set[str]) -> Finding | None:
         message = "Claude Code skips this folder: it cannot be read."
         return _warning("unreadable", folder, message, "Check its permissions.")
     if os.path.islink(file):
-        return dead_link(file)
+        return finding("dead-link", file)
     for entry in entries(folder):
         if entry.name.lower().strip().startswith(("skill.md", "skills.md", "skill.markdown")):
             message = f"Claude Code skips `{entry.name}`: it reads only `{SKILL_FILE}`."
@@ -119,7 +120,7 @@ def _layout_findings(folder: str, known: set[str]) -> Iterator[Finding | None]:
     for entry in entries(folder):
         name = entry.name.lower()
         if not os.path.exists(entry.path):
-            yield dead_link(entry.path) if entry.is_symlink() else None
+            yield finding("dead-link", entry.path) if entry.is_symlink() else None
         elif os.path.isdir(entry.path):
             if name != SYNCED_FOLDER and name[0] != ".":
                 yield _folder_finding(entry.path, known)
@@ -153,7 +154,8 @@ def _foreign_findings(place: Place, discovery: Discovery, known: set[str]) -> It
 def skill_findings(place: Place, discovery: Discovery) -> list[Finding]:
     """Every skill file and plugin that does not reach the model as its author meant, by path."""
     known = {os.path.realpath(s.path) for s in discovery.skills if s.path}
-    findings = [*discovery.skipped, *_foreign_findings(place, discovery, known)]
+    findings = [finding(each.code, each.subject, **each.details) for each in discovery.skipped]
+    findings += _foreign_findings(place, discovery, known)
     for skill in discovery.skills:
         if skill.unlisted not in ("shadowed", "off") and not skill.stub:
             findings += _file_findings(skill)

@@ -10,10 +10,10 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
+from tss.doctor.codes import Finding
 from tss.host import frontmatter, hostyaml, intent
 from tss.host.disk import Disk, entries, read_regular
 from tss.host.manifest import as_list
-from tss.host.model import Finding
 from tss.host.place import Place
 from tss.host.plugins import load_plugins
 from tss.host.project import project_folders

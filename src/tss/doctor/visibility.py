@@ -6,8 +6,8 @@ import os
 from collections.abc import Iterator
 from copy import copy
 
+from tss.doctor.codes import Finding
 from tss.host.disk import Disk, entries
-from tss.host.model import Finding
 from tss.host.place import Place
 from tss.host.plugins import folder_switch, load_plugins
 from tss.host.rules import apply_deny_rules

@@ -8,21 +8,31 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from types import MappingProxyType
 
+from tss.common.stamps import Watch
 from tss.host import frontmatter, plugin_skills, rules, scan, settings
 from tss.host.cleanup import as_listed
 from tss.host.disk import Disk
 from tss.host.loader import SYNCED_FOLDER, Loader, Reader, shadow
-from tss.host.model import Discovery
 from tss.host.place import Place
 from tss.host.plugins import MANIFEST, folder_switch, load_plugins
+from tss.host.problems import Problem
 from tss.host.project import project_folders
 from tss.host.synced import synced_skills
 from tss.skill import Facts, Skill, Source
 
 # Watching for a manifest in each of the user's skills doubles the `stat`s of every search.
 MAX_WATCHED_FOR_MANIFEST = 500
+
+
+@dataclass
+class Discovery:
+    skills: list[Skill] = field(default_factory=list)  # In the host's order, losers included.
+    watch: Watch = field(default_factory=Watch)
+    folders: list[str] = field(default_factory=list)  # Every folder of skills that was read.
+    skipped: list[Problem] = field(default_factory=list)  # Files and plugins that do not load.
 
 
 def _read_afresh(path: str, _stamp: int) -> Facts:

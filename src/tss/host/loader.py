@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from tss.host import frontmatter
 from tss.host.cleanup import as_listed
 from tss.host.disk import Disk
-from tss.host.model import Finding
+from tss.host.problems import Problem
 from tss.host.scan import File
 from tss.skill import Facts, Skill, Source
 
@@ -21,22 +21,6 @@ SYNCED_PREFIX = "anthropic-skills"
 
 _ORDINARY_NAME = re.compile(r"[\w.-]+(?::[\w.-]+)?", re.ASCII)
 _ALIAS = re.compile(r"[\w.:-]{1,256}")
-_SKIPS = {
-    "unreadable": ("it cannot be read", "Check its permissions."),
-    "not-a-file": ("it is a folder, a pipe or a device", "Replace it with a Markdown file."),
-    "file-too-large": (
-        "it is over the size limit of about 1 MB",
-        "Move reference material into files beside it.",
-    ),
-    "frontmatter-too-large": ("its frontmatter is over 64 KiB", "Move that text into the body."),
-    "yaml-cycle": ("a YAML alias in it refers to itself", "Remove that alias."),
-    "bad-name": (
-        "its name holds `<`, `>`, an invisible character, or a stray space or colon",
-        "Rename it, with letters, digits and hyphens.",
-    ),
-    "reserved-name": ("its name is reserved for skills synced from claude.ai", "Rename it."),
-    "link-leaves-plugin": ("it is a link out of its plugin", "Copy it into the plugin."),
-}
 
 
 def _is_well_formed(name: str) -> bool:
@@ -57,16 +41,14 @@ class Loader:
 
     disk: Disk
     read: Reader
-    skipped: list[Finding] = field(default_factory=list)
+    skipped: list[Problem] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)
     _first_paths: dict[int, list[str]] = field(default_factory=dict)  # By inode.
     # Commands, and a project's skills. A plugin may list the same file again.
     _open_to_plugins: set[str] = field(default_factory=set)
 
     def skip(self, path: str, code: str) -> None:
-        reason, remedy = _SKIPS[code]
-        message = f"Claude Code skips this file: {reason}."
-        self.skipped.append(Finding("warning", code, path, message, remedy))
+        self.skipped.append(Problem(code, path))
 
     def facts(self, file: File, limit_bytes: int = frontmatter.MAX_FILE_BYTES) -> Facts | None:
         facts = self.read(file.path, file.stamp)

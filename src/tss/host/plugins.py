@@ -11,8 +11,8 @@ from tss.common.errors import TssError
 from tss.common.lightjson import as_object
 from tss.host import manifest as schema
 from tss.host.disk import Disk, is_inside
-from tss.host.model import Finding
 from tss.host.place import Place
+from tss.host.problems import Problem
 from tss.host.project import git_root, main_checkout
 from tss.host.settings import Layer, merged
 
@@ -194,13 +194,13 @@ def load_plugins(
     enabled: Mapping[str, object],
     folders: Sequence[str],
     disk: Disk,
-    skipped: list[Finding],
+    skipped: list[Problem],
 ) -> list[Plugin]:
     """The plugins that load. `folders` are the user's skill folders that hold a manifest."""
 
     def leave_out(subject: str, error: TssError) -> None:
-        message = f"Claude Code does not load this plugin: {error}."
-        skipped.append(Finding("warning", "plugin-not-loaded", subject, message, error.remedy))
+        details = {"reason": str(error), "remedy": error.remedy}
+        skipped.append(Problem("plugin-not-loaded", subject, details))
 
     marketplaces = _Marketplaces(place, layers, disk)
     loaded: dict[str, Plugin] = {}

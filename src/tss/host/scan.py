@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tss.common.stamps import ABSENT, stamp_of
 from tss.host.disk import Disk
-from tss.host.model import Finding
+from tss.host.problems import Problem
 
 SKILL_FILE = "SKILL.md"
 MAX_COMMAND_DEPTH = 64
@@ -33,11 +33,6 @@ class File(NamedTuple):
 def _dictionary_order(named: File | os.DirEntry[str]) -> bytes:
     name = named.name.encode("utf-8", "surrogatepass")
     return name.lower().translate(_COLLATION) + b"\0" + name.swapcase()
-
-
-def dead_link(path: str) -> Finding:
-    message = "This link leads nowhere, or back to itself, so Claude Code skips it."
-    return Finding("warning", "dead-link", path, message, "Point it at its target, or delete it.")
 
 
 def look_at(disk: Disk, name: str, path: str, linked: bool = False) -> File | None:
@@ -66,7 +61,7 @@ def skill_files(disk: Disk, folders: list[os.DirEntry[str]]) -> list[File]:
 
 
 def command_files(
-    disk: Disk, folder: str, skipped: list[Finding], *, in_plugin: bool = False
+    disk: Disk, folder: str, skipped: list[Problem], *, in_plugin: bool = False
 ) -> list[File]:
     """Every command under `folder`. A plugin's differ: links are not followed, `.MD` counts,
     and a SKILL.md hides the folders beside it as well as the files."""
@@ -81,14 +76,10 @@ def command_files(
             return
         visited.add(real)
         if len(parts) > MAX_COMMAND_DEPTH:
-            message = f"tss reads commands at most {MAX_COMMAND_DEPTH} folders deep."
-            skipped.append(Finding("warning", "folder-too-deep", here, message, "Move them up."))
+            skipped.append(Problem("folder-too-deep", here, {"limit": str(MAX_COMMAND_DEPTH)}))
             return
         if not os.access(here, os.R_OK | os.X_OK) and os.path.isdir(here):
-            message = "Claude Code finds no commands in this folder: it cannot be read."
-            skipped.append(
-                Finding("warning", "unreadable", here, message, "Check its permissions.")
-            )
+            skipped.append(Problem("unreadable/folder", here))
         held = [entry for entry in disk.entries(here) if not (in_plugin and entry.is_symlink())]
         files = list(filter(is_command, held))
         skill = next((entry for entry in files if entry.name.lower() == "skill.md"), None)
@@ -103,7 +94,7 @@ def command_files(
                 if entry.name != "node_modules":
                     yield from walk(entry.path, (*parts, entry.name))
             elif entry.is_symlink() and not disk.exists(entry.path):
-                skipped.append(dead_link(entry.path))
+                skipped.append(Problem("dead-link", entry.path))
 
     # `a/b.md` and `a:b.md` have one name, and the first path keeps it.
     return sorted(filter(None, walk(folder, ())), key=lambda f: (_dictionary_order(f), f.path))

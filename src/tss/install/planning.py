@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tss.common.files import read_or_none
-from tss.host.model import Discovery
+from tss.host.discovery import Discovery
 from tss.host.place import STUB_NAME, Place
 from tss.host.settings import Layer, read_layers
 from tss.install import entries, launchers, library, links, receipt, settings_file, stub

@@ -13,8 +13,8 @@ from tss.context import favourites
 from tss.context.wording import pointer
 from tss.host import budget
 from tss.host.budget import Listing, Window
+from tss.host.discovery import Discovery
 from tss.host.frontmatter import facts_of
-from tss.host.model import Discovery
 from tss.host.place import STUB_NAME, Place
 from tss.host.settings import Layer, effective, merged, read_layers, user_layer
 from tss.host.usage import by_use, skill_usage

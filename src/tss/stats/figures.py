@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from tss.common.progress import Progress
-from tss.host.model import Discovery
+from tss.host.discovery import Discovery
 from tss.host.place import Place
 from tss.host.usage import skill_usage
 from tss.skill import Skill

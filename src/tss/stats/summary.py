@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tss.common.text import count
-from tss.host.model import Discovery
+from tss.host.discovery import Discovery
 from tss.host.place import Place
 from tss.skill import Skill
 from tss.stats.cost import NO_LISTING_GROWTH_CHARS, Cost, costs, estimated_tokens, listed_skills

@@ -8,9 +8,9 @@ from tss.common import bulkjson
 from tss.common.errors import TssError
 from tss.common.progress import Progress
 from tss.common.stamps import stamp
+from tss.host.discovery import Discovery
 from tss.host.executable import find_cli
 from tss.host.listing import read_listing
-from tss.host.model import Discovery
 from tss.host.place import Place
 from tss.host.transcripts import LISTING_MARKER, Scan, transcript_paths
 from tss.store.record import Index

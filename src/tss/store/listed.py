@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 
+from tss.host.discovery import Discovery
 from tss.host.listing import CUT_MARK, Listing, is_complete, read_listing
-from tss.host.model import Discovery
 from tss.host.place import Place
 from tss.host.scan import SKILL_FILE
 from tss.host.transcripts import LISTING_MARKER, Scan

@@ -11,9 +11,8 @@ from tss.common.errors import TssError
 from tss.common.locking import Lock
 from tss.common.progress import Progress, unreported
 from tss.common.stamps import stamp
-from tss.host.discovery import discover
+from tss.host.discovery import Discovery, discover
 from tss.host.frontmatter import read_facts
-from tss.host.model import Discovery
 from tss.host.place import Place
 from tss.skill import Facts, Skill
 from tss.store import background, documents, gather, preferences, record
