@@ -267,3 +267,29 @@ def test_in_a_linked_home_the_settings_do_not_conflict_with_themselves(home):
     (home.root / "link").symlink_to(home.path)
     done = install(home, "--dry-run", env={"HOME": str(home.root / "link")}, cwd=home.path)
     assert "beats" not in done.stderr
+
+
+def test_no_cap_gives_back_the_users_own_cap_until_a_cap_is_asked_for_again(home):
+    home.write(".claude/settings.json", ORIGINAL)
+    (home.config / ".git").mkdir()
+    assert "`--no-cap`" in install(home).stderr
+
+    assert (
+        "--no-cap" not in install(home, "--no-cap", "--budget", "3000", "--agent-budget=9").stderr
+    )
+    install(home)
+    assert settings(home)[CAP] == 200
+    stored = json.loads((home.tools / "preferences.json").read_bytes())
+    assert (stored["cap"], stored["budget"], stored["agent_budget"]) == (None, 3000, 9)
+
+    install(home, "--cap", "1")
+    assert settings(home)[CAP] == 1
+    uninstall(home)
+    assert home.settings.read_bytes() == ORIGINAL
+
+
+@pytest.mark.parametrize("flags", ["--budget=999", "--agent-budget=-1", "--no-cap --cap=2"])
+def test_options_that_make_no_sense_are_wrong_usage(home, flags):
+    assert run_install(home, *flags.split()).returncode == 2
+    assert home.tss("install", *flags.split()).returncode == 2
+    assert os.listdir(home.config) == ["skills"]

@@ -82,7 +82,7 @@ def stop_at(home, number, fault, action):
 
 
 def do_install(home, **options):
-    install(home.place, **{"cap": None, "suggest": None, "listing": None, **options}, dry_run=False)
+    install(home.place, options, dry_run=False)
 
 
 def do_uninstall(home):

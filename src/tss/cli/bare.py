@@ -5,6 +5,8 @@ from __future__ import annotations
 import argparse
 import io
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 
 from tss.cli import setup_output
 from tss.common.errors import TssError
@@ -12,13 +14,18 @@ from tss.common.text import printable
 from tss.host.place import Place
 from tss.install import guard, library
 from tss.install.uninstall import uninstall
+from tss.store.preferences import MIN_BUDGET_CHARS
 
 # JavaScript's largest exact integer.
-MAX_CAP = 2**53 - 1
+MAX_NUMBER = 2**53 - 1
 
 HELP = {
-    "install": "Cap the skill listing, index every skill and add the hooks. Options persist.",
+    "install": "Index every skill, and fit the skill listing to a budget. Options persist.",
     "cap": "Characters of each description that stay in the listing. At first 1: names only.",
+    "no_cap": "Set no cap, so that any failure of tss gives the stock listing. --cap N undoes it.",
+    "budget": "Characters for the listing, the rule to search and the pins. At first 8000.",
+    "agent_budget": "Characters for the listing of subagent types. At first 0: left as it is.",
+    "mod": "Install the mod, which fits the listing to the budget. At first on.",
     "suggest": "Offer Claude up to three matching skills with each prompt. At first on.",
     "listing": "Keep the Skill tool and its listing. At first on; off pays from about 450 skills.",
     "dry_run": "Show what would change, and change nothing.",
@@ -27,20 +34,26 @@ HELP = {
 }
 
 
-def _cap(word: str) -> int:
-    try:
-        if 1 <= int(word) <= MAX_CAP:
-            return int(word)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{word!r} is not a whole number of at least 1")
+def _number_from(least: int) -> Callable[[str], int]:
+    def parse(word: str) -> int:
+        with suppress(ValueError):
+            if least <= int(word) <= MAX_NUMBER:
+                return int(word)
+        raise argparse.ArgumentTypeError(f"{word!r} is not a whole number of at least {least}")
+
+    return parse
 
 
 def parser(command: str, program: str) -> argparse.ArgumentParser:
     result = argparse.ArgumentParser(program, description=HELP[command], allow_abbrev=False)
     if command == "install":
-        result.add_argument("--cap", type=_cap, metavar="N", help=HELP["cap"])
-        for name in ("suggest", "listing"):
+        caps = result.add_mutually_exclusive_group()
+        caps.add_argument("--cap", type=_number_from(1), metavar="N", help=HELP["cap"])
+        caps.add_argument("--no-cap", action="store_true", help=HELP["no_cap"])
+        for name, least in (("budget", MIN_BUDGET_CHARS), ("agent_budget", 0)):
+            flag = "--" + name.replace("_", "-")
+            result.add_argument(flag, type=_number_from(least), metavar="N", help=HELP[name])
+        for name in ("mod", "suggest", "listing"):
             result.add_argument(f"--{name}", action=argparse.BooleanOptionalAction, help=HELP[name])
     else:
         result.add_argument("--keep-cap", action="store_true", help=HELP["keep_cap"])
@@ -48,9 +61,12 @@ def parser(command: str, program: str) -> argparse.ArgumentParser:
     return result
 
 
-def run_install(
-    *, cap: int | None, suggest: bool | None, listing: bool | None, dry_run: bool
-) -> None:
+def run_install(*, dry_run: bool, no_cap: bool, **flags: int | bool | None) -> None:
+    """`flags` are named as in Preferences. One that is None keeps its stored value."""
+    options: dict[str, int | bool | None] = {k: v for k, v in flags.items() if v is not None}
+    if no_cap:
+        options["cap"] = None
+
     def announce(label: str, done: int, total: int) -> None:
         print(f"{label}...", file=sys.stderr, flush=True)
 
@@ -65,9 +81,7 @@ def run_install(
         from tss.install.install import install
 
         with console.progress() as progress:
-            outcome = install(
-                place, cap=cap, suggest=suggest, listing=listing, dry_run=dry_run, progress=progress
-            )
+            outcome = install(place, options, dry_run=dry_run, progress=progress)
         setup_output.show_install(place, outcome, dry_run=dry_run)
 
 

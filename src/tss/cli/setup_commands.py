@@ -6,24 +6,45 @@ from typing import Annotated, Optional
 import typer
 
 from tss.cli import bare
-from tss.cli.bare import HELP, MAX_CAP
+from tss.cli.bare import HELP, MAX_NUMBER
+from tss.store.preferences import MIN_BUDGET_CHARS
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help=HELP["dry_run"])]
 
 
 def install(
     cap: Annotated[
-        Optional[int], typer.Option(min=1, max=MAX_CAP, metavar="N", help=HELP["cap"])
+        Optional[int], typer.Option(min=1, max=MAX_NUMBER, metavar="N", help=HELP["cap"])
     ] = None,
+    no_cap: Annotated[bool, typer.Option("--no-cap", help=HELP["no_cap"])] = False,
+    budget: Annotated[
+        Optional[int],
+        typer.Option(min=MIN_BUDGET_CHARS, max=MAX_NUMBER, metavar="N", help=HELP["budget"]),
+    ] = None,
+    agent_budget: Annotated[
+        Optional[int], typer.Option(min=0, max=MAX_NUMBER, metavar="N", help=HELP["agent_budget"])
+    ] = None,
+    mod: Annotated[Optional[bool], typer.Option(help=HELP["mod"])] = None,
     suggest: Annotated[Optional[bool], typer.Option(help=HELP["suggest"])] = None,
     listing: Annotated[Optional[bool], typer.Option(help=HELP["listing"])] = None,
     dry_run: DryRun = False,
 ) -> None:
-    """Cap the skill listing, index every skill and add the hooks.
+    """Index every skill, and fit the skill listing to a budget.
 
     Options persist until you change them. Run it again to upgrade or to repair.
     """
-    bare.run_install(cap=cap, suggest=suggest, listing=listing, dry_run=dry_run)
+    if no_cap and cap is not None:
+        raise typer.BadParameter("not allowed with --cap.", param_hint="--no-cap")
+    bare.run_install(
+        cap=cap,
+        no_cap=no_cap,
+        budget=budget,
+        agent_budget=agent_budget,
+        mod=mod,
+        suggest=suggest,
+        listing=listing,
+        dry_run=dry_run,
+    )
 
 
 def uninstall(

@@ -160,7 +160,8 @@ def show_install(place: Place, outcome: InstallOutcome, *, dry_run: bool) -> Non
     switch = {True: "on", False: "off"}
     _write("")
     _say(
-        f"{count(len(offered), 'skill')} {'found' if dry_run else 'indexed'}. Cap {chosen.cap}, "
+        f"{count(len(offered), 'skill')} {'found' if dry_run else 'indexed'}. "
+        f"Budget {chosen.budget:,}, mod {switch[chosen.mod]}, cap {chosen.cap or 'off'}, "
         f"suggestions {switch[chosen.suggest]}, listing {switch[chosen.listing]}."
     )
     lines = summary.before_and_after(place, outcome.discovery, chosen)

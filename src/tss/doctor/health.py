@@ -65,7 +65,7 @@ def _entries(place: Place, layers: Sequence[Layer], chosen: Preferences) -> Iter
             yield Finding("error", "hook-missing", place.settings, message, _INSTALL)
         else:
             yield Finding("warning", "hook-missing", place.settings, message, _INSTALL)
-    if cap != chosen.cap:
+    if chosen.cap and cap != chosen.cap:
         message = f"tss set the cap to {chosen.cap}, but it is now {cap or 'unset'}."
         remedy = "Run `tss install` to set it again, with `--cap N` if you want another."
         yield Finding("warning", "cap-changed", place.settings, message, remedy)

@@ -25,7 +25,7 @@ _NODE_COMMAND = re.compile(r"""skill-tools[/\\][^\s"']+\.mjs\b""")
 
 @dataclass(frozen=True)
 class Wanted:
-    cap: int
+    cap: int | None
     rules: Mapping[str, Sequence[str]]  # "allow" or "deny" -> rules.
     groups: Mapping[str, dict[str, Any]]  # Event -> a matcher group with our one handler.
 
@@ -220,7 +220,11 @@ def add(text: str | None, claims: Claims, wanted: Wanted) -> tuple[str, Claims]:
     editor = _Editor(text if text and text.strip() else "{}\n", claims)
     if editor.text != text:
         editor.claims.containers[""] = text
-    editor.set_cap(wanted.cap)
+    if wanted.cap is None:
+        editor.restore_cap()
+        editor.claims.caps = []
+    else:
+        editor.set_cap(wanted.cap)
     editor.set_rules(wanted.rules)
     editor.set_hooks(wanted.groups)
     editor.tidy()

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
+from typing import Any
 
 from tss.common.errors import TssError
 from tss.common.files import read_or_none, write_atomically
@@ -19,6 +20,7 @@ from tss.install import (
     launchers,
     library,
     links,
+    mod,
     planning,
     receipt,
     selftest,
@@ -48,6 +50,7 @@ def _rehearse(place: Place, outcome: InstallOutcome, progress: Progress) -> None
         n.replace(place.short(folder), place.short(place.tools)) for n in outcome.notes
     ]
     planning.stub_content(place, outcome)
+    planning.mod_folder(place, outcome)
 
 
 def _write_launchers(folder: str, plan: Plan) -> None:
@@ -112,7 +115,7 @@ def _add_conveniences(place: Place, plan: Plan, outcome: InstallOutcome) -> None
         except OSError as error:
             outcome.changes = [change for change in outcome.changes if change[1] != path]
             outcome.warnings.append(f"Could not write {place.short(path)}: {error.strerror}.")
-            if path != place.stub:
+            if path in plan.links:
                 outcome.command_folder = place.bin
 
     with optional(place.stub):
@@ -121,12 +124,20 @@ def _add_conveniences(place: Place, plan: Plan, outcome: InstallOutcome) -> None
             stub.remove(place)
         elif read_or_none(place.stub) != content:
             write_atomically(place.stub, content, mode=0o644)
+    folder = planning.mod_folder(place, outcome)
+    for other in mod.folders(place):
+        with optional(str(other)):
+            if other == folder:
+                mod.write(other)
+            elif mod.is_in(other):
+                mod.remove(other)
     for link in plan.links:
         with optional(link):
             links.make(place, link)
 
 
 def _apply(place: Place, plan: Plan, outcome: InstallOutcome, progress: Progress) -> None:
+    guard.sweep(*(str(folder / name) for folder in mod.folders(place) for name in mod.FILES))
     guard.sweep(place.stub, place.preferences, *receipt.paths_of(place, plan.receipt.state_dir))
     # Until the new launchers are proven, the receipt goes on naming the library in use.
     earlier = planning.earlier_receipt(place)
@@ -149,15 +160,13 @@ def _apply(place: Place, plan: Plan, outcome: InstallOutcome, progress: Progress
 
 def install(
     place: Place,
+    options: Mapping[str, Any],
     *,
-    cap: int | None,
-    suggest: bool | None,
-    listing: bool | None,
     dry_run: bool,
     progress: Progress = unreported,
 ) -> InstallOutcome:
-    """Install or upgrade. An option that is None keeps its stored value."""
-    outcome = InstallOutcome(planning.choose(place, cap, suggest, listing))
+    """Install or upgrade. An option that is not given keeps its stored value."""
+    outcome = InstallOutcome(planning.choose(place, options))
     wanted = planning.wanted_entries(
         place, outcome.preferences, launchers.real_python(), windows=os.name == "nt"
     )

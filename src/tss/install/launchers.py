@@ -7,6 +7,7 @@ import os
 import re
 import shlex
 import sys
+from pathlib import PureWindowsPath
 from typing import Any
 
 from tss.install.library import TEMPLATES
@@ -23,7 +24,7 @@ _MODULES = {
     "tss-search": "tss.cli.tss_search",
     "tss-hook": "tss.hooks.main",
 }
-NAMES = (*_MODULES, "tss.cmd", "tss-search.ps1", "tss-hook.py")
+NAMES = (*_MODULES, "tss.cmd", "tss-search.ps1", "tss-hook.py", "tss-hook.json")
 
 
 def real_python() -> str:
@@ -73,6 +74,7 @@ def render(python: str, library: str, *, windows: bool) -> dict[str, bytes]:
     files = {name: os.fsencode(fill("launcher.sh", name, *words)) for name in ("tss-search", "tss")}
     if not windows:
         return {**files, "tss-hook": os.fsencode(fill("hook.sh", "tss-hook", *words))}
+    bin_folder = str(PureWindowsPath(library).parent.parent / "bin")
     batch = fill("launcher.cmd", "tss", python.replace("%", "%%")).replace("\n", "\r\n")
     # PowerShell takes curly single quotes for straight ones.
     literal = "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", python) + "'"
@@ -80,6 +82,7 @@ def render(python: str, library: str, *, windows: bool) -> dict[str, bytes]:
         **files,
         "tss.cmd": batch.encode("oem" if os.name == "nt" else "cp437", "replace"),
         "tss-search.ps1": fill("launcher.ps1", "tss-search", literal).encode("utf-8-sig"),
+        "tss-hook.json": json.dumps(hook_command(bin_folder, python, windows=True)).encode(),
         "tss-hook.py": fill("hook.py.in", "tss-hook", library=ascii(library)).encode("ascii"),
     }
 

@@ -66,7 +66,9 @@ def dependency_files(place: Place, progress: Progress) -> AbstractContextManager
 
 def _own_files() -> Files:
     files = {f"tss/{path.relative_to(PACKAGE).as_posix()}": path for path in PACKAGE.rglob("*.py")}
-    files.update({f"tss/install/hooks/{p.name}": p for p in TEMPLATES.glob("[!.]*") if p.is_file()})
+    for path in TEMPLATES.rglob("[!.]*"):
+        if path.is_file():
+            files[f"tss/install/hooks/{path.relative_to(TEMPLATES).as_posix()}"] = path
     return files
 
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from tss.common.files import read_or_none
 from tss.host.discovery import Discovery
 from tss.host.place import STUB_NAME, Place
 from tss.host.settings import Layer, read_layers
-from tss.install import entries, launchers, library, links, receipt, settings_file, stub
+from tss.install import entries, launchers, library, links, mod, receipt, settings_file, stub
 from tss.install.dependencies import Files
 from tss.install.entries import Claims, Wanted
 from tss.install.library import Library
@@ -47,19 +49,11 @@ def wanted_entries(place: Place, chosen: Preferences, python: str, *, windows: b
     allow = [entries.ALLOW_BASH, entries.ALLOW_POWERSHELL] if windows else [entries.ALLOW_BASH]
     rules = {"allow": allow, "deny": [] if chosen.listing else [entries.DENY_LISTING]}
     command = launchers.hook_command(place.bin, python, windows=windows)
-    return Wanted(chosen.cap or 1, rules, launchers.hook_groups(command))
+    return Wanted(chosen.cap, rules, launchers.hook_groups(command))
 
 
-def choose(
-    place: Place, cap: int | None, suggest: bool | None, listing: bool | None
-) -> Preferences:
-    stored = preferences.load(place)
-    return Preferences(
-        stored.cap if cap is None else cap,
-        stored.suggest if suggest is None else suggest,
-        stored.listing if listing is None else listing,
-        stored.pins,
-    )
+def choose(place: Place, options: Mapping[str, Any]) -> Preferences:
+    return Preferences(**{**vars(preferences.load(place)), **options})
 
 
 def new_folders(place: Place) -> list[str]:
@@ -134,12 +128,42 @@ def stub_content(place: Place, outcome: InstallOutcome) -> bytes | None:
     return stub.content()
 
 
+def _how_shared(place: Place) -> str:
+    """Why settings.json may reach other machines, or ""."""
+    target = Path(place.settings).resolve()
+    if os.path.islink(place.settings) or os.path.islink(place.config):
+        return f"linked to {place.short(str(target))}"
+    if any(os.path.lexists(folder / ".git") for folder in target.parents):
+        return "under git"
+    return ""
+
+
+def mod_folder(place: Place, outcome: InstallOutcome) -> Path | None:
+    """Where the mod should be. None: there should be none."""
+    beside_stub, spare = mod.folders(place)
+    if not outcome.preferences.mod:
+        folder = None
+    elif not stub.rival(place, outcome.discovery.skills):
+        folder = beside_stub
+    elif mod.has_room_in(spare):
+        folder = spare
+    else:
+        outcome.warnings.append(f"{place.short(str(spare))} is taken, so the mod was left out.")
+        folder = None
+    for other in mod.folders(place):
+        if other != folder and mod.is_in(other):
+            outcome.changes.append(("remove the mod from", str(other)))
+    if folder and mod.outdated(folder):
+        outcome.changes.append(("write the mod in", str(folder)))
+    return folder
+
+
 def advise(
     place: Place, file: SettingsFile, text: str, claims: Claims, outcome: InstallOutcome
 ) -> None:
     """`text` is the file as install would leave it, and `claims` are those from before."""
     cap = file.values.get(entries.CAP)
-    if cap not in (None, outcome.preferences.cap, *claims.caps):
+    if outcome.preferences.cap and cap not in (None, outcome.preferences.cap, *claims.caps):
         outcome.notes.append(
             f"Your own cap of {cap:.0f} gives way until you uninstall. `--cap {cap:.0f}` keeps it."
         )
@@ -148,11 +172,11 @@ def advise(
             "Taking over from the Node version: its hook is replaced, and its cap will go when "
             "you uninstall. Its .mjs files are left for you to delete."
         )
-    if os.path.islink(place.settings) or os.path.islink(place.config):
+    if outcome.preferences.cap and (sharing := _how_shared(place)):
         outcome.warnings.append(
-            f"{file.name} is linked to {place.short(os.path.realpath(place.settings))}. "
-            "Synced settings carry the cap to machines without tss, where skills then have no "
-            "descriptions and no search."
+            f"{file.name} is {sharing}. "
+            "Shared settings carry the cap to machines without tss, where skills then have no "
+            "descriptions and no search. `--no-cap` leaves the cap out."
         )
     if text != file.text and not file.writable:
         outcome.warnings.append(f"{file.name} is read-only, so install would stop.")

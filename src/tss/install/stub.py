@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
 from tss.common import lightjson
-from tss.common.files import TEMPORARY_SUFFIX, read_or_none
+from tss.common.files import read_or_none
 from tss.host.place import STUB_NAME, Place, is_stub
+from tss.install import mod
 from tss.install.library import TEMPLATES
 from tss.skill import Skill
 
@@ -42,13 +44,10 @@ def rival(place: Place, skills: Iterable[Skill]) -> str:
             path = os.path.join(project, ".claude", *parts)
             if os.path.isfile(path) and not is_stub(path):
                 return path
-    folder = os.path.dirname(place.stub)
-    if not os.path.lexists(folder) or is_installed(place):
+    folder = Path(place.stub).parent
+    if is_installed(place) or (mod.has_room_in(folder) and not os.path.lexists(place.stub)):
         return ""
-    if os.path.islink(folder) or not os.path.isdir(folder):
-        return folder
-    # An empty folder is what an interrupted install leaves.
-    return "" if all(name.endswith(TEMPORARY_SUFFIX) for name in os.listdir(folder)) else folder
+    return str(folder)
 
 
 def remove(place: Place) -> None:

@@ -12,7 +12,7 @@ from tss.common import lightjson
 from tss.common.files import TEMPORARY_SUFFIX, read_or_none
 from tss.common.locking import Lock
 from tss.host.place import Place
-from tss.install import entries, guard, launchers, library, links, receipt, settings_file, stub
+from tss.install import entries, guard, launchers, library, links, mod, receipt, settings_file, stub
 from tss.install.receipt import Receipt
 from tss.install.settings_file import SettingsFile
 
@@ -51,6 +51,7 @@ def _our_paths(place: Place, record: Receipt, *, cap_stays: bool) -> list[str]:
     libraries = sorted(library.installed(place), key=lambda f: f == library.PACKAGE.parent)
     main_receipt, spare_receipt = receipt.paths_of(place, record.state_dir)
     paths: list[str | Path] = [
+        *(folder / mod.MODULE for folder in mod.folders(place) if mod.is_in(folder)),
         *([place.stub] if stub.is_installed(place) else []),
         *(path for path in (*our_links, *programs) if path not in commands),
         *([place.index] if _index_is_ours(place) else []),
@@ -81,7 +82,11 @@ def _remove(place: Place, paths: list[str], record: Receipt) -> None:
             with suppress(OSError):
                 os.rmdir(folder)
 
-    for path in paths:
+    for folder in mod.folders(place):
+        if mod.has_room_in(folder) or stub.is_installed(place):
+            guard.sweep(*(str(folder / name) for name in mod.FILES))
+            mod.remove(folder)
+    for path in filter(os.path.lexists, paths):
         if path == place.receipt:  # It alone knows which folders were ours.
             remove_empty_folders(*record.folders)
         if path == place.stub:
