@@ -43,11 +43,11 @@ def test_the_command_reference_is_current_and_every_command_has_examples():
     assert page.count("\nExamples:\n") == page.count("```text")
 
 
-def test_starting_imports_nothing_that_only_some_commands_need(home):
+def test_only_the_picker_imports_prompt_toolkit(home):
     probe = "import sys, tss.cli.app; print(*sys.modules)"
     loaded = set(home.run(sys.executable, "-c", probe).stdout.split())
     assert "typer" in loaded
-    assert not loaded & {"prompt_toolkit", "yaml", "Stemmer", "tss.store.refresh"}
+    assert "prompt_toolkit" not in loaded
 
 
 @pytest.mark.parametrize("arguments", READING, ids=lambda words: words[0])
@@ -94,8 +94,10 @@ def test_a_closed_pipe_is_quiet_and_keeps_the_exit_code(home, odd, arguments, co
 
 def test_ctrl_c_is_quiet(home):
     code = (
-        "import signal, tss.store.refresh as catalogue, tss.cli.app as app;"
-        "refresh.load = lambda *_, **__: signal.raise_signal(signal.SIGINT); app.main()"
+        "import signal, tss.cli.loading as loading, tss.cli.app as app;"
+        # A shell starts a background job with SIGINT ignored, and Python keeps that.
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "loading.catalogue = lambda *_, **__: signal.raise_signal(signal.SIGINT); app.main()"
     )
     done = home.run(sys.executable, "-c", code, "list")
     assert (done.returncode, done.stdout, done.stderr.strip()) == (130, "", "")

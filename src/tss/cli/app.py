@@ -1,7 +1,7 @@
 """The `tss` command: which commands there are, and how every one of them ends.
 
-No module with a typer command postpones its annotations, since typer evaluates them, on Python
-3.9 too. Each imports what is slow inside the command, which keeps help and completion quick.
+Each command has a module of its name. Those modules must not use `from __future__ import
+annotations` or `X | None` in a command's signature: typer evaluates it, on Python 3.9 too.
 """
 
 from collections.abc import Callable
@@ -10,8 +10,9 @@ from typing import Annotated, Any, Optional
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from tss.cli import browse, console, doctor, index, pick, pins, search, setup_commands, stats
+from tss.cli import console, doctor, index, pick, pin, search, setup_commands, show, stats
 from tss.cli.completion import keeping_colons_in_bash
+from tss.cli.list import list_skills
 from tss.common.errors import TssError
 from tss.version import VERSION
 
@@ -70,10 +71,10 @@ def _add(name: str, command: Callable[..., None], *examples: str) -> None:
 
 app.command(cls=search.Search)(search.search)
 _add("pick", pick.pick, "tss pick --run", 'prompt=$(tss pick) && claude --model opus "$prompt"')
-_add("list", browse.list_skills, "tss list --source project", "tss list --plugin docs --json")
-_add("show", browse.show, "tss show docs:pdf", "tss show pdf --body")
-_add("pin", pins.pin, "tss pin docs:pdf")
-_add("unpin", pins.unpin, "tss unpin docs:pdf")
+_add("list", list_skills, "tss list --source project", "tss list --plugin docs --json")
+_add("show", show.show, "tss show docs:pdf", "tss show pdf --body")
+_add("pin", pin.pin, "tss pin docs:pdf")
+_add("unpin", pin.unpin, "tss unpin docs:pdf")
 _add("doctor", doctor.doctor, "tss doctor", "tss doctor my-skill", "tss doctor --strict --json")
 _add("stats", stats.stats, "tss stats", "tss stats --json")
 _add("index", index.index, "tss index")

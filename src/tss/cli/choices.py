@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from tss.common.text import flatten
+from tss.host.access import origin, person_can_run, source_in_words
 from tss.host.frontmatter import read_body
 from tss.host.place import Place
 from tss.search.corpus import Corpus
 from tss.search.rank import rank
 from tss.search.weights import Document
-from tss.stats.access import origin, person_can_run, source_in_words
 from tss.store.refresh import Catalogue
 from tss.store.segment import Segment
 from tss.store.segment_writer import build_segment

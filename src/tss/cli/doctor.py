@@ -1,7 +1,8 @@
 """`tss doctor`."""
 
 import re
-from typing import TYPE_CHECKING, Annotated, Optional
+from dataclasses import asdict
+from typing import Annotated, Optional
 
 import typer
 from rich.text import Text
@@ -10,10 +11,9 @@ from tss.cli.arguments import Json
 from tss.cli.completion import complete_skill
 from tss.cli.console import out, paragraph, print_json, progress
 from tss.common.text import count, flatten
+from tss.doctor.codes import Finding
+from tss.doctor.diagnosis import diagnose
 from tss.host.place import Place
-
-if TYPE_CHECKING:
-    from tss.doctor.codes import Finding
 
 _STYLES = {"error": "bold red", "warning": "bold yellow"}
 
@@ -31,10 +31,6 @@ def doctor(
     It runs the real launcher and hook, and reads skill files, names and subagents' `skills:`.
     With a NAME it answers "why can't Claude see this skill?". It exits 1 on an error.
     """
-    from dataclasses import asdict
-
-    from tss.doctor.diagnosis import diagnose
-
     place = Place.here()
     with progress() as report:
         diagnosis = diagnose(place, name, report)
@@ -59,7 +55,7 @@ def doctor(
         raise typer.Exit(1)
 
 
-def _print(place: Place, finding: "Finding") -> None:
+def _print(place: Place, finding: Finding) -> None:
     head = (f"{finding.level} {finding.code}", _STYLES[finding.level])
     out.print(Text.assemble(head, "  ", (flatten(place.short(finding.subject)), "cyan")))
     home = re.compile(rf"(?<!\S){re.escape(place.home)}(?=[/\\])")

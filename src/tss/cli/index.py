@@ -6,6 +6,7 @@ from tss.cli.arguments import Json
 from tss.cli.console import err, paragraph, print_json, progress
 from tss.common.text import count
 from tss.host.place import Place
+from tss.store.refresh import rebuild
 
 
 def index(json: Json = False) -> None:
@@ -14,8 +15,6 @@ def index(json: Json = False) -> None:
     Searches notice changed skills by themselves. Run this after Claude Code is updated, or when
     `tss doctor` says to.
     """
-    from tss.store.refresh import rebuild
-
     place = Place.here()
     with progress() as report:
         built = rebuild(place, progress=report)

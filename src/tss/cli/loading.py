@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
 from tss.cli import console
 from tss.host.place import Place
-
-if TYPE_CHECKING:
-    from tss.store.refresh import Catalogue
+from tss.store.refresh import Catalogue, load
 
 
 def catalogue(place: Place, *, trust_cache: bool = True) -> Catalogue:
-    from tss.store.refresh import load
-
     with console.progress() as progress:
         return load(place, progress=progress, trust_cache=trust_cache)
 

@@ -9,6 +9,7 @@ from typing import Annotated, NoReturn, TextIO
 import typer
 
 from tss.cli import console, loading
+from tss.cli.choices import Choices
 from tss.common.errors import TssError
 from tss.host.place import Place
 
@@ -23,8 +24,6 @@ def pick(
     The picker draws on the terminal even when stdout is captured. Esc prints nothing, starts
     nothing and exits 130.
     """
-    from tss.cli.choices import Choices
-
     place = Place.here()
     # Damage in the cache must show now, while it can be repaired, and not between two keys.
     choices = Choices(place, loading.catalogue(place, trust_cache=False))

@@ -1,11 +1,14 @@
 """`tss search`: another door to `tss-search`."""
 
+from types import SimpleNamespace
 from typing import Any, NoReturn
 
 import typer
 from typer.core import TyperCommand
 
+from tss.cli import tss_search
 from tss.cli.completion import complete_skill
+from tss.cli.tss_search_arguments import HELP
 
 _OPTIONS = ("--group", "--help", "--json", "--list", "--max", "--show")
 
@@ -18,22 +21,16 @@ class Search(TyperCommand):
         return []
 
     def get_help(self, ctx: Any) -> str:
-        from tss.cli.tss_search_arguments import HELP
-
         return HELP.replace("tss-search", "tss search")
 
     def invoke(self, ctx: Any) -> NoReturn:
-        from tss.cli.tss_search import main
-
         options = ctx.args[: ctx.args.index("--")] if "--" in ctx.args else ctx.args
         if {"-h", "--help"} & set(options):
             typer.echo(self.get_help(ctx))
             raise typer.Exit
-        raise typer.Exit(main(ctx.args))
+        raise typer.Exit(tss_search.main(ctx.args))
 
     def shell_complete(self, ctx: Any, incomplete: str) -> list[Any]:
-        from types import SimpleNamespace
-
         if ctx.args[-1:] == ["--show"]:
             words = complete_skill(incomplete)
         else:

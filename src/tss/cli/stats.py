@@ -1,7 +1,5 @@
 """`tss stats`."""
 
-from typing import TYPE_CHECKING
-
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
@@ -10,10 +8,9 @@ from tss.cli.arguments import Json
 from tss.cli.console import PROSE_COLUMNS, out, paragraph, print_json, progress
 from tss.common.text import count, flatten
 from tss.host.place import Place
-
-if TYPE_CHECKING:
-    from tss.stats.activity import Activity
-    from tss.stats.figures import Share, Stats
+from tss.stats.activity import Activity
+from tss.stats.cost import estimated_tokens
+from tss.stats.figures import Share, Stats, as_json, gather
 
 BARS = 10
 NAMES = 6
@@ -25,8 +22,6 @@ def stats(json: Json = False) -> None:
     Sizes are those of a conversation's first request. Use is read from Claude Code's own counts
     and its newest transcripts, on this machine.
     """
-    from tss.stats.figures import as_json, gather
-
     place = Place.here()
     discovery = loading.catalogue(place).discovery
     with progress() as report:
@@ -41,10 +36,8 @@ def stats(json: Json = False) -> None:
     _print_activity(found.activity)
 
 
-def _print_costs(found: "Stats") -> None:
-    from tss.stats.cost import estimated_tokens
-
-    def row(label: str, cells: "list[int] | list[str]", style: str = "") -> None:
+def _print_costs(found: Stats) -> None:
+    def row(label: str, cells: list[int] | list[str], style: str = "") -> None:
         figures = "".join(
             f"{cell:>14,}" if isinstance(cell, int) else f"{cell:>14}" for cell in cells
         )
@@ -69,7 +62,7 @@ def _print_costs(found: "Stats") -> None:
     paragraph(found.verdict)
 
 
-def _print_shares(shares: "list[Share]", window: str) -> None:
+def _print_shares(shares: list[Share], window: str) -> None:
     drawn = shares if len(shares) <= BARS + 1 else shares[:BARS]
     names = [flatten(share.plugin or f"({share.source})") for share in drawn]
     title = f"By plugin, {window} window"
@@ -78,7 +71,7 @@ def _print_shares(shares: "list[Share]", window: str) -> None:
     scale = bar_columns / max(share.stock_chars for share in drawn)
     solid, light = "█░" if out.encoding.startswith("utf") else "#-"
 
-    def figures(name: str, group: "list[Share]") -> str:
+    def figures(name: str, group: list[Share]) -> str:
         totals = map(sum, zip(*((s.skills, s.stock_chars, s.tss_chars) for s in group)))
         return f"  {set_cell_size(name, name_columns)}" + "".join(f"{n:>8,}" for n in totals)
 
@@ -94,8 +87,8 @@ def _print_shares(shares: "list[Share]", window: str) -> None:
         out.print(figures(f"{len(rest):,} more", rest), style="dim")
 
 
-def _print_use(found: "Stats") -> None:
-    def some(items: "list[str]") -> str:
+def _print_use(found: Stats) -> None:
+    def some(items: list[str]) -> str:
         rest = f" and {len(items) - NAMES:,} more" if len(items) > NAMES else ""
         return ", ".join(items[:NAMES]) + rest if items else "none"
 
@@ -105,7 +98,7 @@ def _print_use(found: "Stats") -> None:
     paragraph(some(found.never_used), label="Never used", label_style="bold", indent=12)
 
 
-def _print_activity(activity: "Activity") -> None:
+def _print_activity(activity: Activity) -> None:
     def line(label: str, shown: int, followed: int) -> None:
         text = (
             f"{followed:,} of {shown:,} led to an invocation ({followed / shown:.0%})"

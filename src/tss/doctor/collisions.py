@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tss.common.text import count, flatten, folded
 from tss.doctor.codes import Finding
+from tss.host.access import is_twin, model_can_run, origin, person_can_run
 from tss.host.discovery import Discovery
 from tss.host.place import Place
 from tss.search.groups import near_duplicates
 from tss.skill import Skill
-from tss.stats.access import is_twin, model_can_run, origin, person_can_run
 
 
 def collision_groups(skills: Sequence[Skill]) -> list[tuple[str, list[Skill]]]:

@@ -16,13 +16,14 @@ from tss.doctor.health import install_findings
 from tss.doctor.skill_files import skill_findings
 from tss.doctor.subagents import subagent_findings
 from tss.doctor.visibility import obstacles, out_of_reach
+from tss.host import access
 from tss.host.discovery import Discovery, discover
 from tss.host.place import Place
 from tss.search.names import resolve
 from tss.skill import Skill
-from tss.stats import access
 from tss.stats.cost import costs, in_force
 from tss.store import preferences, refresh
+from tss.store.lookup import named
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def _one_skill(
     place: Place, ref: str, discovery: Discovery, findings: Sequence[Finding]
 ) -> tuple[list[Finding], str]:
     try:
-        skill, *namesakes = access.named(ref, discovery.skills)
+        skill, *namesakes = named(ref, discovery.skills)
     except TssError as error:
         names = sorted({skill.name for skill in discovery.skills})
         if resolve(ref, names, access.aliases_of(discovery.skills)):

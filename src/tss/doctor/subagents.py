@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 
 from tss.doctor.codes import Finding
 from tss.host import frontmatter, hostyaml, intent
+from tss.host.access import aliases_of, origin
 from tss.host.disk import Disk, entries, read_regular
 from tss.host.manifest import as_list
 from tss.host.place import Place
@@ -20,7 +21,6 @@ from tss.host.project import project_folders
 from tss.host.settings import managed_dir, merged, read_layers
 from tss.search.names import resolve
 from tss.skill import Skill
-from tss.stats.access import aliases_of, origin
 
 MAX_FOLDER_DEPTH = 8
 

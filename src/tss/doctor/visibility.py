@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from copy import copy
 
 from tss.doctor.codes import Finding
+from tss.host.access import is_twin
 from tss.host.disk import Disk, entries
 from tss.host.place import Place
 from tss.host.plugins import folder_switch, load_plugins
 from tss.host.rules import apply_deny_rules
 from tss.host.settings import Layer, effective, merged, read_layers
 from tss.skill import Skill
-from tss.stats.access import is_twin
 from tss.store.preferences import Preferences
 
 # How far `tss doctor NAME` looks below the working folder.

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from tss.common.progress import Progress
+from tss.host.access import accepted_names
 from tss.host.discovery import Discovery
 from tss.host.place import Place
 from tss.host.usage import skill_usage
 from tss.skill import Skill
-from tss.stats.access import aliases_of
 from tss.stats.activity import Activity, Kind, read_activity
 from tss.stats.cost import Cost, costs, estimated_tokens, in_force, listed_skills
 from tss.stats.summary import verdict
@@ -45,7 +45,7 @@ def gather(place: Place, discovery: Discovery, progress: Progress) -> Stats:
     found = costs(place, discovery, chosen)
     listed = listed_skills(discovery)
     skills = [skill for skill in discovery.skills if not skill.stub]
-    canonical = _spellings(skills)
+    canonical = accepted_names(skills)
     activity = read_activity(place, canonical, progress)
 
     # The host's own count outlives transcripts, but misses quick repeats and `tss-search --show`.
@@ -58,12 +58,6 @@ def gather(place: Place, discovery: Discovery, progress: Progress) -> Stats:
     shares = _shares(listed, found[-1])
     said = verdict(found, listed)
     return Stats(installed, len(listed), found, said, shares, most_used, never_used, activity)
-
-
-def _spellings(skills: Sequence[Skill]) -> dict[str, str]:
-    """The Skill tool takes a plugin skill's frontmatter `name` with no prefix, too."""
-    bare = {s.facts["name"]: s.name for s in reversed(skills) if s.facts and s.facts["name"]}
-    return {**bare, **aliases_of(skills), **{skill.name: skill.name for skill in skills}}
 
 
 def _shares(listed: Sequence[Skill], cost: Cost) -> list[Share]:

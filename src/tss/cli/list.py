@@ -1,24 +1,23 @@
-"""`tss list` and `tss show`: every skill, with who can run it and why."""
+"""`tss list`: every skill, and who can run it."""
 
 from enum import Enum
-from typing import TYPE_CHECKING, Annotated, Optional
+from typing import Annotated, Optional
 
 import typer
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from tss.cli import loading
-from tss.cli.arguments import Json, Name
+from tss.cli.arguments import Json
 from tss.cli.completion import complete_plugin
-from tss.cli.console import err, out, paragraph, print_json, print_verbatim
+from tss.cli.console import err, out, paragraph, print_json
+from tss.cli.labels import as_json, labels_in_words, run_by
 from tss.common.errors import TssError
-from tss.common.text import count, flatten, printable, shorten
+from tss.common.text import count, flatten, shorten
 from tss.host.place import Place
+from tss.skill import Skill
 from tss.store import preferences
 from tss.store.preferences import Preferences
-
-if TYPE_CHECKING:
-    from tss.skill import Skill
 
 
 class Source(str, Enum):
@@ -53,8 +52,6 @@ def list_skills(
     Hidden, switched-off and shadowed skills are listed too. For only those that Claude is
     offered, use `tss-search --list`.
     """
-    from tss.stats.access import as_json
-
     place = Place.here()
     chosen = preferences.load_or_default(place)
     everything = [skill for skill in loading.catalogue(place).discovery.skills if not skill.stub]
@@ -71,7 +68,7 @@ def list_skills(
         paragraph(f"There are no skills here. {loading.how_to_get_skills(place)}", console=err)
 
 
-def _of_plugin(skills: "list[Skill]", plugin: str) -> "list[Skill]":
+def _of_plugin(skills: list[Skill], plugin: str) -> list[Skill]:
     wanted = plugin.partition("@")[0].casefold()  # Settings write `plugin@marketplace`.
     found = [skill for skill in skills if skill.plugin and skill.plugin.casefold() == wanted]
     if not found:
@@ -83,9 +80,7 @@ def _of_plugin(skills: "list[Skill]", plugin: str) -> "list[Skill]":
     return found
 
 
-def _print_table(place: Place, skills: "list[Skill]", chosen: Preferences) -> None:
-    from tss.stats.access import labels_in_words, run_by
-
+def _print_table(place: Place, skills: list[Skill], chosen: Preferences) -> None:
     names = [flatten(skill.name) for skill in skills]
     name_columns = max(map(cell_len, ["NAME", *names]))
     if out.is_terminal:
@@ -115,75 +110,9 @@ def _print_table(place: Place, skills: "list[Skill]", chosen: Preferences) -> No
         paragraph(f"{count(len(skills), 'skill')}. {legend}", style="dim")
 
 
-def _with_description(line: Text, skill: "Skill") -> Text:
+def _with_description(line: Text, skill: Skill) -> Text:
     if not out.is_terminal:
         return line.append(flatten(skill.description))
     line.append(flatten(skill.description[: out.width * 2]))
     line.truncate(out.width, overflow="ellipsis")
     return line
-
-
-def show(
-    name: Name,
-    body: Annotated[bool, typer.Option("--body", help="Print its instructions too.")] = False,
-    json: Json = False,
-) -> None:
-    """Show what a skill is for, where it is, and who can run it.
-
-    NAME may be plugin:skill, /plugin:skill, @plugin.skill, an alias or a bare name, in any case.
-    """
-    from tss.host.frontmatter import read_body
-    from tss.stats.access import as_json, named
-
-    place = Place.here()
-    chosen = preferences.load_or_default(place)
-    skill, *namesakes = named(name, loading.catalogue(place).discovery.skills)
-    instructions = read_body(skill.path, skill.name) if body else ""
-    if json:
-        fields = {**as_json(skill, chosen), "namesakes": [as_json(s, chosen) for s in namesakes]}
-        print_json({**fields, "body": instructions} if body else fields)
-        return
-
-    out.print(flatten(skill.name), style="bold cyan")
-    paragraph(skill.description or "(no description)")
-    out.print()
-    for label, value in _details(place, skill, namesakes, chosen):
-        if value:
-            paragraph(value, label=label, indent=15)
-    if instructions.strip():
-        print_verbatim("\n" + printable(instructions).strip("\n"))
-    elif body:
-        reason = "they are empty" if skill.path else "it has no file"
-        paragraph(f"There are no instructions to print: {reason}.", console=err)
-
-
-def _details(
-    place: Place, skill: "Skill", namesakes: "list[Skill]", chosen: Preferences
-) -> list[tuple[str, str]]:
-    from tss.doctor.visibility import obstacles
-    from tss.stats import access
-
-    facts = skill.facts
-    command = f"/{skill.name} {facts['argument_hint'] if facts else ''}".rstrip()
-    who = {
-        "both": f"both: Claude can call it, and you can type {command}",
-        "/name": f"only you: type {command}",
-        "model": "only the model: typing its name does not reach it",
-        "neither": "neither you nor the model",
-    }
-    others = [
-        f"{access.origin(place, other)} (run by: {access.run_by(other, chosen)}; "
-        f"{access.labels_in_words(place, other, chosen) or 'listed'})"
-        for other in namesakes
-    ]
-    return [
-        ("Run by", who[access.run_by(skill, chosen)]),
-        ("Labels", access.labels_in_words(place, skill, chosen)),
-        *(("Why", finding.message) for finding in obstacles(place, skill, chosen)),
-        ("Source", access.source_in_words(skill)),
-        ("File", place.short(skill.path or "")),
-        ("Alias", skill.alias),
-        ("Allowed tools", facts["allowed_tools"] if facts else ""),
-        ("Needs", facts["compatibility"] if facts else ""),
-        *(("Same name", other) for other in others),
-    ]

@@ -5,11 +5,8 @@ import pytest
 from tests.host.oracle import pinned_only
 from tests.support.claude import claude
 from tests.support.scripted_api import call
-from tss.common.errors import TssError
-from tss.host.discovery import discover
+from tss.host.access import MODEL_ONLY_BUILTINS, model_can_run, person_can_run
 from tss.skill import Skill
-from tss.stats.access import MODEL_ONLY_BUILTINS, labels, named, run_by
-from tss.store.preferences import Preferences
 
 # Folder, frontmatter, who can run it, labels.
 CASES = [
@@ -34,31 +31,35 @@ def skills(home):
         "permissions": {"deny": ["Skill(refused)"]},
     }
     home.write(".claude/settings.json", settings)
-    return discover(home.place).skills
 
 
-@pytest.mark.parametrize(("name", "_", "who", "expected"), CASES)
-def test_labels(skills, name, _, who, expected):
-    skill, chosen = named(name, skills)[0], Preferences(pins=("plain",))
-    assert (run_by(skill, chosen), labels(skill, chosen)) == (who, expected)
+def listed(home):
+    results = json.loads(home.tss("list", "--json").stdout)["results"]
+    who = {(True, True): "both", (True, False): "/name", (False, True): "model"}
+    return [
+        (r["name"], who.get((bool(r["command"]), r["model_invocable"]), "neither"), r["labels"])
+        for r in results
+    ]
 
 
-def test_a_shadowed_skill_is_run_by_nobody_and_shares_no_pin(skills):
-    winner, loser = named("/PLAIN", skills)
-    chosen = Preferences(pins=("plain",))
-    assert (winner.source, loser.source) == ("user", "project")
-    assert (run_by(loser, chosen), labels(loser, chosen)) == ("neither", ["shadowed"])
+def test_labels_and_a_shadowed_skill_is_run_by_nobody_and_shares_no_pin(home, skills):
+    home.tss("pin", "plain")
+    expected = [(name, who, labels) for name, _, who, labels in CASES]
+    assert sorted(listed(home)) == sorted([*expected, ("plain", "neither", ["shadowed"])])
+    shown = json.loads(home.tss("show", "/PLAIN", "--json").stdout)
+    assert (shown["source"], shown["namesakes"][0]["source"]) == ("user", "project")
 
 
 def test_a_builtin_needs_the_skill_tool():
     builtin = Skill("loop", "builtin", "Text.", "Text.")
-    assert run_by(builtin, Preferences()) == "both"
-    assert run_by(builtin, Preferences(listing=False)) == "/name"
+    assert person_can_run(builtin)
+    assert model_can_run(builtin)
+    assert not model_can_run(builtin, listing=False)
 
 
-def test_an_unknown_name_is_an_error(skills):
-    with pytest.raises(TssError, match="nope"):
-        named("nope", skills)
+def test_an_unknown_name_is_an_error(home, skills):
+    done = home.tss("show", "nope")
+    assert (done.returncode, "nope" in done.stderr) == (1, True)
 
 
 @pinned_only

@@ -13,8 +13,14 @@ from tss.cli.completion import complete_pin
 from tss.cli.console import err, paragraph
 from tss.common.errors import TssError
 from tss.common.locking import Lock
+from tss.context.favourites import BUDGET_CHARS, fitting_pins
+from tss.doctor.visibility import obstacles
+from tss.host.access import aliases_of
 from tss.host.place import Place
+from tss.search.names import resolve, resolve_one
+from tss.stats.cost import in_force
 from tss.store import preferences
+from tss.store.lookup import named
 from tss.store.preferences import Preferences
 
 
@@ -41,11 +47,6 @@ def pin(name: Name) -> None:
     Each conversation starts with the pinned skills, then the most used, within 1,500 characters.
     Pins survive a re-install.
     """
-    from tss.context.favourites import BUDGET_CHARS, fitting_pins
-    from tss.doctor.visibility import obstacles
-    from tss.stats.access import named
-    from tss.stats.cost import in_force
-
     place = Place.here()
     catalogue = loading.catalogue(place)
     skill = named(name, catalogue.discovery.skills)[0]
@@ -78,9 +79,6 @@ def unpin(
     name: Annotated[str, typer.Argument(metavar="NAME", hidden=True, autocompletion=complete_pin)],
 ) -> None:
     """Remove a pin, even if the skill is gone."""
-    from tss.search.names import resolve, resolve_one
-    from tss.stats.access import aliases_of
-
     place = Place.here()
     pins = preferences.load(place).pins
     skills = [] if name in pins else loading.catalogue(place).discovery.skills
