@@ -20,7 +20,7 @@ class Session:
     stdout: str  # "" unless it was captured.
 
 
-def on_terminal(home, *arguments, keys=(), capture=(), columns=80, env=None):
+def on_terminal(home, *arguments, keys=(), capture=(), columns=80, env=None, program=TSS):
     """`keys` are pairs: what to wait for on the screen, and what to type then.
 
     `capture` names the streams that go to a pipe instead of the terminal.
@@ -29,7 +29,7 @@ def on_terminal(home, *arguments, keys=(), capture=(), columns=80, env=None):
     ours, theirs = os.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
     process = subprocess.Popen(
-        [*TSS, *arguments],
+        [*program, *arguments],
         stdin=theirs,
         **{name: subprocess.PIPE if name in capture else theirs for name in ("stdout", "stderr")},
         env={**home.env, "TERM": "xterm-256color", **(env or {})},

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import csv
+import fnmatch
 import hashlib
 import importlib
 import os
@@ -29,15 +30,42 @@ REQUIREMENTS = (
     "pyyaml>=6",
     "rich>=13",
     "snowballstemmer>=3,<4",
-    "typer>=0.15,<0.30",
+    "typer>=0.18,<0.29",
 )
 
 Files = dict[str, Path]  # A path inside the library, with `/` -> the file to copy there.
 
-# Scripts and the installer's own notes, which differ between two installs of one wheel.
-_LEFT_OUT = re.compile(
-    r"^(\.\.|/|bin/|Scripts/)|\.pyc$|\.dist-info/(INSTALLER|REQUESTED|direct_url\.json|uv_\w+\.json)$"
+# Everything is copied but what is named here, so a new module of a library is never lost.
+# tests/install/test_library.py checks each import of tss, and runs each command, on the copy.
+_UNUSED_DISTRIBUTIONS = ("markdown-it-py", "pygments")  # rich's Markdown and syntax colouring.
+_UNUSED_FILES = (
+    # Scripts, bytecode, type stubs and hidden files.
+    "../*",
+    "/*",
+    "bin/*",
+    "Scripts/*",
+    "*.pyc",
+    "*.pyi",
+    "*/py.typed",
+    "*/.*",
+    # Notes of the build and of the installer. The metadata and the licences stay.
+    *(f"*.dist-info/{name}" for name in ("INSTALLER", "REQUESTED", "WHEEL", "*.json")),
+    # The modules that need the two distributions above, and some that only applications import.
+    *(f"rich/{name}.py" for name in ("markdown", "syntax", "traceback", "logging", "__main__")),
+    "typer/rich_utils.py",
+    "typer/cli.py",
+    "typer/__main__.py",
+    "typer/testing.py",
+    "prompt_toolkit/contrib/*",
+    # Other languages' stemmers. The package's __init__.py would import them all.
+    "snowballstemmer/__init__.py",
+    "snowballstemmer/[!e]*_stemmer.py",
+    "snowballstemmer/e[!n]*_stemmer.py",
+    # An optional accelerator, and tables for a function that prompt_toolkit does not call.
+    "wcwidth/_wcwidth_c.*",
+    "wcwidth/table_grapheme_overrides/_known_*",
 )
+_UNUSED = re.compile("|".join(map(fnmatch.translate, _UNUSED_FILES)))
 
 
 def _canonical(name: str) -> str:
@@ -62,7 +90,7 @@ def _recorded_files(info: Path) -> Files | None:
     files: Files = {}
     with open(info / "RECORD", encoding="utf-8", newline="") as record:
         for name, checksum, *_ in filter(None, csv.reader(record)):
-            if _LEFT_OUT.search(name):
+            if _UNUSED.match(name):
                 continue
             files[name] = info.parent / name
             digest = hashlib.sha256(files[name].read_bytes()).digest()
@@ -84,6 +112,8 @@ def find(folders: Sequence[str]) -> Files | None:
     while pending:
         requirement, _, marker = pending.pop().partition(";")
         name = _canonical(re.split(r"[^\w.-]", requirement)[0])
+        if name in _UNUSED_DISTRIBUTIONS:
+            continue
         if "extra" in marker or (marker and name not in installed):
             continue  # Markers are not evaluated: a library for other platforms is not here.
         try:

@@ -29,8 +29,6 @@ _SHIPPED = PACKAGE / "install" / "hooks"
 TEMPLATES = _SHIPPED if _SHIPPED.is_dir() else PACKAGE.parents[1] / "hooks"
 
 _NAME = re.compile(r"tss-(?P<python>.+)-[0-9a-f]{12}")
-# Hundreds of modules that tss never imports, and half of the time that compiling would take.
-_NOT_COMPILED = re.compile(r"pygments/(lexers|styles|formatters)/[a-z]|pydantic/v1/")
 
 
 @dataclass(frozen=True)
@@ -64,12 +62,17 @@ def dependency_files(place: Place, progress: Progress) -> AbstractContextManager
     )
 
 
+def _files_under(folder: Path, prefix: str) -> Files:
+    """Hidden folders count, since the mod has one. Hidden files are an editor's or a desktop's."""
+    return {
+        f"{prefix}/{path.relative_to(folder).as_posix()}": path
+        for path in folder.rglob("[!.]*")
+        if path.parent.name != "__pycache__" and path.is_file()
+    }
+
+
 def _own_files() -> Files:
-    files = {f"tss/{path.relative_to(PACKAGE).as_posix()}": path for path in PACKAGE.rglob("*.py")}
-    for path in TEMPLATES.rglob("[!.]*"):
-        if path.is_file():
-            files[f"tss/install/hooks/{path.relative_to(TEMPLATES).as_posix()}"] = path
-    return files
+    return {**_files_under(PACKAGE, "tss"), **_files_under(TEMPLATES, "tss/install/hooks")}
 
 
 def plan(place: Place, dependency_files: Files) -> Library:
@@ -118,8 +121,7 @@ def apply(library: Library, progress: Progress) -> None:
         remove_quietly(target)  # Never overwrite a compiled module that a process has mapped.
         if not _borrow(name, library, donors):
             shutil.copyfile(library.files[name], target)
-    modules = [name for name in library.files if name.endswith(".py")]
-    sources = [library.folder / name for name in modules if not _NOT_COMPILED.match(name)]
+    sources = [library.folder / name for name in library.files if name.endswith(".py")]
     sources = [source for source in sources if not _bytecode(source).exists()]
     by_time = py_compile.PycInvalidationMode.TIMESTAMP
     with warnings.catch_warnings():
