@@ -3,14 +3,20 @@
 import importlib.util
 import json
 import os
+import sys
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
+
+import pytest
 
 from tests.support.scripted_api import ScriptedApi
 
 # Read on import: the tests' own environment is emptied later.
 _OVERRIDE = os.environ.get("TSS_TEST_CLAUDE")
+
+_PROGRAM = "claude.exe" if os.name == "nt" else "claude"
+OLDER_CLI = Path(sys.prefix, "claude-2.1.144", _PROGRAM)
 
 MODEL_200K = "claude-haiku-4-5"
 MODEL_1M = "opus"
@@ -25,7 +31,14 @@ def binary():
         return Path(_OVERRIDE)
     spec = importlib.util.find_spec("claude_agent_sdk")
     assert spec, "claude-agent-sdk is missing: run the tests with `python3 scripts/check.py`"
-    return Path(spec.origin).parent / "_bundled" / ("claude.exe" if os.name == "nt" else "claude")
+    return Path(spec.origin).parent / "_bundled" / _PROGRAM
+
+
+def older_binary():
+    """A CLI that runs no mods, for the base layer. scripts/check.py fetches it."""
+    if not OLDER_CLI.exists():
+        pytest.skip("Claude Code 2.1.144 is missing: run scripts/check.py with npm on PATH")
+    return OLDER_CLI
 
 
 def is_pinned():
@@ -49,12 +62,12 @@ class Run:
         return [record for record in found if record.get("type") == "skill_listing"]
 
 
-def claude(home, prompt="Hello.", *turns, args=(), resume=None, env=None, cwd=None):
+def claude(home, prompt="Hello.", *turns, args=(), resume=None, env=None, cwd=None, older=False):
     """One `claude -p` run, in which the model plays `turns`."""
     session_id = resume or str(uuid.uuid4())
     with ScriptedApi(turns) as api:
         done = home.run(
-            binary(),
+            older_binary() if older else binary(),
             *("-p", "--permission-mode", "default"),
             *("--resume" if resume else "--session-id", session_id),
             *args,
