@@ -82,7 +82,6 @@ for command in ["", *typer.main.get_command(app.app).commands]:
 
 
 def test_zsh_completes_every_command_and_flag(home, copy):
-    """zsh shows help beside each word. typer needs Markdown for help that has a `[` in it."""
     code = """
 import contextlib, os, typer.main
 from tss.cli import app
@@ -102,6 +101,6 @@ def test_commands_and_the_picker_draw_on_a_terminal(home, copy):
     for command in ("list", "show pdf-forms", "stats", "index", "doctor"):
         session = on_terminal(home, *command.split(), program=launcher)
         assert session.returncode == 0, session.screen
-    keys = [("pdf-forms", "\r")]
+    keys = [("pdf-forms", "\r"), ("leave", "\r")]
     session = on_terminal(home, "pick", program=launcher, keys=keys, capture=["stdout"])
     assert session.stdout.split() == ["/pdf-forms"]

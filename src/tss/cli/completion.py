@@ -7,10 +7,16 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 
+from typer import _completion_classes
+
 from tss.host.place import Place
 from tss.store import preferences
 from tss.store.skills import with_view
 from tss.store.view import LiveSkills
+
+# Our help is plain text, but to complete in zsh, fish and PowerShell typer renders it with rich's
+# Markdown and syntax modules, which the installed copy leaves out. typer has no setting for this.
+_completion_classes._sanitize_help_text = lambda text: text
 
 
 def skill_names(place: Place) -> list[str]:
