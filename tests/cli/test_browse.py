@@ -69,6 +69,17 @@ def test_in_a_pipe_each_skill_is_one_whole_line(home):
     assert lines[1].count("Long.") == 60
 
 
+@pytest.mark.parametrize("columns", [80, 200])
+def test_list_shows_where_descriptions_that_start_alike_differ(home, columns):
+    opening = "Use this skill whenever the user wants help with anything that concerns " * 2
+    for subject in ("zebras", "yaks"):
+        home.skill(subject[0], f"{opening}{subject}.")
+    options = {"env": {"NO_COLOR": "1"}, "capture": ["stderr"], "columns": columns}
+    screen = on_terminal(home, "list", **options).screen
+    assert max(map(len, screen.splitlines())) <= columns
+    assert all(text in screen for text in ("zebras.", "yaks.", "[only you; manual-only]"))
+
+
 def test_show_takes_any_form_of_a_name(home):
     text = home.tss("show", "@Docs.pdf", "--body").stdout
     assert text.startswith("docs:pdf\nRead PDF files.\n")

@@ -46,10 +46,10 @@ def test_matching(choices, typed, expected):
     assert [choice.name for choice in choices.matching(typed)] == expected
 
 
-def run(match, keys):
+def run(choices, keys):
     with create_pipe_input() as keyboard:
         keyboard.send_text(keys)
-        return Picker(match).run(keyboard, DummyOutput(), colour=False)
+        return Picker(choices).run(keyboard, DummyOutput(), colour=False)
 
 
 @pytest.mark.parametrize(
@@ -68,12 +68,14 @@ def run(match, keys):
     ],
 )
 def test_keys(choices, keys, expected):
-    assert run(choices.matching, keys) == expected
+    assert run(choices, keys) == expected
 
 
 def test_a_burst_of_keys_is_ranked_once(choices):
     asked = []
-    run(lambda text: asked.append(text) or choices.matching(text), f"pdf forms{ENTER}{ENTER}")
+    matching = choices.matching
+    choices.matching = lambda text: asked.append(text) or matching(text)
+    run(choices, f"pdf forms{ENTER}{ENTER}")
     assert asked == ["", "pdf forms"]
 
 
@@ -103,6 +105,27 @@ def test_run_with_no_claude_says_so_before_asking(home, choices):
     session = on_terminal(home, "pick", "--run")
     assert session.returncode == 1
     assert "on PATH" in session.screen
+
+
+def test_it_opens_with_the_pinned_and_then_the_most_recently_used(home, choices):
+    home.tss("pin", "scanner")
+    uses = {"docs:pdf": (9, 1000), "docs:pdf-forms": (1, 2000), "gone": (1, 3000)}
+    usage = {name: {"usageCount": n, "lastUsedAt": ms} for name, (n, ms) in uses.items()}
+    home.write(".claude.json", {"skillUsage": usage})
+    screen = on_terminal(home, "pick", keys=[(READY, ESC)], env={"NO_COLOR": "1"}).screen
+    rows = ["/scanner", "[pinned]", "/docs:pdf-forms", "[recent]", "/docs:pdf ", "/deploy"]
+    assert sorted(rows, key=screen.index) == rows
+
+
+def test_at_80_columns_rows_that_start_alike_can_be_told_apart(home):
+    under = home.plugin("application-builder")
+    for end in ("pipelines", "scaffolds", "x" * 60 + "-tests"):
+        text = f"Use this skill whenever the user wants to work on {end[-9:].upper()} for an app."
+        home.skill(f"application-action-{end}", text, under=under)
+    screen = on_terminal(home, "pick", keys=[(READY, ESC)], env={"NO_COLOR": "1"}).screen
+    assert "/application-builder:application-action-scaffolds" in screen
+    assert "…SCAFFOLDS" in screen
+    assert "xx-tests" in screen
 
 
 def test_a_skills_escape_sequences_never_reach_the_terminal(home):

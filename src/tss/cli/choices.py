@@ -2,82 +2,97 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from tss.common.text import flatten
-from tss.host.access import origin, person_can_run, source_in_words
+from tss.host.access import accepted_names, origin, person_can_run, source_in_words
 from tss.host.frontmatter import read_body
 from tss.host.place import Place
+from tss.host.usage import skill_usage
 from tss.search.corpus import Corpus
 from tss.search.rank import rank
 from tss.search.weights import Document
+from tss.skill import Skill
+from tss.store import preferences
+from tss.store.pins import pinned_names
 from tss.store.refresh import Catalogue
 from tss.store.segment import Segment
 from tss.store.segment_writer import build_segment
+from tss.store.view import LiveSkills
 
-
-@dataclass(frozen=True)
-class Choice:
-    name: str
-    description: str
-    argument_hint: str
-    origin: str
-    builtin: bool
-    spellings: tuple[str, ...]  # In lower case, the full name first.
+MAX_RECENT = 20
 
 
 class Choices:
     """Every skill that `/name` reaches, which is not the set that search offers the model."""
 
     def __init__(self, place: Place, catalogue: Catalogue) -> None:
-        skills = [
+        typeable = [
             skill
             for skill in catalogue.discovery.skills
             if person_can_run(skill) and not skill.stub and skill.name == flatten(skill.name)
         ]
-        skills.sort(key=lambda skill: skill.name)
-        self.all = []
-        for skill in skills:
-            where = [source_in_words(skill), skill.unlisted, origin(place, skill)]
-            names = (skill.name, skill.name.rpartition(":")[2], skill.alias.rpartition(":")[2])
-            choice = Choice(
-                skill.name,
-                skill.description,
-                flatten(skill.facts["argument_hint"]) if skill.facts else "",
-                ", ".join(dict.fromkeys(filter(None, where))),
-                skill.source == "builtin",
-                tuple(dict.fromkeys(name.casefold() for name in names if name)),
-            )
-            self.all.append(choice)
+        self.all = sorted(typeable, key=lambda skill: skill.name)
+        self._place = place
+        self._spellings = [_spellings(skill) for skill in self.all]
+        self._corpus = _corpus(self.all, catalogue.view)
 
-        # The search cache already holds the offered skills. Only the rest are indexed here.
-        view = catalogue.view
-        rows = {skill.name: row for row, skill in enumerate(skills) if skill.offered}
-        moved = [rows.get(name, -1) for name in view.names]
-        parts = [
-            (segment, [moved[slot] if slot >= 0 else -1 for slot in slots])
-            for segment, slots in view.corpus.parts
-        ]
-        rest = sorted(set(range(len(skills))) - set(moved))
-        documents = (
-            Document(s.name, s.name, s.description, read_body(s.path, s.name))
-            for s in map(skills.__getitem__, rest)
-        )
-        extra = Segment.from_bytes(build_segment(documents))
-        self._corpus = Corpus([*parts, (extra, rest)], len(skills))
+        names = [skill.name for skill in self.all]
+        pinned = pinned_names(place, preferences.load_or_default(place), names)
+        # Why a skill is at the top of the opening list, in that list's order.
+        self.tags = dict.fromkeys(pinned, "pinned")
+        for name in _recently_used(place, self.all):
+            self.tags.setdefault(name, "recent")
 
-    def matching(self, text: str) -> list[Choice]:
+    def origin(self, skill: Skill) -> str:
+        parts = [source_in_words(skill), skill.unlisted, origin(self._place, skill)]
+        return ", ".join(dict.fromkeys(part for part in parts if part))
+
+    def matching(self, text: str) -> list[Skill]:
         """Whole names, then name prefixes, then the ranker's hits, then names that hold `text`."""
         typed = "-".join(text.casefold().lstrip(" /@").split())
         if not typed:
-            return sorted(self.all, key=lambda choice: choice.builtin)
+            return self._opening_list()
+        spellings = self._spellings
         hits = [row for row, _ in rank(self._corpus, text, operators=True).hits]
-        within = [
-            row
-            for row, choice in enumerate(self.all)
-            if typed in choice.spellings[0] or typed in choice.spellings[-1]
-        ]
-        whole = [row for row in within if typed in self.all[row].spellings]
-        whole.sort(key=lambda row: self.all[row].spellings[0] != typed)
-        prefixed = [r for r in within if any(s.startswith(typed) for s in self.all[r].spellings)]
+        within = [row for row, names in enumerate(spellings) if typed in " ".join(names)]
+        whole = [row for row in within if typed in spellings[row]]
+        whole.sort(key=lambda row: spellings[row][0] != typed)
+        prefixed = [row for row in within if any(name.startswith(typed) for name in spellings[row])]
         return [self.all[row] for row in dict.fromkeys([*whole, *prefixed, *hits, *within])]
+
+    def _opening_list(self) -> list[Skill]:
+        """The pinned, the recently used, the others, and last the built-ins."""
+        places = {name: number for number, name in enumerate(self.tags)}
+        return sorted(
+            self.all,
+            key=lambda skill: (places.get(skill.name, len(places)), skill.source == "builtin"),
+        )
+
+
+def _spellings(skill: Skill) -> list[str]:
+    """In lower case, the full name first."""
+    names = (skill.name, skill.name.rpartition(":")[2], skill.alias.rpartition(":")[2])
+    return [name.casefold() for name in names if name]
+
+
+def _recently_used(place: Place, skills: list[Skill]) -> list[str]:
+    names = accepted_names(skills)
+    last_used_ms = {spelling: last_ms for spelling, (_, last_ms) in skill_usage(place).items()}
+    newest_first = sorted(last_used_ms, key=last_used_ms.__getitem__, reverse=True)
+    return [names[spelling] for spelling in newest_first if spelling in names][:MAX_RECENT]
+
+
+def _corpus(skills: list[Skill], view: LiveSkills) -> Corpus:
+    """The search cache already holds the offered skills. Only the rest are indexed here."""
+    rows = {skill.name: row for row, skill in enumerate(skills) if skill.offered}
+    moved = [rows.get(name, -1) for name in view.names]
+    parts = [
+        (segment, [moved[slot] if slot >= 0 else -1 for slot in slots])
+        for segment, slots in view.corpus.parts
+    ]
+    rest = sorted(set(range(len(skills))) - set(moved))
+    documents = (
+        Document(s.name, s.name, s.description, read_body(s.path, s.name))
+        for s in map(skills.__getitem__, rest)
+    )
+    extra = Segment.from_bytes(build_segment(documents))
+    return Corpus([*parts, (extra, rest)], len(skills))

@@ -9,10 +9,12 @@ import os
 import re
 import sys
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
 from rich.text import Text
 
 from tss.common.progress import Progress, unreported
@@ -22,6 +24,9 @@ from tss.common.text import flatten
 # Prose is hard to read in longer lines, however wide the terminal is.
 PROSE_COLUMNS = 110
 _STAND_INS = {"…": "...", "—": "--", "–": "-", "‘": "'", "’": "'", "“": '"', "”": '"', "·": "-"}
+
+
+Line = list[tuple[str, str]]  # Pieces of text, each with its style.
 
 
 class _Console(Console):
@@ -72,6 +77,15 @@ def print_verbatim(text: str) -> None:
         print(text, flush=True)
     except BrokenPipeError:
         out.on_broken_pipe()
+
+
+def print_lines(lines: Iterable[Line]) -> None:
+    """Print lines that are already laid out. For thousands, this is much quicker than `Text`."""
+    segments = []
+    for line in lines:
+        segments += [Segment(text, Style.parse(style)) for text, style in line if text]
+        segments.append(Segment.line())
+    out.print(Segments(segments), end="")
 
 
 def print_json(value: object) -> None:

@@ -1,23 +1,23 @@
 """`tss list`: every skill, and who can run it."""
 
+from collections.abc import Iterator
 from enum import Enum
 from typing import Annotated, Optional
 
 import typer
-from rich.cells import cell_len, set_cell_size
-from rich.text import Text
+from rich.cells import cell_len
 
 from tss.cli import loading
 from tss.cli.arguments import Json
+from tss.cli.columns import Summaries, padded
 from tss.cli.completion import complete_plugin
-from tss.cli.console import err, out, paragraph, print_json
-from tss.cli.labels import as_json, labels_in_words, run_by
+from tss.cli.console import Line, err, out, paragraph, print_json, print_lines, print_verbatim
+from tss.cli.labels import Labels
 from tss.common.errors import TssError
 from tss.common.text import count, flatten, shorten
 from tss.host.place import Place
 from tss.skill import Skill
 from tss.store import preferences
-from tss.store.preferences import Preferences
 
 
 class Source(str, Enum):
@@ -29,7 +29,10 @@ class Source(str, Enum):
     unknown = "unknown"
 
 
-_RUN_BY_STYLES = {"both": "green", "/name": "", "model": "", "neither": "red"}
+# With less room than this beside the names, each description gets a line of its own.
+MIN_DESCRIPTION_COLUMNS = 70
+_SOURCE_COLUMNS = 9
+_EXCEPTIONS = {"/name": "only you", "model": "only Claude", "neither": "nobody can run it"}
 
 
 def list_skills(
@@ -53,22 +56,28 @@ def list_skills(
     offered, use `tss-search --list`.
     """
     place = Place.here()
-    chosen = preferences.load_or_default(place)
     everything = [skill for skill in loading.catalogue(place).discovery.skills if not skill.stub]
-    skills = everything if plugin is None else _of_plugin(everything, plugin)
-    skills = [skill for skill in skills if source in (None, skill.source)]
+    labels = Labels(place, preferences.load_or_default(place), everything)
+    skills = [skill for skill in _of_plugin(everything, plugin) if source in (None, skill.source)]
     skills.sort(key=lambda skill: (skill.name.casefold(), skill.name, not skill.offered))
     if json:
-        print_json({"results": [as_json(skill, chosen) for skill in skills]})
+        print_json({"results": [labels.as_json(skill) for skill in skills]})
+    elif skills and out.is_terminal:
+        print_lines(_for_a_terminal(skills, labels))
+        out.print()
+        legend = "You can type any as /name, and Claude can call it, unless it is marked."
+        paragraph(f"{count(len(skills), 'skill')}. {legend}", style="dim")
     elif skills:
-        _print_table(place, skills, chosen)
+        print_verbatim("\n".join(_for_a_pipe(skills, labels)))
     elif everything:
         paragraph(f"None of the {count(len(everything), 'skill')} here matches.", console=err)
     else:
         paragraph(f"There are no skills here. {loading.how_to_get_skills(place)}", console=err)
 
 
-def _of_plugin(skills: list[Skill], plugin: str) -> list[Skill]:
+def _of_plugin(skills: list[Skill], plugin: Optional[str]) -> list[Skill]:
+    if plugin is None:
+        return skills
     wanted = plugin.partition("@")[0].casefold()  # Settings write `plugin@marketplace`.
     found = [skill for skill in skills if skill.plugin and skill.plugin.casefold() == wanted]
     if not found:
@@ -80,39 +89,49 @@ def _of_plugin(skills: list[Skill], plugin: str) -> list[Skill]:
     return found
 
 
-def _print_table(place: Place, skills: list[Skill], chosen: Preferences) -> None:
-    names = [flatten(skill.name) for skill in skills]
-    name_columns = max(map(cell_len, ["NAME", *names]))
-    if out.is_terminal:
-        name_columns = min(name_columns, out.width * 2 // 5)
-    head = f"{'NAME':{name_columns}}  RUN BY   SOURCE   "
-    lines = [Text(f"{head}DESCRIPTION", "bold")]
-    for name, skill in zip(names, skills):
-        who = run_by(skill, chosen)
-        if cell_len(name) > name_columns:  # A name is for copying, so it is never cut.
-            lines.append(Text(name, "cyan"))
-            name = ""
-        line = Text.assemble(
-            (set_cell_size(name, name_columns + 2), "cyan"),
-            (f"{who:9}", _RUN_BY_STYLES[who]),
-            (f"{skill.source:9}", "dim"),
-        )
-        if labels := flatten(labels_in_words(place, skill, chosen)):
-            if out.is_terminal and len(head) + cell_len(labels) + 2 > out.width:
-                lines += [_with_description(line, skill), Text(f"  [{labels}]", "yellow")]
-                continue
-            line.append(f"[{labels}] ", "yellow")
-        lines.append(_with_description(line, skill))
-    out.print(Text("\n").join(lines))
-    if out.is_terminal:
-        out.print()
-        legend = "RUN BY: /name (you type it), model (Claude calls it), both or neither."
-        paragraph(f"{count(len(skills), 'skill')}. {legend}", style="dim")
+def _for_a_pipe(skills: list[Skill], labels: Labels) -> Iterator[str]:
+    """One whole line for each skill, with one word in each column but the last."""
+    width = max(cell_len(flatten(skill.name)) for skill in skills)
+    width = max(width, len("NAME")) + 2
+    yield f"{'NAME':{width}}RUN BY   SOURCE   DESCRIPTION"
+    for skill in skills:
+        head = f"{padded(flatten(skill.name), width)}{labels.run_by(skill):9}{skill.source:9}"
+        yield head + flatten(f"{_bracketed(labels.in_words(skill))} {skill.description}")
 
 
-def _with_description(line: Text, skill: Skill) -> Text:
-    if not out.is_terminal:
-        return line.append(flatten(skill.description))
-    line.append(flatten(skill.description[: out.width * 2]))
-    line.truncate(out.width, overflow="ellipsis")
-    return line
+def _for_a_terminal(skills: list[Skill], labels: Labels) -> Iterator[Line]:
+    """A name is for copying, so it is never cut. Neither is a label."""
+    summaries = Summaries(skill.description for skill in skills)
+    widths = sorted(cell_len(flatten(skill.name)) for skill in skills)
+    # A few very long names do not set the width for all.
+    name_columns = max(widths[len(widths) * 19 // 20], len("NAME")) + 2
+    is_wide = out.width - name_columns - _SOURCE_COLUMNS >= MIN_DESCRIPTION_COLUMNS
+    if is_wide:
+        yield [(f"{'NAME':{name_columns}}{'SOURCE':{_SOURCE_COLUMNS}}DESCRIPTION", "bold")]
+
+    for skill in skills:
+        name, notes = flatten(skill.name) + "  ", _notes(skill, labels)
+        if is_wide:
+            name = padded(name, name_columns)
+        head = [(name, "cyan"), (f"{skill.source:{_SOURCE_COLUMNS}}", "dim")]
+        room = out.width - cell_len(name) - _SOURCE_COLUMNS - cell_len(notes)
+        if is_wide and room >= MIN_DESCRIPTION_COLUMNS // 2:
+            yield [*head, (notes, "yellow"), (summaries.of(skill.description, room), "")]
+            continue
+        if room >= 0 or not notes:
+            yield [*head, (notes.rstrip(), "yellow")]
+        else:
+            yield head
+            yield [(f"    {notes.rstrip()}", "yellow")]
+        if skill.description:
+            yield [("    " + summaries.of(skill.description, out.width - 4), "")]
+
+
+def _notes(skill: Skill, labels: Labels) -> str:
+    """What is unusual about the skill, with a space after it. Mostly nothing."""
+    notes = [_EXCEPTIONS.get(labels.run_by(skill)), flatten(labels.in_words(skill))]
+    return _bracketed("; ".join(note for note in notes if note))
+
+
+def _bracketed(text: str) -> str:
+    return f"[{text}] " if text else ""

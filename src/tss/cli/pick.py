@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import signal
+import subprocess
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated, NoReturn, TextIO
@@ -21,8 +23,8 @@ def pick(
 ) -> None:
     """Choose a skill as you type, and print `/name request`.
 
-    The picker draws on the terminal even when stdout is captured. Esc prints nothing, starts
-    nothing and exits 130.
+    Pinned and recently used skills come first. The picker draws on the terminal even when stdout
+    is captured. Esc prints nothing, starts nothing and exits 130.
     """
     place = Place.here()
     # Damage in the cache must show now, while it can be repaired, and not between two keys.
@@ -30,17 +32,18 @@ def pick(
     advice = loading.how_to_get_skills(place)
     if not choices.all:
         raise TssError("There are no skills to pick from.", remedy=advice)
-    only_builtins = all(choice.builtin for choice in choices.all)
+    only_builtins = all(skill.source == "builtin" for skill in choices.all)
     notice = f"You have no skills of your own yet. {advice}" if only_builtins else ""
 
     with _terminal(notice) as terminal:
+        # prompt_toolkit is slow to import, and no other command needs it.
         from prompt_toolkit.input import create_input
         from prompt_toolkit.output import create_output
 
         from tss.cli.picker import Picker
 
         claude = _find_claude() if run else ""
-        picker = Picker(choices.matching, notice=notice)
+        picker = Picker(choices, notice=notice)
         prompt = picker.run(create_input(), create_output(terminal), colour=console.colour_wanted())
     if prompt is None:
         raise typer.Exit(GAVE_UP)
@@ -82,9 +85,6 @@ def _launch(claude: str, prompt: str) -> NoReturn:
         )
     try:
         if sys.platform == "win32":  # There, exec returns to the shell while the child runs.
-            import signal
-            import subprocess
-
             signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C belongs to Claude Code now.
             raise typer.Exit(subprocess.call([claude, prompt]))
         os.execv(claude, [claude, prompt])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from prompt_toolkit import Application
 from prompt_toolkit.buffer import Buffer
@@ -25,16 +25,24 @@ from prompt_toolkit.layout import (
 from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.output import ColorDepth, Output
 from prompt_toolkit.styles import Style
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
-from tss.cli.choices import Choice
+from tss.cli.choices import Choices
+from tss.cli.columns import Summaries, cut, cut_in_the_middle, padded
 from tss.common.text import count, flatten
+from tss.skill import Skill
 
 SIDE_BY_SIDE_COLUMNS = 140
 PREVIEW_ROWS = 8
 PAGE_ROWS = 10
 
-_STYLE = {"name": "ansicyan", "faint": "ansibrightblack", "mark": "bold", "current": "reverse"}
+_STYLE = {
+    "name": "ansicyan",
+    "faint": "ansibrightblack",
+    "tag": "ansiyellow",
+    "mark": "bold",
+    "current": "reverse",
+}
 
 Lines = list[StyleAndTextTuples]
 
@@ -50,22 +58,16 @@ class _Canvas(UIControl):
         return UIContent(lambda number: lines[number], len(lines), show_cursor=False)
 
 
-def _fit(text: str, columns: int) -> str:
-    """Exactly `columns` wide."""
-    if cell_len(text) > columns > 0:
-        return set_cell_size(text, columns - 1) + "…"
-    return set_cell_size(text, max(columns, 0))
-
-
 class Picker:
-    def __init__(self, match: Callable[[str], Sequence[Choice]], *, notice: str = "") -> None:
-        self._match = match
+    def __init__(self, choices: Choices, *, notice: str = "") -> None:
+        self._choices = choices
         self._notice = notice
-        self._all = self._matches = match("")
-        self._name_columns = max(cell_len(choice.name) for choice in self._all) + 1
+        self._matches = choices.matching("")
+        self._summaries = Summaries(skill.description for skill in choices.all)
+        self._name_columns = max(cell_len(skill.name) for skill in choices.all) + len("/")
         self._matched = ""
         self._cursor = self._top = 0
-        self._chosen: Choice | None = None
+        self._chosen: Skill | None = None
         self._query = Buffer(multiline=False)
         self._request = Buffer(multiline=False)
         self._query_line = self._input_line(self._query, lambda: "> ")
@@ -85,11 +87,11 @@ class Picker:
         application.ttimeoutlen = 0.05  # How long Esc might still be the start of an arrow key.
         return application.run()
 
-    def _current(self) -> Choice | None:
+    def _current(self) -> Skill | None:
         # Matching waits for the next frame or move, so a burst of keys is ranked once.
         if self._query.text != self._matched:
             self._matched = self._query.text
-            self._matches = self._match(self._matched)
+            self._matches = self._choices.matching(self._matched)
             self._cursor = self._top = 0
         return self._matches[self._cursor] if self._matches else None
 
@@ -170,29 +172,37 @@ class Picker:
         if not self._current():
             return [[("class:faint", "  No skill matches. Try fewer or other words.")]]
         self._top = min(max(self._top, self._cursor - height + 1), self._cursor)
-        name_columns = min(self._name_columns, width * 9 // 20)
-        lines: Lines = []
-        for number, choice in enumerate(self._matches[self._top : self._top + height], self._top):
-            name = _fit(f"/{choice.name}", name_columns)
-            text = _fit(flatten(choice.description[: width * 2]), width - name_columns - 5)
-            if number == self._cursor:
-                lines.append([("class:mark", "> "), ("class:current", f"{name}  {text}")])
-            else:
-                lines.append([("class:name", f"  {name}  "), ("", text)])
+        numbers = range(len(self._matches))[self._top : self._top + height]
+        lines = [self._row(number, width - 1) for number in numbers]
         if self._notice:
             lines += [[], *self._wrapped(self._notice, width, "class:faint")]
         return lines
 
+    def _row(self, number: int, width: int) -> StyleAndTextTuples:
+        """A long name takes room from the description, and is cut only if it fills the row."""
+        skill = self._matches[number]
+        name = cut_in_the_middle(f"/{skill.name}", width - 4)
+        name = padded(name, min(self._name_columns, width * 2 // 5)) + "  "
+        room = width - 2 - cell_len(name)
+        tag = ""
+        if skill.name in self._choices.tags:
+            tag = cut(f"[{self._choices.tags[skill.name]}] ", room)
+        text = self._summaries.of(skill.description, room - len(tag))
+        if number == self._cursor:
+            return [("class:mark", "> "), ("class:current", name + padded(tag + text, room))]
+        return [("class:name", f"  {name}"), ("class:tag", tag), ("", text)]
+
     def _draw_preview(self, width: int, height: int) -> Lines:
-        choice = self._current()
-        if not choice:
+        skill = self._current()
+        if not skill:
             return []
+        hint = flatten(skill.facts["argument_hint"]) if skill.facts else ""
         head: Lines = [
-            [("class:name bold", f"  /{choice.name} "), ("", choice.argument_hint)],
-            *self._wrapped(choice.origin, width, "class:faint")[:2],
+            [("class:name bold", f"  /{skill.name} "), ("", hint)],
+            *self._wrapped(self._choices.origin(skill), width, "class:faint")[:2],
             [],
         ]
-        text = self._wrapped(choice.description[: width * height], width)
+        text = self._wrapped(skill.description[: width * height], width)
         room = max(height - len(head), 1)
         if len(text) > room:
             text[room - 1].append(("", "…"))
@@ -211,6 +221,7 @@ class Picker:
         if self._chosen:
             left, right = "Type your request, or leave it empty.", "Enter done  Up back  Esc quit"
         else:
-            left = f"{len(self._matches):,} of {count(len(self._all), 'skill')}"
+            left = f"{len(self._matches):,} of {count(len(self._choices.all), 'skill')}"
             right = "Up/Down move  Enter choose  Esc quit"
-        return [[("class:faint", f"  {_fit(left, width - len(right) - 3)}{right}")]]
+        room = width - len(right) - 3
+        return [[("class:faint", f"  {padded(cut(left, room), room)}{right}")]]

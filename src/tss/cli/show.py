@@ -7,7 +7,7 @@ import typer
 from tss.cli import loading
 from tss.cli.arguments import Json, Name
 from tss.cli.console import err, out, paragraph, print_json, print_verbatim
-from tss.cli.labels import as_json, labels_in_words, run_by
+from tss.cli.labels import Labels
 from tss.common.text import flatten, printable
 from tss.doctor.visibility import obstacles
 from tss.host import access
@@ -31,9 +31,10 @@ def show(
     place = Place.here()
     chosen = preferences.load_or_default(place)
     skill, *namesakes = named(name, loading.catalogue(place).discovery.skills)
+    labels = Labels(place, chosen, [skill])
     instructions = read_body(skill.path, skill.name) if body else ""
     if json:
-        fields = {**as_json(skill, chosen), "namesakes": [as_json(s, chosen) for s in namesakes]}
+        fields = {**labels.as_json(skill), "namesakes": [labels.as_json(s) for s in namesakes]}
         print_json({**fields, "body": instructions} if body else fields)
         return
 
@@ -54,6 +55,7 @@ def _details(
     place: Place, skill: Skill, namesakes: list[Skill], chosen: Preferences
 ) -> list[tuple[str, str]]:
     facts = skill.facts
+    labels = Labels(place, chosen, [skill])
     command = f"/{skill.name} {facts['argument_hint'] if facts else ''}".rstrip()
     who = {
         "both": f"both: Claude can call it, and you can type {command}",
@@ -62,13 +64,13 @@ def _details(
         "neither": "neither you nor the model",
     }
     others = [
-        f"{access.origin(place, other)} (run by: {run_by(other, chosen)}; "
-        f"{labels_in_words(place, other, chosen) or 'listed'})"
+        f"{access.origin(place, other)} (run by: {labels.run_by(other)}; "
+        f"{labels.in_words(other) or 'listed'})"
         for other in namesakes
     ]
     return [
-        ("Run by", who[run_by(skill, chosen)]),
-        ("Labels", labels_in_words(place, skill, chosen)),
+        ("Run by", who[labels.run_by(skill)]),
+        ("Labels", labels.in_words(skill)),
         *(("Why", finding.message) for finding in obstacles(place, skill, chosen)),
         ("Source", access.source_in_words(skill)),
         ("File", place.short(skill.path or "")),
