@@ -1,42 +1,43 @@
-import pytest
-
-from tss.doctor.collisions import collision_findings, collision_line, duplicate_findings
-from tss.host.discovery import discover
+from tests.doctor.running import doctor
+from tests.support.installed import install
+from tests.support.transcripts import append, listing_record
 
 PROJECT = "proj/.claude/skills"
 
 
 def write(home, *names):
+    files = []
     for name in names:
         where, _, folder = name.rpartition("/")
         under = {"": ".claude/skills", "project": PROJECT}.get(where) or home.plugin(where)
-        home.skill(folder, f"About {name}.", under=under)
+        files.append(str(home.skill(folder, f"About {name}.", under=under)))
+    return files
 
 
-def collisions(home, **options):
-    return collision_findings(home.place, discover(home.place, **options).skills)
+def collisions(home):
+    return [finding for finding in doctor(home) if finding.code != "near-duplicate"]
 
 
-@pytest.mark.parametrize(
-    ("names", "codes"),
-    [
-        pytest.param(["a", "project/b", "docs/c"], [], id="distinct"),
-        pytest.param(["a", "project/a"], ["same-name"], id="same name"),
-        pytest.param(["deploy", "project/Deploy"], ["same-name-but-case"], id="case"),
-        pytest.param(["my.skill", "my_skill"], ["same-slug"], id="slug"),
-        pytest.param(["docs/my.skill", "docs/my-skill"], ["same-name"], id="a plugin's own slug"),
-        pytest.param(["c++", "c#"], [], id="symbols are not separators"),
-        pytest.param(["docs/review", "git/review"], ["shared-bare-name"], id="bare name"),
-        pytest.param(["review", "git/review"], [], id="one plugin shares with nobody"),
-    ],
-)
-def test_collisions_name_every_origin(home, names, codes):
-    write(home, *names)
+# Skills, and the code that they draw together.
+GROUPS = [
+    (["one", "project/two", "docs/three"], None),
+    (["a", "project/a"], "same-name"),
+    (["deploy", "project/Deploy"], "same-name-but-case"),
+    (["my.skill", "my_skill"], "same-slug"),
+    (["docs/own.slug", "docs/own-slug"], "same-name"),
+    (["c++", "c#"], None),  # Symbols are not separators.
+    (["docs/review", "git/review"], "shared-bare-name"),
+    (["commit", "git/commit"], None),  # One plugin shares with nobody.
+]
+
+
+def test_collisions_name_every_origin(home):
+    files = [write(home, *names) for names, _ in GROUPS]
     found = collisions(home)
-    assert [finding.code for finding in found] == codes
-    for finding in found:
-        for skill in discover(home.place).skills:
-            assert home.place.short(skill.path) in finding.message
+    for group, (_, code) in zip(files, GROUPS):
+        about = [finding for finding in found if finding.subject in group]
+        assert [finding.code for finding in about] == ([code] if code else [])
+        assert all(home.place.short(path) in f.message for path in group for f in about)
 
 
 def test_the_winner_is_named_and_the_loser_is_the_subject(home):
@@ -54,8 +55,10 @@ def test_a_hidden_twin_has_two_winners(home):
 
 
 def test_replacing_a_builtin_is_a_collision(home):
+    append(home, "s", listing_record(home, {"loop": "Repeat a prompt."}))
+    assert home.tss("index").returncode == 0
     write(home, "loop")
-    [finding] = collisions(home, builtins={"loop": "Repeat a prompt."})
+    [finding] = collisions(home)
     assert "Claude Code itself" in finding.message
 
 
@@ -85,16 +88,15 @@ def test_cached_old_versions_of_a_plugin_do_not_collide(home):
         ".claude/plugins/installed_plugins.json", {"version": 2, "plugins": {"docs@shop": [record]}}
     )
     home.write(".claude/settings.json", {"enabledPlugins": {"docs@shop": True}})
-    assert [skill.name for skill in discover(home.place).skills] == ["docs:pdf"]
+    assert home.names("pdf") == ["docs:pdf"]
     assert collisions(home) == []
 
 
-def test_the_summary_is_one_line_or_nothing(home):
-    assert collision_line(discover(home.place)) == ""
+def test_install_sums_them_up_in_one_line_or_says_nothing(home):
+    assert "collision" not in install(home, "--dry-run").stdout
     write(home, "a", "project/a", "my.skill", "my_skill")
-    assert collision_line(discover(home.place)) == (
-        "2 name collisions (a, my.skill): `tss doctor` explains."
-    )
+    summary = "2 name collisions (a, my.skill): `tss doctor` explains."
+    assert summary in install(home, "--dry-run").stdout
 
 
 def test_a_family_of_near_duplicates_is_one_finding(home):
@@ -103,5 +105,5 @@ def test_a_family_of_near_duplicates_is_one_finding(home):
         home.skill(name, f"{text}.")
     home.skill("pdf-manual", f"{text}.", extra="disable-model-invocation: true")
     home.skill("bisect", "Find the commit that broke a test.")
-    [finding] = duplicate_findings(home.place, discover(home.place).skills)
+    [finding] = doctor(home)
     assert finding.message.split("`")[1::2] == ["pdf-one", "pdf-three", "pdf-two"]

@@ -1,15 +1,12 @@
-import ast
 import json
 import re
 
 import pytest
 
+from tests.doctor.running import report
 from tests.support.home import REPO
 from tests.support.installed import install
-from tss.common.errors import TssError
-from tss.doctor import skill_files as skill_checks
 from tss.doctor.codes import CODES
-from tss.doctor.diagnosis import diagnose
 from tss.store import preferences
 
 SKILL = "---\ndescription: Text.\n---\nWork.\n"
@@ -17,8 +14,8 @@ USER = ".claude/skills/it/SKILL.md"
 LOCAL = "proj/.claude/settings.local.json"
 
 
-def check(home, name=None):
-    return diagnose(home.place, name, lambda *_: None)
+def check(home, *name):
+    return report(home, "doctor", *name)
 
 
 def with_line(line):
@@ -156,31 +153,19 @@ def test_a_miss_suggests_and_an_ambiguous_name_is_refused(home):
         home.skill("review", f"About {plugin}.", under=home.plugin(plugin))
     [finding] = check(home, "docs:reviw").findings
     assert (finding.level, "docs:review" in finding.remedy) == ("error", True)
-    with pytest.raises(TssError, match="docs:review, git:review"):
-        check(home, "review")
+    done = home.tss("doctor", "review")
+    assert (done.returncode, "docs:review, git:review" in done.stderr) == (1, True)
 
 
-def codes_in_the_source():
-    """Words shaped like a code, wherever they are passed on to become a finding's."""
-    codes = {*(key.partition("/")[0] for key in CODES), *skill_checks._MISREADINGS, "yaml-limit"}
-    for path in (REPO / "src").rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-                position = {"Finding": 1, "_warning": 0, "add": 0}.get(node.func.id, len(node.args))
-                codes.update(
-                    a.value for a in node.args[position:][:1] if isinstance(a, ast.Constant)
-                )
-    return codes | {
-        "same-name",
-        "same-name-but-case",
-        "same-slug",
-        "shared-bare-name",
-        "switched-off",
-    }
+def test_findings_are_related_to_a_skill_by_its_name_and_not_by_their_words(home):
+    home.skill("it", "Text.")
+    home.write(".claude/skills/other/SKILL.md", "Run `it` first.")
+    assert check(home, "it").findings == []
 
 
 def test_troubleshooting_explains_exactly_the_codes_that_exist():
     page = (
         (REPO / "docs" / "troubleshooting.md").read_text("utf-8").partition("## Doctor's codes")[2]
     )
-    assert set(re.findall(r"^\| `([a-z-]+)` \|", page, re.MULTILINE)) == codes_in_the_source()
+    codes = {key.partition("/")[0] for key in CODES}
+    assert set(re.findall(r"^\| `([a-z-]+)` \|", page, re.MULTILINE)) == codes

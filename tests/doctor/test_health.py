@@ -3,8 +3,9 @@ import time
 
 import pytest
 
+from tests.doctor.running import report
 from tests.support.installed import break_install, install, move_python, snapshot, uninstall
-from tss.doctor.health import install_findings
+from tss.doctor.checks import INSTALL_CHECKS
 from tss.host import settings
 from tss.install import launchers
 from tss.install.entries import CAP
@@ -14,9 +15,7 @@ posix = pytest.mark.skipif(os.name == "nt", reason="breaks the shell launchers")
 
 
 def found(home):
-    findings = install_findings(home.place)
-    assert all(finding.subject and finding.remedy for finding in findings)
-    return {(finding.level, finding.code) for finding in findings}
+    return {(finding.level, finding.code) for finding in report(home, "doctor").findings}
 
 
 def test_without_an_install(home):
@@ -25,11 +24,14 @@ def test_without_an_install(home):
     assert found(home) == {("error", "hook-missing")}
 
 
-def test_a_sound_install_has_no_findings_and_checking_it_changes_nothing(home):
+def test_a_sound_install_has_no_findings_and_checking_it_changes_only_the_cache(home):
+    def all_but_the_cache():
+        return {p: s for p, s in snapshot(home.path).items() if not p.startswith(home.place.cache)}
+
     install(home)
-    before = snapshot(home.path)
+    before = all_but_the_cache()
     assert found(home) == set()
-    assert snapshot(home.path) == before
+    assert all_but_the_cache() == before
 
 
 USER, PROJECT = ".claude/settings.json", "proj/.claude/settings.json"
@@ -52,12 +54,13 @@ SETTINGS_FAULTS = [
 
 
 def test_each_setting_that_defeats_the_install_is_named_with_its_file(home, monkeypatch):
+    # In this process, since no variable moves the folder of managed settings.
     monkeypatch.setattr(settings, "managed_dir", lambda: str(home.path / "managed"))
     install(home)
     sound = home.settings.read_bytes()
     for path, change, level, code in SETTINGS_FAULTS:
         home.merge_json(path, lambda values, change=change: values.update(change))
-        findings = [(f.level, f.code, f.subject) for f in install_findings(home.place)]
+        findings = [(f.level, f.code, f.subject) for run in INSTALL_CHECKS for f in run(home.place)]
         assert findings == [(level, code, str(home.path / path))]
         (home.path / path).unlink()
         home.settings.write_bytes(sound)

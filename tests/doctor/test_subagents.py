@@ -3,10 +3,11 @@ import re
 
 import pytest
 
+from tests.doctor.running import doctor
 from tests.host.oracle import pinned_only
 from tests.support.claude import claude
 from tests.support.scripted_api import call
-from tss.doctor.subagents import preloaded, skill_entries, subagent_findings
+from tss.doctor.subagents import preloaded, skill_entries
 from tss.host.discovery import discover
 
 # The entry, the skills that exist for it (with any frontmatter), and what the host preloads.
@@ -46,7 +47,7 @@ def write_agent(home, value, path=".claude/agents/helper.md"):
 
 
 def findings(home):
-    return subagent_findings(home.place, discover(home.place).skills)
+    return [finding for finding in doctor(home) if finding.code.startswith("agent-")]
 
 
 @pytest.mark.parametrize(("entry", "skills", "expected"), CASES)
@@ -69,40 +70,42 @@ def test_the_real_cli_preloads_just_those(home):
     assert loaded == [case[2] for case in CASES if case[2]]
 
 
-@pytest.mark.parametrize(
-    ("entry", "code", "remedy"),
-    [
-        ("docs.pdf", "agent-skill-unresolved", "Write `docs:pdf`."),
-        ("/docs:pdf", "agent-skill-unresolved", "Write `docs:pdf`."),
-        ("PDF", "agent-skill-unresolved", "Write `docs:pdf`."),
-        ("git:pdf", "agent-skill-unresolved", "Write `docs:pdf`."),
-        ("docs:pdff", "agent-skill-unresolved", "Write `docs:pdf`."),
-        ("review", "agent-skill-ambiguous", "Write `docs:review` or `git:review`."),
-        ("manual", "agent-skill-unresolved", "tss doctor manual"),
-        ("nope", "agent-skill-unresolved", "Install the skill"),
-    ],
-)
-def test_the_remedy_has_the_exact_name(home, entry, code, remedy):
+REMEDIES = [
+    ("docs.pdf", "agent-skill-unresolved", "Write `docs:pdf`."),
+    ("/docs:pdf", "agent-skill-unresolved", "Write `docs:pdf`."),
+    ("PDF", "agent-skill-unresolved", "Write `docs:pdf`."),
+    ("git:pdf", "agent-skill-unresolved", "Write `docs:pdf`."),
+    ("docs:pdff", "agent-skill-unresolved", "Write `docs:pdf`."),
+    ("review", "agent-skill-ambiguous", "Write `docs:review` or `git:review`."),
+    ("manual", "agent-skill-unresolved", "tss doctor manual"),
+    ("nope", "agent-skill-unresolved", "Install the skill"),
+]
+
+
+def test_the_remedy_has_the_exact_name(home):
     manual = "disable-model-invocation: true"
     write_skills(home, {"docs:pdf": "", "docs:review": "", "git:review": "", "manual": manual})
-    path = write_agent(home, f"pdf, {entry}")
-    [finding] = findings(home)
-    assert (finding.code, finding.subject) == (code, str(path))
-    assert remedy in finding.remedy
+    paths = [
+        write_agent(home, f"pdf, {entry}", f".claude/agents/{number}.md")
+        for number, (entry, _, _) in enumerate(REMEDIES)
+    ]
+    found = findings(home)
+    for path, (_, code, remedy) in zip(paths, REMEDIES):
+        [finding] = [finding for finding in found if finding.subject == str(path)]
+        assert finding.code == code
+        assert remedy in finding.remedy
 
 
-@pytest.mark.parametrize(
-    "path", [".claude/agents/deep/a.md", "proj/.claude/agents/a.md", "shop/docs/agents/a.md"]
-)
-def test_agents_are_found_wherever_the_host_reads_them(home, path):
+def test_agents_are_found_wherever_the_host_reads_them(home):
     home.plugin("docs")
-    written = write_agent(home, "nope", path)
-    assert [finding.subject for finding in findings(home)] == [str(written)]
+    paths = [".claude/agents/deep/a.md", "proj/.claude/agents/a.md", "shop/docs/agents/a.md"]
+    written = [str(write_agent(home, "nope", path)) for path in paths]
+    assert sorted(finding.subject for finding in findings(home)) == written
 
 
-@pytest.mark.parametrize("value", ["", "{a: b}", "[1, null]", "[[[", "\n  - \x00"])
-def test_an_odd_agent_file_stops_nothing(home, value):
-    write_agent(home, value)
+def test_an_odd_agent_file_stops_nothing(home):
+    for number, value in enumerate(["", "{a: b}", "[1, null]", "[[[", "\n  - \x00"]):
+        write_agent(home, value, f".claude/agents/{number}.md")
     (home.config / "agents" / "loop").symlink_to(home.config / "agents")
     good = write_agent(home, "nope", ".claude/agents/other.md")
     assert [f.subject for f in findings(home) if "`nope`" in f.message] == [str(good)]

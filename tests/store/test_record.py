@@ -78,7 +78,7 @@ def test_reading_is_bounded_and_doctor_names_the_rest(home, monkeypatch):
     assert refresh.rebuild(home.place).view.names == []
     assert [finding.code for finding in index_findings(home.place)] == ["transcripts-unread"]
     assert loop_text(home) == FULL
-    assert index_findings(home.place) == []
+    assert list(index_findings(home.place)) == []
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """`tss doctor`."""
 
 import re
-from dataclasses import asdict
 from typing import Annotated, Optional
 
 import typer
@@ -38,7 +37,7 @@ def doctor(
     errors = sum(finding.level == "error" for finding in findings)
     if json:
         answer = {"summary": diagnosis.summary} if name is not None else {}
-        print_json({"findings": [asdict(finding) for finding in findings], **answer})
+        print_json({"findings": [finding.as_json() for finding in findings], **answer})
     elif name is not None:
         paragraph(diagnosis.summary, style="bold")
         for finding in findings:

@@ -1,20 +1,18 @@
-"""Every finding's code, with its level, its message and its remedy."""
+"""Every finding's code, with its level, its message and its remedy.
+
+A key is a code, or `code/case` where one code has several wordings. A check fills in the
+`{placeholders}` through `finding()`. `tss.doctor.checks` says how to add a check.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from tss.install.entries import ALLOW_BASH, CAP
+
 Level = Literal["error", "warning"]
-
-
-@dataclass(frozen=True)
-class Finding:
-    level: Level
-    code: str
-    subject: str  # The file, where there is one.
-    message: str
-    remedy: str
 
 
 class Wording(NamedTuple):
@@ -23,17 +21,147 @@ class Wording(NamedTuple):
     remedy: str
 
 
-def warning(message: str, remedy: str) -> Wording:
+def _error(message: str, remedy: str) -> Wording:
+    return Wording("error", message, remedy)
+
+
+def _warning(message: str, remedy: str) -> Wording:
     return Wording("warning", message, remedy)
 
 
 def _skipped(reason: str, remedy: str) -> Wording:
-    return warning(f"Claude Code skips this file: {reason}.", remedy)
+    return _warning(f"Claude Code skips this file: {reason}.", remedy)
 
 
-CODES = {
+def _misread(cause: str, remedy: str) -> Wording:
+    return _warning(cause + ", so Claude Code {effect}.", remedy)
+
+
+_INSTALL = "Run `tss install`."
+_REINSTALL = "Run `tss install`, or `python3 install.py` in a clone if `tss` does not start."
+_NO_POINTER = "Claude sees skill names only and is not told how to search."
+_ADD_DESCRIPTION = "Add a `description` to its frontmatter."
+_RENAME_ONE = "Rename one of them."
+_NOT_PRELOADED = "Claude Code does not load its `skills:` entry `{entry}`"
+
+_THE_INSTALL = {
+    "not-installed": _warning(
+        "tss is not installed: you can search, but Claude is not told how.", _INSTALL
+    ),
+    "settings-rejected": _error(
+        "Claude Code ignores this whole file: {reason}.",
+        "Fix the file. Until then none of its hooks, rules or plugins apply.",
+    ),
+    "hook-missing": _warning("The tss hook is missing for {events}.", _INSTALL),
+    "hook-missing/pointer-lost": _error(
+        "The tss hook is missing for {events}. "
+        "The cap is on, and Claude is not told how to search.",
+        _INSTALL,
+    ),
+    "hook-missing/cap-alone": _error(
+        "The cap hides every description, and no tss hook tells Claude how to search.",
+        f"Run `tss install`, or remove `{CAP}` from that file.",
+    ),
+    "hook-broken": _error("The hook does not work: {reason}", _REINSTALL),
+    "hooks-disabled": _error(
+        "`{setting}` turns the tss hook off. " + _NO_POINTER,
+        "Remove that setting, or run `tss install --no-cap` to get descriptions back.",
+    ),
+    "hooks-disabled/policy": _error(
+        "The managed policy `{setting}` turns the tss hook off. " + _NO_POINTER,
+        "Ask your administrator to allow it, or run `tss uninstall` to get descriptions back.",
+    ),
+    "hook-errors": _warning(
+        "The hook logged {errors} in the last three days. The latest: {latest}",
+        "Run `tss install` to repair, then delete the log to see whether they return.",
+    ),
+    "search-broken": _error("tss-search does not work: {reason}", _REINSTALL),
+    "python-gone": _error("The Python that tss was installed with is gone.", _REINSTALL),
+    "python-gone/replaced": _warning(
+        "The Python that tss was installed with is gone. "
+        "The python3 on PATH stands in for it, more slowly.",
+        _INSTALL,
+    ),
+    "python-changed": _warning(
+        "This Python has changed since the install, so tss runs on its slower fallbacks.", _INSTALL
+    ),
+    "cap-changed": _warning(
+        "tss set the cap to {chosen}, but it is now {actual}.",
+        "Run `tss install` to set it again, with `--cap N` if you want another.",
+    ),
+    "cap-overridden": _warning(
+        "These {scope} settings set the cap to {actual}, which beats tss's {chosen}.",
+        f"Remove `{CAP}` from that file, unless it is meant.",
+    ),
+    "allow-rule-missing": _warning(
+        f"The allow rule `{ALLOW_BASH}` is missing, so each search needs approval.", _INSTALL
+    ),
+    "allow-rule-void": _warning(
+        "The {kind} rule `{rule}` beats the rule that allows tss-search.",
+        "Narrow that rule, or rely on the `tss` skill, which needs no shell.",
+    ),
+    "allow-rule-void/policy": _warning(
+        "The managed policy `allowManagedPermissionRulesOnly` voids the rule that lets Claude run "
+        "tss-search without asking.",
+        f"Ask your administrator for `{ALLOW_BASH}`. The `tss` skill needs none.",
+    ),
+    "deny-rule-missing": _warning(
+        "tss was installed with --no-listing, but its deny rule `Skill` is gone.",
+        "Run `tss install` to put it back, or `tss install --listing`.",
+    ),
+    "skill-tool-denied": _warning(
+        "The deny rule `{rule}` removes the Skill tool, which tss tells Claude to use.",
+        "Remove that rule, or run `tss install --no-listing` to work without the tool.",
+    ),
+    "options-unreadable": _error("{reason}", "{remedy}"),
+    "receipt-missing": _warning(
+        "The receipt is missing or damaged, so uninstall cannot restore an earlier cap.", _INSTALL
+    ),
+    "receipt-newer": _error("{reason}", "{remedy}"),
+    "pin-hidden": _warning(
+        "`{name}` is pinned, but Claude may not be shown it.",
+        "`tss doctor {name}` says why, and `tss unpin {name}` removes the pin.",
+    ),
+}
+
+_THE_INDEX = {
+    "index-damaged": _error(
+        "The index is damaged, or was written by another tool.",
+        "Run `tss index`. It sets the file aside and keeps what can be read.",
+    ),
+    "index-set-aside": _warning(
+        "An index that was damaged, or another tool's, was set aside here.",
+        "What could be read has been kept. Delete the file once search works for you.",
+    ),
+    "index-unusable": _error("{reason}", "{remedy}"),
+    "transcripts-unread": _warning(
+        "{megabytes:,} MB of transcripts were past the limit for one reading.",
+        "They can only add text for skills with no file. Each `tss index` reads more.",
+    ),
+}
+
+_SKIPPED_FILES = {
+    "category-folder": _warning(
+        "Claude Code looks only one folder deep, so it misses {number} in this category folder: "
+        "{missed}.",
+        "Move or link each into {parent}.",
+    ),
+    "wrong-file-name": _warning(
+        "Claude Code skips `{file}`: it reads only `SKILL.md`.", "Rename it to SKILL.md."
+    ),
+    "loose-file": _skipped("a skill needs a folder of its own", "Move it to {target}."),
+    "loose-file/archive": _skipped("a skill needs a folder of its own", "Unpack it to {target}."),
+    "other-agents-folder": _warning(
+        "Claude Code does not read this folder, so it misses {missed}.",
+        "Link each one that you want into {target}.",
+    ),
+    "dead-link": _warning(
+        "This link leads nowhere, or back to itself, so Claude Code skips it.",
+        "Point it at its target, or delete it.",
+    ),
+    "link-leaves-plugin": _skipped("it is a link out of its plugin", "Copy it into the plugin."),
     "unreadable": _skipped("it cannot be read", "Check its permissions."),
-    "unreadable/folder": warning(
+    "unreadable/folder": _warning(
         "Claude Code finds nothing in this folder: it cannot be read.", "Check its permissions."
     ),
     "not-a-file": _skipped(
@@ -53,18 +181,211 @@ CODES = {
     "reserved-name": _skipped(
         "its name is reserved for skills synced from claude.ai", "Rename it."
     ),
-    "link-leaves-plugin": _skipped("it is a link out of its plugin", "Copy it into the plugin."),
-    "dead-link": warning(
-        "This link leads nowhere, or back to itself, so Claude Code skips it.",
-        "Point it at its target, or delete it.",
+    "plugin-not-loaded": _warning("Claude Code does not load this plugin: {reason}.", "{remedy}"),
+    "folder-too-deep": _warning(
+        "tss reads commands at most {limit} folders deep.", "Move them up."
     ),
-    "folder-too-deep": warning("tss reads commands at most {limit} folders deep.", "Move them up."),
-    "plugin-not-loaded": warning("Claude Code does not load this plugin: {reason}.", "{remedy}"),
+}
+
+_MISREAD_FILES = {
+    "encoding": _misread("The file is not UTF-8", "Save it as UTF-8."),
+    "colour-codes": _misread("The frontmatter holds terminal colour codes", "Remove them."),
+    "misplaced-frontmatter": _misread(
+        "The file does not begin with a line of exactly `---`",
+        "Make `---` the very first line, with LF or CRLF line ends.",
+    ),
+    "unclosed-frontmatter": _misread(
+        "The frontmatter is never closed", "End it with a `---` line."
+    ),
+    "broken-frontmatter": _misread(
+        "The frontmatter is not valid YAML, and every key in it is lost",
+        "Quote each value that holds `: ` or starts with a symbol, and indent wrapped lines.",
+    ),
+    "dashes-in-frontmatter": _misread(
+        "A `---` inside the frontmatter ends it early", "Remove it, or write `—` in its place."
+    ),
+    "misread-description": _misread(
+        "YAML does not read the description as it is written",
+        "Put the description on one line, in double quotes.",
+    ),
+    "yaml-limit": _warning(
+        "The frontmatter nests over {depth} levels, or its aliases expand past {chars:,} "
+        "characters. tss reads only its top-level lines.",
+        "Simplify the frontmatter.",
+    ),
+    "no-description": _warning(
+        '`{name}` has no description, so its first line stands in: "{line}".', _ADD_DESCRIPTION
+    ),
+    "no-description/no-text": _warning(
+        "`{name}` has no description, so nothing says when to use it.", _ADD_DESCRIPTION
+    ),
+    "no-description/unlisted": _warning(
+        "`{name}` has no description, so Claude Code leaves it out of its listing.",
+        _ADD_DESCRIPTION,
+    ),
+    "empty-body": _warning(
+        "`{name}` has no instructions, so invoking it does nothing.",
+        "Write them below the frontmatter.",
+    ),
+}
+
+_COLLISIONS = {
+    "same-name": _warning(
+        "`{name}` has {number} origins: {origins}. The winner is {winner}.",
+        "Rename or remove one of them, unless the one is meant to replace the other.",
+    ),
+    "same-name/two-winners": _warning(
+        "`{name}` has {number} origins: {origins}. "
+        "Typing it runs {typed}, while Claude runs {called}.",
+        "Rename or remove one of them, unless the one is meant to replace the other.",
+    ),
+    "same-name-but-case": _warning(
+        "{skills} differ only in case. Each wins under its exact spelling, and one folder cannot "
+        "hold both on macOS or Windows.",
+        _RENAME_ONE,
+    ),
+    "same-slug": _warning(
+        "{skills} have the same slug, `{slug}`. "
+        "Each wins under its exact spelling, so a slip runs the other.",
+        _RENAME_ONE,
+    ),
+    "shared-bare-name": _warning(
+        "{skills} share the bare name `{bare}`. "
+        "There is no winner: on its own that name is ambiguous.",
+        "Write the full plugin:skill name, or disable a plugin that you do not need.",
+    ),
+    "shared-bare-name/taken": _warning(
+        "{skills} share the bare name `{bare}`. "
+        "The winner is the skill of exactly that name, from {winner}.",
+        "Write the full plugin:skill name, or disable a plugin that you do not need.",
+    ),
+    "near-duplicate": _warning(
+        "{skills} are described almost alike, and compete for the same requests.",
+        "Remove one, or say in each description what sets it apart.",
+    ),
+}
+
+_SUBAGENTS = {
+    "agent-skill-unresolved": _warning(
+        _NOT_PRELOADED + ": there is no such skill here.",
+        "Install the skill, or remove the entry. `tss list` has the exact names.",
+    ),
+    "agent-skill-unresolved/spelling": _warning(
+        _NOT_PRELOADED + ": it takes no such spelling.", "Write {choices}."
+    ),
+    "agent-skill-unresolved/hidden": _warning(
+        _NOT_PRELOADED + ": `{name}` {reason}.",
+        "Let the model use {origin} (see `tss doctor {name}`) and write `{name}`, "
+        "or remove the entry.",
+    ),
+    "agent-skill-ambiguous": _warning(
+        "Its `skills:` entry `{entry}` fits {number} skills, and Claude Code takes the first, "
+        "`{first}`.",
+        "Write {choices}.",
+    ),
+}
+
+# Only `tss doctor NAME` reports these, since they are usually meant.
+_ONE_SKILL = {
+    "unknown-skill": _error(
+        "Claude Code loads no skill of this name in this folder.", "{hint} See `tss list`."
+    ),
+    "unknown-skill/explained": _error(
+        "Claude Code loads no skill of this name in this folder.", "See the finding that follows."
+    ),
+    "manual-only": _warning(
+        "Its frontmatter has `disable-model-invocation`, which hides it from Claude.",
+        "Remove that line to let Claude use it.",
+    ),
+    "manual-only/override": _warning(
+        "`skillOverrides` sets it to `user-invocable-only` in {file}.", "Remove that setting."
+    ),
+    "manual-only/bundled": _warning(
+        "`disableBundledSkills` turns it off in {file}.", "Remove that setting."
+    ),
+    "switched-off/override": _warning(
+        "`skillOverrides` sets it to `off` in {file}.", "Remove that setting."
+    ),
+    "switched-off/bundled": _warning(
+        "`disableBundledSkills` turns it off in {file}.", "Remove that setting."
+    ),
+    "switched-off/plugin": _warning(
+        "`enabledPlugins` turns off the plugin that its folder holds in {file}.",
+        "Remove that setting.",
+    ),
+    "denied": _warning(
+        "A `Skill(...)` deny rule in {file} refuses it to Claude.",
+        "Remove that rule from `permissions.deny`.",
+    ),
+    "conditional": _warning(
+        "It has `paths`: Claude Code loads it only once Claude reads a matching file.",
+        "Remove `paths` to have it in every conversation.",
+    ),
+    "shadowed": _warning("{winner} has the same name, and wins.", _RENAME_ONE),
+    "shadowed/same-file": _warning(
+        "It is the same file as {winner}, and is listed under that name alone.",
+        "Use that name, or remove one of the two paths.",
+    ),
+    "plugin-disabled": _warning(
+        "It belongs to the plugin `{plugin}`, which is not enabled here.",
+        "Run `claude plugin enable {plugin}`.",
+    ),
+    "other-folder": _warning(
+        "It lies below the working folder, so Claude Code does not load it at the start.",
+        "Start Claude Code in {folder}, or move the skill up.",
+    ),
+    "needs-listing": _warning(
+        "It has no file, and under --no-listing Claude can only read a skill's file.",
+        "Type its name, or run `tss install --listing`.",
+    ),
+}
+
+CODES = {
+    **_THE_INSTALL,
+    **_THE_INDEX,
+    **_SKIPPED_FILES,
+    **_MISREAD_FILES,
+    **_COLLISIONS,
+    **_SUBAGENTS,
+    **_ONE_SKILL,
 }
 
 
-def finding(key: str, subject: str, **details: object) -> Finding:
-    """The finding for a row of CODES. `details` fill in its message and remedy."""
-    level, message, remedy = CODES[key]
-    code = key.partition("/")[0]
-    return Finding(level, code, subject, message.format(**details), remedy.format(**details))
+@dataclass(frozen=True)
+class Finding:
+    level: Level
+    code: str
+    subject: str  # The file, where there is one.
+    message: str
+    remedy: str
+    # These relate a finding to skills and to other findings. They are not printed.
+    names: tuple[str, ...] = ()  # The skills that it is about, or that its files were meant to be.
+    files: tuple[
+        str, ...
+    ] = ()  # The files that it is about, where the subject is not the only one.
+
+    def as_json(self) -> dict[str, str]:
+        fields = ("level", "code", "subject", "message", "remedy")
+        return {field: getattr(self, field) for field in fields}
+
+
+def finding(
+    key: str,
+    subject: str,
+    /,
+    *,
+    names: Iterable[str] = (),
+    files: Iterable[str] = (),
+    **details: object,
+) -> Finding:
+    """The finding for a row of CODES. `details` fill in its message and its remedy."""
+    wording = CODES[key]
+    return Finding(
+        level=wording.level,
+        code=key.partition("/")[0],
+        subject=subject,
+        message=wording.message.format(**details),
+        remedy=wording.remedy.format(**details),
+        names=tuple(names),
+        files=tuple(files),
+    )

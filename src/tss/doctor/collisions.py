@@ -7,68 +7,40 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tss.common.text import count, flatten, folded
-from tss.doctor.codes import Finding
-from tss.host.access import is_twin, model_can_run, origin, person_can_run
+from tss.doctor.codes import Finding, finding
+from tss.doctor.survey import Survey
+from tss.host.access import is_twin, model_can_run, person_can_run
 from tss.host.discovery import Discovery
-from tss.host.place import Place
 from tss.search.groups import near_duplicates
 from tss.skill import Skill
 
+MAX_NAMED_DUPLICATES = 5
 
-def collision_groups(skills: Sequence[Skill]) -> list[tuple[str, list[Skill]]]:
-    """Each collision, as its code and the skills in it."""
+
+def _clashes(skills: Sequence[Skill]) -> Iterator[tuple[str, list[Skill]]]:
+    """Each clash of names, as its code and the skills in it."""
     # One file reached by two paths is one skill, and a skill that is off competes with nothing.
     present = [s for s in skills if not s.stub and s.unlisted != "off" and not is_twin(s)]
     winners = list({s.name: s for s in reversed(present) if s.unlisted != "shadowed"}.values())
     winners.sort(key=lambda skill: skill.name)
-    groups = [("same-name", group) for group in _clashes(present, str)]
-    groups += [("same-name-but-case", group) for group in _clashes(winners, folded)]
-    for group in _clashes(winners, _slug):
+    for group in _sharing(present, str):
+        yield "same-name", group
+    for group in _sharing(winners, folded):
+        yield "same-name-but-case", group
+    for group in _sharing(winners, _slug):
         if len({folded(skill.name) for skill in group}) > 1:
-            groups.append(("same-slug", group))
-    for group in _clashes((skill for skill in winners if skill.plugin), _bare):
+            yield "same-slug", group
+    for group in _sharing((skill for skill in winners if skill.plugin), bare_name):
         if len({skill.plugin for skill in group}) > 1:
-            groups.append(("shared-bare-name", group))
-    return groups
+            yield "shared-bare-name", group
 
 
-def collision_findings(place: Place, skills: Sequence[Skill]) -> list[Finding]:
-    owners = {skill.name: skill for skill in reversed(skills) if skill.unlisted != "off"}
-    findings = []
-    for code, group in collision_groups(skills):
-        name, remedy = group[0].name, "Rename one of them."
-        if code == "same-name":
-            origins = _join(origin(place, skill) for skill in group)
-            message = f"`{name}` has {len(group)} origins: {origins}. {_winner(place, group)}"
-            remedy = "Rename or remove one of them, unless the one is meant to replace the other."
-        elif code == "same-name-but-case":
-            message = (
-                f"{_each(place, group)} differ only in case. Each wins under its exact spelling, "
-                "and one folder cannot hold both on macOS or Windows."
-            )
-        elif code == "same-slug":
-            message = (
-                f"{_each(place, group)} have the same slug, `{_slug(name)}`. "
-                "Each wins under its exact spelling, so a slip runs the other."
-            )
-        else:
-            owner = owners.get(_bare(name))
-            message = f"{_each(place, group)} share the bare name `{_bare(name)}`. " + (
-                f"The winner is the skill of exactly that name, from {origin(place, owner)}."
-                if owner
-                else "There is no winner: on its own that name is ambiguous."
-            )
-            remedy = "Write the full plugin:skill name, or disable a plugin that you do not need."
-        findings.append(Finding("warning", code, _subject(group), message, remedy))
-    return findings
-
-
-def _winner(place: Place, group: Sequence[Skill]) -> str:
-    typed = next(filter(person_can_run, group), None)
-    called = next(filter(model_can_run, group), None)
-    if typed and called and typed is not called:
-        return f"Typing it runs {origin(place, typed)}, while Claude runs {origin(place, called)}."
-    return f"The winner is {origin(place, typed or called or group[0])}."
+def _sharing(skills: Iterable[Skill], key: Callable[[str], str]) -> list[list[Skill]]:
+    """The groups of two or more skills whose names have the same key."""
+    groups = defaultdict(list)
+    for skill in skills:
+        groups[key(skill.name)].append(skill)
+    return [group for _, group in sorted(groups.items()) if len(group) > 1]
 
 
 def _slug(name: str) -> str:
@@ -76,62 +48,76 @@ def _slug(name: str) -> str:
     return re.sub(r"[\s._:-]+", "-", folded(name))
 
 
-def _bare(name: str) -> str:
+def bare_name(name: str) -> str:
     return name.rpartition(":")[2]
 
 
-def _clashes(skills: Iterable[Skill], key: Callable[[str], str]) -> Iterator[list[Skill]]:
-    groups = defaultdict(list)
-    for skill in skills:
-        groups[key(skill.name)].append(skill)
-    return (group for _, group in sorted(groups.items()) if len(group) > 1)
+def name_clashes(survey: Survey) -> Iterator[Finding]:
+    by_name = {skill.name: skill for skill in reversed(survey.skills) if skill.unlisted != "off"}
+    for code, group in _clashes(survey.skills):
+        name = group[0].name
+        bare, each = bare_name(name), _join(_with_origins(survey, group))
+        if code == "same-name":
+            yield _same_name(survey, group)
+        elif code == "shared-bare-name" and bare in by_name:
+            winner = survey.origin(by_name[bare])
+            yield _about("shared-bare-name/taken", group, skills=each, bare=bare, winner=winner)
+        else:
+            yield _about(code, group, skills=each, bare=bare, slug=_slug(name))
 
 
-def _join(parts: Iterable[str]) -> str:
-    *others, last = parts
-    return f"{', '.join(others)} and {last}" if others else last
+def _same_name(survey: Survey, group: Sequence[Skill]) -> Finding:
+    typed = next(filter(person_can_run, group), None)
+    called = next(filter(model_can_run, group), None)
+    details: dict[str, object] = {
+        "name": group[0].name,
+        "number": len(group),
+        "origins": _join([survey.origin(skill) for skill in group]),
+    }
+    if typed and called and typed is not called:
+        details.update(typed=survey.origin(typed), called=survey.origin(called))
+        return _about("same-name/two-winners", group, **details)
+    return _about("same-name", group, winner=survey.origin(typed or called or group[0]), **details)
 
 
-def _each(place: Place, group: Sequence[Skill]) -> str:
-    return _join(f"`{skill.name}` ({origin(place, skill)})" for skill in group)
-
-
-def _subject(group: Sequence[Skill]) -> str:
-    """The last file: in the host's order, that of a loser."""
-    return next((skill.path for skill in reversed(group) if skill.path), group[0].name)
-
-
-def duplicate_findings(place: Place, skills: Sequence[Skill]) -> list[Finding]:
+def near_duplicate_skills(survey: Survey) -> Iterator[Finding]:
     """One finding for each family of near-duplicates: ten copies are one problem, not 45."""
-
-    offered = sorted((skill for skill in skills if skill.offered), key=lambda skill: skill.name)
+    offered = sorted((s for s in survey.skills if s.offered), key=lambda skill: skill.name)
     families: dict[int, set[int]] = {}
     for one, other, _ in near_duplicates([(s.name, s.description) for s in offered]):
         if offered[one].path or offered[other].path:  # Nobody can edit two built-ins.
             family = families.get(one, {one}) | families.get(other, {other})
             families.update(dict.fromkeys(family, family))
-    groups = [
-        [offered[member] for member in sorted(family)]
-        for first, family in sorted(families.items())
-        if first == min(family)
-    ]
-    return [
-        Finding(
-            "warning",
-            "near-duplicate",
-            _subject(group),
-            f"{_each(place, group)} are described almost alike, and compete for the same requests.",
-            "Remove one, or say in each description what sets it apart.",
-        )
-        for group in groups
-    ]
+    for member, family in sorted(families.items()):
+        if member == min(family):
+            group = [offered[index] for index in sorted(family)]
+            named = _with_origins(survey, group[:MAX_NAMED_DUPLICATES])
+            if more := len(group) - len(named):
+                named.append(f"{more:,} more")
+            yield _about("near-duplicate", group, skills=_join(named))
+
+
+def _about(key: str, group: Sequence[Skill], **details: object) -> Finding:
+    """A finding whose subject is the group's last file: in Claude Code's order, a loser's."""
+    files = [skill.path for skill in group if skill.path]
+    subject = files[-1] if files else group[0].name
+    return finding(key, subject, names=[skill.name for skill in group], files=files, **details)
+
+
+def _with_origins(survey: Survey, group: Sequence[Skill]) -> list[str]:
+    return [f"`{skill.name}` ({survey.origin(skill)})" for skill in group]
+
+
+def _join(parts: Sequence[str]) -> str:
+    return f"{', '.join(parts[:-1])} and {parts[-1]}"
 
 
 def collision_line(discovery: Discovery) -> str:
-    """One line, or "" when no names collide."""
-    groups = [group for _, group in collision_groups(discovery.skills)]
+    """One line for install's summary, or "" when no names collide."""
+    groups = [group for _, group in _clashes(discovery.skills)]
     if not groups:
         return ""
     names = list(dict.fromkeys(flatten(group[0].name) for group in groups))
-    shown = ", ".join(names[:3] + ["..."] * (len(names) > 3))
-    return f"{count(len(groups), 'name collision')} ({shown}): `tss doctor` explains."
+    if len(names) > 3:
+        names[3:] = ["..."]
+    return f"{count(len(groups), 'name collision')} ({', '.join(names)}): `tss doctor` explains."

@@ -11,8 +11,7 @@ from tss.common.errors import TssError
 from tss.common.files import read_or_none
 from tss.common.text import count, flatten, shorten
 from tss.doctor import conflicts
-from tss.doctor.codes import Finding
-from tss.doctor.index_file import index_findings
+from tss.doctor.codes import Finding, finding
 from tss.host.place import Place
 from tss.host.settings import Layer, effective, read_layers, user_layer
 from tss.install import entries, launchers, library, receipt, selftest
@@ -21,30 +20,53 @@ from tss.store import preferences, state
 from tss.store.preferences import Preferences
 
 RECENT_S = 3 * 24 * 3600
-_INSTALL = "Run `tss install`."
-_REINSTALL = "Run `tss install`, or `python3 install.py` in a clone if `tss` does not start."
 
 
-def _rejected_files(layers: Sequence[Layer]) -> Iterator[Finding]:
-    for layer in layers:
+def rejected_settings(place: Place) -> Iterator[Finding]:
+    for layer in read_layers(place):
         if layer.rejected:
-            message = f"Claude Code ignores this whole file: {layer.rejected}."
-            remedy = "Fix the file. Until then none of its hooks, rules or plugins apply."
-            yield Finding("error", "settings-rejected", layer.path, message, remedy)
+            yield finding("settings-rejected", layer.path, reason=layer.rejected)
+
+
+def logged_errors(_place: Place) -> Iterator[Finding]:
+    log = state.hook_log()
+    try:
+        lines = (read_or_none(log) or b"").decode(errors="replace").splitlines()
+    except OSError:
+        return
+    since = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(time.time() - RECENT_S))
+    if recent := [line for line in lines if line[:4].isdigit() and line >= since]:
+        latest = shorten(flatten(recent[-1]), 300)
+        yield finding("hook-errors", log, errors=count(len(recent), "error"), latest=latest)
+
+
+def install_findings(place: Place) -> Iterator[Finding]:
+    layers = read_layers(place)
+    user = user_layer(layers)
+    chosen, stored = Preferences(), None
+    try:
+        chosen = preferences.load(place)
+    except TssError as error:
+        yield finding("options-unreadable", place.preferences, reason=error, remedy=error.remedy)
+    try:
+        stored = receipt.load(place, user.values)
+    except TssError as error:
+        yield finding("receipt-newer", place.receipt, reason=error, remedy=error.remedy)
+    if not (stored and stored.is_install) and not entries.our_hooks(user.values):
+        if not user.rejected:
+            yield _not_installed(place, layers)
+        return
+    if not user.rejected:  # Or every entry would seem to be missing.
+        yield from _entries(place, layers, chosen)
+    yield from conflicts.findings(layers, chosen)
+    yield from _runtime(place, stored)
 
 
 def _not_installed(place: Place, layers: Sequence[Layer]) -> Finding:
     cap, layer = effective(layers, entries.CAP)
     if layer and cap == 1:
-        return Finding(
-            "error",
-            "hook-missing",
-            layer.path,
-            "The cap hides every description, and no tss hook tells Claude how to search.",
-            f"Run `tss install`, or remove `{entries.CAP}` from that file.",
-        )
-    message = "tss is not installed: you can search, but Claude is not told how."
-    return Finding("warning", "not-installed", place.settings, message, _INSTALL)
+        return finding("hook-missing/cap-alone", layer.path)
+    return finding("not-installed", place.settings)
 
 
 def _as_the_host_runs_it(handler: dict[str, Any]) -> tuple[str, ...]:
@@ -59,30 +81,19 @@ def _entries(place: Place, layers: Sequence[Layer], chosen: Preferences) -> Iter
     starts = entries.starts_without_pointer(values)
     missing = [event for event in launchers.events() if event not in hooks]
     if missing := missing + [f"SessionStart on {start}" for start in starts]:
-        message = f"The tss hook is missing for {', '.join(missing)}."
-        if ("SessionStart" in missing or "startup" in starts) and cap is not None:
-            message += " The cap is on, and Claude is not told how to search."
-            yield Finding("error", "hook-missing", place.settings, message, _INSTALL)
-        else:
-            yield Finding("warning", "hook-missing", place.settings, message, _INSTALL)
-    if chosen.cap and cap != chosen.cap:
-        message = f"tss set the cap to {chosen.cap}, but it is now {cap or 'unset'}."
-        remedy = "Run `tss install` to set it again, with `--cap N` if you want another."
-        yield Finding("warning", "cap-changed", place.settings, message, remedy)
+        is_pointer_lost = ("SessionStart" in missing or "startup" in starts) and cap is not None
+        key = "hook-missing/pointer-lost" if is_pointer_lost else "hook-missing"
+        yield finding(key, place.settings, events=", ".join(missing))
+    if chosen.cap is not None and cap != chosen.cap:
+        yield finding("cap-changed", place.settings, chosen=chosen.cap, actual=cap or "unset")
     allowed = [rule for layer in layers for rule in entries.rules_in(layer.values, "allow")]
     if not any(rule in allowed for rule in conflicts.COVERING_RULES):
-        message = (
-            f"The allow rule `{entries.ALLOW_BASH}` is missing, so each search needs approval."
-        )
-        yield Finding("warning", "allow-rule-missing", place.settings, message, _INSTALL)
+        yield finding("allow-rule-missing", place.settings)
     if not chosen.listing and entries.DENY_LISTING not in entries.rules_in(values, "deny"):
-        message = "tss was installed with --no-listing, but its deny rule `Skill` is gone."
-        remedy = "Run `tss install` to put it back, or `tss install --listing`."
-        yield Finding("warning", "deny-rule-missing", place.settings, message, remedy)
+        yield finding("deny-rule-missing", place.settings)
     for command in sorted(set(map(_as_the_host_runs_it, hooks.values()))):
         if problem := selftest.hook_problem(place, list(command)):
-            message = f"The hook does not work: {problem}"
-            yield Finding("error", "hook-broken", command[-1], message, _REINSTALL)
+            yield finding("hook-broken", command[-1], reason=problem)
 
 
 def _runtime(place: Place, stored: Receipt | None) -> Iterator[Finding]:
@@ -91,56 +102,10 @@ def _runtime(place: Place, stored: Receipt | None) -> Iterator[Finding]:
     command = launchers.command(place.bin, "tss-search", python, folder)
     problem = selftest.search_problem(place, command)
     if problem:
-        message = f"tss-search does not work: {problem}"
-        yield Finding("error", "search-broken", command[0], message, _REINSTALL)
+        yield finding("search-broken", command[0], reason=problem)
     if not stored:
-        message = "The receipt is missing or damaged, so uninstall cannot restore an earlier cap."
-        yield Finding("warning", "receipt-missing", place.receipt, message, _INSTALL)
+        yield finding("receipt-missing", place.receipt)
     elif not os.access(python, os.X_OK):
-        message = "The Python that tss was installed with is gone."
-        if problem:
-            yield Finding("error", "python-gone", python, message, _REINSTALL)
-        else:
-            message += " The python3 on PATH stands in for it, more slowly."
-            yield Finding("warning", "python-gone", python, message, _INSTALL)
+        yield finding("python-gone" if problem else "python-gone/replaced", python)
     elif python == launchers.real_python() and library.is_for_another_python(folder):
-        message = "This Python has changed since the install, so tss runs on its slower fallbacks."
-        yield Finding("warning", "python-changed", python, message, _INSTALL)
-
-
-def _hook_errors() -> Iterator[Finding]:
-    log = state.hook_log()
-    try:
-        lines = (read_or_none(log) or b"").decode(errors="replace").splitlines()
-    except OSError:
-        return
-    since = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(time.time() - RECENT_S))
-    if recent := [line for line in lines if line[:4].isdigit() and line >= since]:
-        message = (
-            f"The hook logged {count(len(recent), 'error')} in the last three days. The latest: "
-            + shorten(flatten(recent[-1]), 300)
-        )
-        remedy = "Run `tss install` to repair, then delete the log to see whether they return."
-        yield Finding("warning", "hook-errors", log, message, remedy)
-
-
-def install_findings(place: Place) -> list[Finding]:
-    layers = read_layers(place)
-    found = [*_rejected_files(layers), *index_findings(place), *_hook_errors()]
-    user = user_layer(layers)
-    chosen, stored = Preferences(), None
-    try:
-        chosen = preferences.load(place)
-    except TssError as error:
-        found.append(
-            Finding("error", "options-unreadable", place.preferences, str(error), error.remedy)
-        )
-    try:
-        stored = receipt.load(place, user.values)
-    except TssError as error:
-        found.append(Finding("error", "receipt-newer", place.receipt, str(error), error.remedy))
-    if not (stored and stored.is_install) and not entries.our_hooks(user.values):
-        return found if user.rejected else [*found, _not_installed(place, layers)]
-    if not user.rejected:  # Or every entry would seem to be missing.
-        found += _entries(place, layers, chosen)
-    return [*found, *conflicts.findings(layers, chosen), *_runtime(place, stored)]
+        yield finding("python-changed", python)

@@ -1,164 +1,186 @@
-"""What `tss doctor` says about skill files: which ones the host skips or misreads, and why."""
+"""Skill files that Claude Code skips or misreads."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tss.common.text import count, shorten
 from tss.doctor.codes import Finding, finding
+from tss.doctor.survey import Survey
 from tss.host import hostyaml
-from tss.host.discovery import Discovery
 from tss.host.disk import Disk, entries
 from tss.host.loader import SYNCED_FOLDER
 from tss.host.place import Place
 from tss.host.plugins import MANIFEST
 from tss.host.project import git_root
 from tss.host.scan import SKILL_FILE
-from tss.skill import Skill
+from tss.skill import Facts, Skill
 
 MAX_CATEGORY_DEPTH = 3  # How far below a folder without a SKILL.md to look for misplaced skills.
 
-_QUOTE_IT = "Put the description on one line, in double quotes."
-_MISREADINGS = {
-    "encoding": ("The file is not UTF-8", "Save it as UTF-8."),
-    "colour-codes": ("The frontmatter holds terminal colour codes", "Remove them."),
-    "misplaced-frontmatter": (
-        "The file does not begin with a line of exactly `---`",
-        "Make `---` the very first line, with LF or CRLF line ends.",
-    ),
-    "unclosed-frontmatter": ("The frontmatter is never closed", "End it with a `---` line."),
-    "broken-frontmatter": (
-        "The frontmatter is not valid YAML, and every key in it is lost",
-        "Quote each value that holds `: ` or starts with a symbol, and indent wrapped lines.",
-    ),
-    "dashes-in-frontmatter": (
-        "A `---` inside the frontmatter ends it early",
-        "Remove it, or write `—` in its place.",
-    ),
-    "misread-description": ("YAML does not read the description as it is written", _QUOTE_IT),
-}
+_NEAR_SKILL_FILE = ("skill.md", "skills.md", "skill.markdown")  # In lower case, as prefixes.
 _NOT_SKILLS = ("agents", "changelog", "claude", "contributing", "index", "license", "readme")
 
 
-def _warning(code: str, subject: str, message: str, remedy: str) -> Finding:
-    return Finding("warning", code, subject, message, remedy)
+def is_near_skill_file(file_name: str) -> bool:
+    """Whether this is SKILL.md, or a name that was meant to be it."""
+    return file_name.lower().strip().startswith(_NEAR_SKILL_FILE)
 
 
-def _file_findings(skill: Skill) -> Iterator[Finding]:
-    facts, path = skill.facts, skill.path
-    if facts is None or path is None:
-        return
-    problem, seen = facts["problem"], shorten(facts["summary"].strip(), 60)
+def _meant_name(path: str) -> str:
+    """The name of the skill that a file or a link was meant to be."""
+    folder, file_name = os.path.split(path)
+    if is_near_skill_file(file_name):
+        return os.path.basename(folder)
+    return os.path.splitext(file_name)[0]
+
+
+def _about_file(key: str, path: str, **details: str) -> Finding:
+    return finding(key, path, names=[_meant_name(path)], files=(), **details)
+
+
+def skipped_files(survey: Survey) -> Iterator[Finding]:
+    """The files and plugins that discovery came across and had to leave out."""
+    for problem in survey.discovery.skipped:
+        yield _about_file(problem.code, problem.subject, **problem.details)
+
+
+def misread_files(survey: Survey) -> Iterator[Finding]:
+    for skill in survey.skills:
+        is_in_use = skill.unlisted not in ("shadowed", "off") and not skill.stub
+        if is_in_use and skill.facts and skill.path:
+            yield from _misreadings(skill, skill.facts, skill.path)
+
+
+def _misreadings(skill: Skill, facts: Facts, path: str) -> Iterator[Finding]:
+    def about(key: str, **details: object) -> Finding:
+        return finding(key, path, names=[skill.name], files=(), name=skill.name, **details)
+
+    problem = facts["problem"]
+    listed_text = shorten(facts["summary"].strip(), 60)
     if problem == "yaml-limit":
-        message = (
-            f"The frontmatter nests over {hostyaml.MAX_DEPTH} levels, or its aliases expand past"
-            f" {hostyaml.MAX_EXPANDED_CHARS:,} characters. tss reads only its top-level lines."
-        )
-        yield _warning(problem, path, message, "Simplify the frontmatter.")
+        yield about(problem, depth=hostyaml.MAX_DEPTH, chars=hostyaml.MAX_EXPANDED_CHARS)
     elif problem:
-        cause, remedy = _MISREADINGS[problem]
-        effect = f'lists `{skill.name}` as "{seen}"' if seen else f"has no text for `{skill.name}`"
-        if skill.unlisted == "no-description":
-            effect = f"leaves `{skill.name}` out of its listing"
-        yield _warning(problem, path, f"{cause}, so Claude Code {effect}.", remedy)
+        yield about(problem, effect=_effect_on_listing(skill, listed_text))
     elif skill.unlisted == "no-description":
-        message = f"`{skill.name}` has no description, so Claude Code leaves it out of its listing."
-        yield _warning("no-description", path, message, "Add a `description` to its frontmatter.")
+        yield about("no-description/unlisted")
     elif not facts["described"] and not facts["manual_only"]:
-        effect = f'its first line stands in: "{seen}"' if seen else "nothing says when to use it"
-        message = f"`{skill.name}` has no description, so {effect}."
-        yield _warning("no-description", path, message, "Add a `description` to its frontmatter.")
+        yield about("no-description" if listed_text else "no-description/no-text", line=listed_text)
     if facts["empty_body"] and problem != "unclosed-frontmatter":
-        message = f"`{skill.name}` has no instructions, so invoking it does nothing."
-        yield _warning("empty-body", path, message, "Write them below the frontmatter.")
+        yield about("empty-body")
 
 
-def _skills_below(folder: str, depth: int) -> Iterator[str]:
-    for entry in entries(folder) if depth else ():
-        if os.path.isfile(os.path.join(entry.path, SKILL_FILE)):
-            yield entry.path
-        elif entry.is_dir(follow_symlinks=False) and entry.name not in (".git", "node_modules"):
-            yield from _skills_below(entry.path, depth - 1)
+def _effect_on_listing(skill: Skill, listed_text: str) -> str:
+    if skill.unlisted == "no-description":
+        return f"leaves `{skill.name}` out of its listing"
+    if listed_text:
+        return f'lists `{skill.name}` as "{listed_text}"'
+    return f"has no text for `{skill.name}`"
 
 
-def _folder_finding(folder: str, known: set[str]) -> Finding | None:
-    """Why a folder among the skills is not one, if it looks meant to be."""
-    file, parent = os.path.join(folder, SKILL_FILE), os.path.dirname(folder)
-    if os.path.exists(file) or os.path.exists(os.path.join(folder, MANIFEST)):
-        return None
+def misplaced_files(survey: Survey) -> Iterator[Finding]:
+    """What lies in a folder of skills, looks meant to be one, and is not where skills are read."""
+    loaded = _LoadedFiles(survey.skills)
+    for folder in survey.discovery.folders:
+        if os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK):
+            yield finding("unreadable/folder", folder)
+        for entry in entries(folder):
+            name = entry.name.lower()
+            if entry.path + os.sep + SKILL_FILE in loaded.paths:
+                continue
+            if os.path.isdir(entry.path):
+                if name != SYNCED_FOLDER and not name.startswith("."):
+                    yield from _folder_findings(entry.path, loaded)
+            elif not os.path.exists(entry.path):
+                yield _about_file("dead-link", entry.path)
+            elif _looks_like_a_skill(name) and entry.path not in loaded:
+                yield _loose_file(entry.path)
+
+
+class _LoadedFiles:
+    """The files of the skills that load. A link or a manifest may reach one by another path."""
+
+    def __init__(self, skills: Sequence[Skill]) -> None:
+        self.paths = {skill.path for skill in skills if skill.path}
+        self._real_paths: set[str] | None = None  # Slow to work out, and seldom needed.
+
+    def __contains__(self, path: str) -> bool:
+        if self._real_paths is None:
+            self._real_paths = set(map(os.path.realpath, self.paths))
+        return os.path.realpath(path) in self._real_paths
+
+
+def _folder_findings(folder: str, loaded: _LoadedFiles) -> Iterator[Finding]:
+    skill_file = os.path.join(folder, SKILL_FILE)
+    if os.path.exists(skill_file) or os.path.exists(os.path.join(folder, MANIFEST)):
+        return
+    misnamed = [entry for entry in entries(folder) if is_near_skill_file(entry.name)]
     if not os.access(folder, os.R_OK | os.X_OK):
-        message = "Claude Code skips this folder: it cannot be read."
-        return _warning("unreadable", folder, message, "Check its permissions.")
-    if os.path.islink(file):
-        return finding("dead-link", file)
-    for entry in entries(folder):
-        if entry.name.lower().strip().startswith(("skill.md", "skills.md", "skill.markdown")):
-            message = f"Claude Code skips `{entry.name}`: it reads only `{SKILL_FILE}`."
-            return _warning("wrong-file-name", entry.path, message, f"Rename it to {SKILL_FILE}.")
-    below = list(_skills_below(folder, MAX_CATEGORY_DEPTH))
-    # A link or a manifest may bring them in all the same.
-    lost = [path for path in below if os.path.realpath(os.path.join(path, SKILL_FILE)) not in known]
-    if lost:
-        names = shorten(", ".join(f"`{os.path.basename(path)}`" for path in lost), 200)
-        message = (
-            f"Claude Code looks only one folder deep, so it misses {count(len(lost), 'skill')}"
-            f" in this category folder: {names}."
+        yield finding("unreadable/folder", folder, names=[os.path.basename(folder)])
+    elif os.path.islink(skill_file):
+        yield _about_file("dead-link", skill_file)
+    elif misnamed:
+        yield _about_file("wrong-file-name", misnamed[0].path, file=misnamed[0].name)
+    elif missed := [f for f in _skill_files_below(folder, MAX_CATEGORY_DEPTH) if f not in loaded]:
+        names = [_meant_name(file) for file in missed]
+        yield finding(
+            "category-folder",
+            folder,
+            names=names,
+            files=missed,
+            number=count(len(missed), "skill"),
+            missed=_quoted(names),
+            parent=os.path.dirname(folder),
         )
-        return _warning("category-folder", folder, message, f"Move or link each into {parent}.")
-    return None
 
 
-def _is_loose_skill(name: str) -> bool:
-    return name.endswith((".md", ".skill", ".zip")) and name.split(".")[0] not in _NOT_SKILLS
-
-
-def _layout_findings(folder: str, known: set[str]) -> Iterator[Finding | None]:
-    if os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK):
-        message = "Claude Code finds no skills in this folder: it cannot be read."
-        yield _warning("unreadable", folder, message, "Check its permissions.")
+def _skill_files_below(folder: str, depth: int) -> Iterator[str]:
+    if depth == 0:
+        return
     for entry in entries(folder):
-        name = entry.name.lower()
-        if not os.path.exists(entry.path):
-            yield finding("dead-link", entry.path) if entry.is_symlink() else None
-        elif os.path.isdir(entry.path):
-            if name != SYNCED_FOLDER and name[0] != ".":
-                yield _folder_finding(entry.path, known)
-        elif _is_loose_skill(name) and os.path.realpath(entry.path) not in known:
-            stem = "<name>" if name == "skill.md" else os.path.splitext(entry.name)[0]
-            verb = "Move" if name.endswith(".md") else "Unpack"
-            message = "Claude Code skips this file: a skill needs a folder of its own."
-            remedy = f"{verb} it to {os.path.join(folder, stem, SKILL_FILE)}."
-            yield _warning("loose-file", entry.path, message, remedy)
+        skill_file = os.path.join(entry.path, SKILL_FILE)
+        if os.path.isfile(skill_file):
+            yield skill_file
+        elif entry.is_dir(follow_symlinks=False) and entry.name not in (".git", "node_modules"):
+            yield from _skill_files_below(entry.path, depth - 1)
 
 
-def _foreign_findings(place: Place, discovery: Discovery, known: set[str]) -> Iterator[Finding]:
+def _quoted(names: Sequence[str]) -> str:
+    return shorten(", ".join(f"`{name}`" for name in names), 200)
+
+
+def _looks_like_a_skill(file_name: str) -> bool:
+    is_document = file_name.split(".")[0] in _NOT_SKILLS
+    return file_name.endswith((".md", ".skill", ".zip")) and not is_document
+
+
+def _loose_file(path: str) -> Finding:
+    folder, file_name = os.path.split(path)
+    name, extension = os.path.splitext(file_name)
+    if name.lower() == "skill":
+        name = "<name>"
+    key = "loose-file" if extension.lower() == ".md" else "loose-file/archive"
+    return _about_file(key, path, target=os.path.join(folder, name, SKILL_FILE))
+
+
+def other_agents_folders(place: Place, survey: Survey) -> Iterator[Finding]:
     """Skills installed for other agents, which people expect Claude Code to see too."""
-    names = {skill.name for skill in discovery.skills}
+    loaded = _LoadedFiles(survey.skills)
+    taken = {skill.name for skill in survey.skills}
     for base in sorted({place.home, place.cwd, git_root(place.cwd, Disk()) or place.cwd}):
         folder = os.path.join(base, ".agents", "skills")
-        lost = [
-            f"`{os.path.basename(path)}`"
-            for path in _skills_below(folder, 1)
-            if os.path.basename(path) not in names
-            and os.path.realpath(os.path.join(path, SKILL_FILE)) not in known
+        missed = [
+            _meant_name(file)
+            for file in _skill_files_below(folder, 1)
+            if _meant_name(file) not in taken and file not in loaded
         ]
-        if lost:
-            missed = shorten(", ".join(lost), 200)
-            message = f"Claude Code does not read this folder, so it misses {missed}."
-            own = place.config if base == place.home else os.path.join(base, ".claude")
-            remedy = f"Link each one that you want into {os.path.join(own, 'skills')}."
-            yield _warning("other-agents-folder", folder, message, remedy)
-
-
-def skill_findings(place: Place, discovery: Discovery) -> list[Finding]:
-    """Every skill file and plugin that does not reach the model as its author meant, by path."""
-    known = {os.path.realpath(s.path) for s in discovery.skills if s.path}
-    findings = [finding(each.code, each.subject, **each.details) for each in discovery.skipped]
-    findings += _foreign_findings(place, discovery, known)
-    for skill in discovery.skills:
-        if skill.unlisted not in ("shadowed", "off") and not skill.stub:
-            findings += _file_findings(skill)
-    for folder in discovery.folders:
-        findings += filter(None, _layout_findings(folder, known))
-    return sorted(set(findings), key=lambda found: (found.subject, found.code, found.message))
+        if missed:
+            config = place.config if base == place.home else os.path.join(base, ".claude")
+            yield finding(
+                "other-agents-folder",
+                folder,
+                names=missed,
+                missed=_quoted(missed),
+                target=os.path.join(config, "skills"),
+            )

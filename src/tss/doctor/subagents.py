@@ -9,10 +9,12 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 
-from tss.doctor.codes import Finding
+from tss.doctor.codes import Finding, finding
+from tss.doctor.survey import Survey
 from tss.host import frontmatter, hostyaml, intent
-from tss.host.access import aliases_of, origin
+from tss.host.access import aliases_of
 from tss.host.disk import Disk, entries, read_regular
 from tss.host.manifest import as_list
 from tss.host.place import Place
@@ -46,55 +48,52 @@ def _aliases(skill: Skill) -> tuple[str, ...]:
     return tuple(filter(None, (skill.alias, skill.bare_alias)))
 
 
-def subagent_findings(place: Place, skills: Sequence[Skill]) -> list[Finding]:
-    return [
-        finding
-        for path, plugin in dict(_agent_files(place)).items()
-        for entry in skill_entries(path)
-        if (finding := _check(place, path, entry, preloaded(entry, plugin, skills), skills))
-    ]
+def unloaded_entries(survey: Survey) -> Iterator[Finding]:
+    for path, plugin in survey.agent_files.items():
+        for entry in skill_entries(path):
+            names = [skill.name for skill in preloaded(entry, plugin, survey.skills)]
+            if not names:
+                yield _unresolved(survey, path, entry)
+            elif len(names) > 1:
+                yield finding(
+                    "agent-skill-ambiguous",
+                    path,
+                    names=names,
+                    entry=entry,
+                    number=len(names),
+                    first=names[0],
+                    choices=_either(names),
+                )
 
 
-def _check(
-    place: Place, path: str, entry: str, loaded: list[Skill], skills: Sequence[Skill]
-) -> Finding | None:
-    if len(loaded) == 1:
-        return None
-    if loaded:
-        return Finding(
-            "warning",
-            "agent-skill-ambiguous",
-            path,
-            f"Its `skills:` entry `{entry}` fits {len(loaded)} skills, and Claude Code takes the "
-            f"first, `{loaded[0].name}`.",
-            f"Write {_either([skill.name for skill in loaded])}.",
-        )
+def _unresolved(survey: Survey, path: str, entry: str) -> Finding:
+    meant = _skills_meant(entry, survey.skills)
+    if usable := [skill.name for skill in meant if not skill.unlisted]:
+        key = "agent-skill-unresolved/spelling"
+        return finding(key, path, names=usable, entry=entry, choices=_either(usable))
+    for skill in meant:
+        if skill.unlisted in _NOT_PRELOADED:
+            return finding(
+                "agent-skill-unresolved/hidden",
+                path,
+                names=[skill.name],
+                entry=entry,
+                name=skill.name,
+                reason=_NOT_PRELOADED[skill.unlisted],
+                origin=survey.origin(skill),
+            )
+    return finding("agent-skill-unresolved", path, entry=entry)
+
+
+def _skills_meant(entry: str, skills: Sequence[Skill]) -> list[Skill]:
     names, aliases = sorted({skill.name for skill in skills}), aliases_of(skills)
     bare = re.split(r"[:./]|__", entry)[-1]  # The prefix may be another plugin's.
-    meant = resolve(entry, names, aliases) or resolve(bare, names, aliases) or _near(entry, names)
-    candidates = [skill for skill in skills if skill.name in meant]
-    usable = [skill.name for skill in candidates if not skill.unlisted]
-    hidden = [skill for skill in candidates if skill.unlisted in _NOT_PRELOADED]
-    problem = f"Claude Code does not load its `skills:` entry `{entry}`"
-    if usable:
-        message, remedy = f"{problem}: it takes no such spelling.", f"Write {_either(usable)}."
-    elif hidden:
-        skill = hidden[0]
-        message = f"{problem}: `{skill.name}` {_NOT_PRELOADED[skill.unlisted]}."
-        remedy = (
-            f"Let the model use {origin(place, skill)} (see `tss doctor {skill.name}`) and write "
-            f"`{skill.name}`, or remove the entry."
-        )
-    else:
-        message = f"{problem}: there is no such skill here."
-        remedy = "Install the skill, or remove the entry. `tss list` has the exact names."
-    return Finding("warning", "agent-skill-unresolved", path, message, remedy)
-
-
-def _near(entry: str, names: Sequence[str]) -> list[str]:
-    from difflib import get_close_matches
-
-    return get_close_matches(entry[:100], names, n=1, cutoff=0.85)
+    meant = (
+        resolve(entry, names, aliases)
+        or resolve(bare, names, aliases)
+        or get_close_matches(entry[:100], names, n=1, cutoff=0.85)
+    )
+    return [skill for skill in skills if skill.name in meant]
 
 
 def _either(names: Sequence[str]) -> str:
@@ -113,7 +112,7 @@ def skill_entries(path: str) -> list[str]:
     return list(dict.fromkeys(written.replace(",", " ").split()))
 
 
-def _agent_files(place: Place) -> Iterator[tuple[str, str]]:
+def agent_files(place: Place) -> Iterator[tuple[str, str]]:
     """Each subagent file that the host reads here, with its plugin's name or ""."""
     disk = Disk()
     for folder in (

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from copy import copy
 
-from tss.doctor.codes import Finding
+from tss.doctor.codes import Finding, finding
 from tss.host.access import is_twin
 from tss.host.disk import Disk, entries
 from tss.host.place import Place
@@ -22,50 +22,38 @@ _UNSEARCHED = ("node_modules", "__pycache__", "venv", "target")
 
 
 def obstacles(place: Place, skill: Skill, preferences: Preferences) -> list[Finding]:
-    """What keeps a skill that the host has found from being offered. Usually it is meant."""
+    """What keeps a skill that Claude Code has found from being offered. Usually it is meant."""
     layers, file = read_layers(place), skill.path or skill.name
     found = []
-
-    def add(code: str, subject: str, message: str, remedy: str) -> None:
-        found.append(Finding("warning", code, subject, message, remedy))
-
     if skill.unlisted == "manual-only" and skill.facts and skill.facts["manual_only"]:
-        message = "Its frontmatter has `disable-model-invocation`, which hides it from Claude."
-        add("manual-only", file, message, "Remove that line to let Claude use it.")
+        found.append(finding("manual-only", file))
     elif skill.unlisted in ("manual-only", "off"):
-        layer = _overriding(layers, skill.name)
-        if layer and layer.values["skillOverrides"][skill.name] in ("off", "user-invocable-only"):
-            setting = f"`skillOverrides` sets it to `{layer.values['skillOverrides'][skill.name]}`"
-        elif skill.path:
-            layer = _disabling_plugin(layers, os.path.dirname(skill.path))
-            setting = "`enabledPlugins` turns off the plugin that its folder holds"
-        else:
-            layer = effective(layers, "disableBundledSkills")[1]
-            setting = "`disableBundledSkills` turns it off"
-        path = layer.path if layer else place.settings
-        code = "manual-only" if skill.unlisted == "manual-only" else "switched-off"
-        add(code, path, f"{setting} in {place.short(path)}.", "Remove that setting.")
+        found.append(_hiding_setting(place, layers, skill))
     elif skill.unlisted == "shadowed":
-        winner = place.short(skill.shadowed_by) or "A built-in"
-        if is_twin(skill):
-            message = f"It is the same file as {winner}, and is listed under that name alone."
-            add("shadowed", file, message, "Use that name, or remove one of the two paths.")
-        else:
-            add("shadowed", file, f"{winner} has the same name, and wins.", "Rename one of them.")
+        key = "shadowed/same-file" if is_twin(skill) else "shadowed"
+        found.append(finding(key, file, winner=place.short(skill.shadowed_by) or "A built-in"))
     elif skill.unlisted == "conditional":
-        message = "It has `paths`: Claude Code loads it only once Claude reads a matching file."
-        add("conditional", file, message, "Remove `paths` to have it in every conversation.")
+        found.append(finding("conditional", file))
     elif skill.unlisted == "no-description":
-        message = "Claude Code leaves a plugin's skill out of the listing if it has no description."
-        add("no-description", file, message, "Add a `description` to its frontmatter.")
+        found.append(finding("no-description/unlisted", file, name=skill.name))
     if skill.denied:
         path = next((layer.path for layer in layers if _denies(layer, skill)), place.settings)
-        message = f"A `Skill(...)` deny rule in {place.short(path)} refuses it to Claude."
-        add("denied", path, message, "Remove that rule from `permissions.deny`.")
+        found.append(finding("denied", path, file=place.short(path)))
     if skill.offered and not skill.path and not preferences.listing:
-        message = "It has no file, and under --no-listing Claude can only read a skill's file."
-        add("needs-listing", file, message, "Type its name, or run `tss install --listing`.")
+        found.append(finding("needs-listing", file))
     return found
+
+
+def _hiding_setting(place: Place, layers: list[Layer], skill: Skill) -> Finding:
+    code = "manual-only" if skill.unlisted == "manual-only" else "switched-off"
+    if merged(layers, "skillOverrides").get(skill.name) in ("off", "user-invocable-only"):
+        key, layer = f"{code}/override", _overriding(layers, skill.name)
+    elif skill.path:
+        key, layer = "switched-off/plugin", _disabling_plugin(layers, os.path.dirname(skill.path))
+    else:
+        key, layer = f"{code}/bundled", effective(layers, "disableBundledSkills")[1]
+    path = layer.path if layer else place.settings
+    return finding(key, path, file=place.short(path))
 
 
 def _overriding(layers: list[Layer], name: str) -> Layer | None:
@@ -108,22 +96,15 @@ def _in_disabled_plugins(place: Place, name: str) -> Iterator[Finding]:
     for plugin in load_plugins(place, layers, everything, [], disk, []):
         if switches.get(plugin.key) is not True:
             for path in _files_named(plugin.root, name):
-                message = f"It belongs to the plugin `{plugin.key}`, which is not enabled here."
-                remedy = f"Run `claude plugin enable {plugin.key}`."
-                yield Finding("warning", "plugin-disabled", path, message, remedy)
+                yield finding("plugin-disabled", path, plugin=plugin.key)
 
 
 def _below_here(place: Place, name: str) -> Iterator[Finding]:
     folders = [place.cwd]
     for folder in folders:
-        for path in _files_named(os.path.join(folder, ".claude"), name) * (folder != place.cwd):
-            yield Finding(
-                "warning",
-                "other-folder",
-                path,
-                "It lies below the working folder, so Claude Code does not load it at the start.",
-                f"Start Claude Code in {place.short(folder)}, or move the skill up.",
-            )
+        if folder != place.cwd:
+            for path in _files_named(os.path.join(folder, ".claude"), name):
+                yield finding("other-folder", path, folder=place.short(folder))
         if len(folders) < MAX_SEARCHED_FOLDERS:
             folders += [
                 entry.path

@@ -1,0 +1,29 @@
+"""What a check of skills is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from tss.host.discovery import Discovery
+from tss.skill import Skill
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Skills that load together: those of a working folder, or of a package under `tss check`."""
+
+    discovery: Discovery
+    agent_files: Mapping[str, str]  # Each subagent's file, and its plugin's name or "".
+    short: Callable[[str], str]  # A path as a message should write it.
+
+    @property
+    def skills(self) -> list[Skill]:
+        return self.discovery.skills
+
+    def origin(self, skill: Skill) -> str:
+        if skill.path:
+            return self.short(skill.path)
+        if skill.source == "builtin":
+            return "Claude Code itself"
+        return f"plugin {skill.plugin}" if skill.plugin else skill.source
