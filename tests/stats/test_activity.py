@@ -5,10 +5,10 @@ import pytest
 from tests.support.claude import claude
 from tests.support.installed import install
 from tests.support.scripted_api import call
+from tss.common.progress import unreported
 from tss.context.results import NO_MATCH, RESULTS_HEAD
 from tss.context.wording import OFFER_HEAD
-from tss.stats import activity
-from tss.stats.activity import read_activity
+from tss.stats import events
 
 
 def tool_output(text):
@@ -39,8 +39,10 @@ def transcript(home, records, name="one"):
 
 
 def tally(home):
-    found = read_activity(home.place, {"nick": "docs:a"})
-    return [(found.followed[kind], found.shown[kind]) for kind in ("search", "offer")]
+    found = json.loads(home.tss("stats", "--json").stdout)
+    return [
+        (found[key]["led_to_invocation"], found[key]["count"]) for key in ("searches", "offers")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -69,6 +71,7 @@ def tally(home):
     ],
 )
 def test_what_counts_as_leading_to_an_invocation(home, records, searches, offers):
+    home.skill("a", "Text.", under=home.plugin("docs"), extra="name: nick")
     transcript(home, records)
     assert tally(home) == [searches, offers]
 
@@ -82,16 +85,60 @@ def test_conversations_are_apart_subagents_count_and_a_fork_counts_once(home):
     assert tally(home)[0] == (1, 2)
 
 
+def test_show_says_how_often_a_skill_was_offered_found_and_used(home):
+    home.skill("a", "Text.")
+    first = {**prompt("Hello"), "timestamp": "2026-03-01T12:00:00.000Z"}
+    used = {**invoke("a"), "timestamp": "2026-03-04T12:00:00.000Z"}
+    transcript(home, [first, offer("a"), offer("b"), *[search("b", "a")] * 3, used, invoke("a")])
+    assert json.loads(home.tss("show", "a", "--json").stdout)["activity"] == {
+        "offered": 1,
+        "found": 3,
+        "used": 2,
+        "last_used": "2026-03-04",
+        "transcripts": {"conversations": 1, "complete": True, "since": "2026-03-01"},
+    }
+    home.write(
+        ".claude.json", {"skillUsage": {"a": {"usageCount": 7, "lastUsedAt": 1775044800000}}}
+    )
+    text = home.tss("show", "a").stdout
+    for said in (
+        "with 1 prompt",
+        "by 3 searches",
+        "7 times, last on 2026-04-01",
+        "since 2026-03-01",
+    ):
+        assert said in text
+
+
+def test_the_counts_follow_a_transcript_that_grows_is_replaced_or_goes(home):
+    path = transcript(home, [prompt("<command-name>/a</command-name> my secret"), search("a")])
+    assert tally(home)[0] == (0, 1)
+    cache = next(home.tools.glob("cache/events-*"))
+    assert "secret" not in cache.read_text()
+    with path.open("a") as file:
+        file.write(json.dumps(invoke("a")) + "\n" + json.dumps(search("b"))[:-5])
+    assert tally(home)[0] == (1, 1)
+    cache.write_text('{"x": {"events": [[1]]}}')
+    assert tally(home)[0] == (1, 1)
+    transcript(home, [search("a")] * 2)
+    assert tally(home)[0] == (0, 2)
+    path.unlink()
+    assert tally(home)[0] == (0, 0)
+
+
 @pytest.mark.parametrize(
-    ("limit", "searches"), [("MAX_CONVERSATIONS", 3), ("MAX_FILE_BYTES", 2), ("MAX_TOTAL_BYTES", 1)]
+    ("limit", "searches"), [("MAX_CONVERSATIONS", [3, 3]), ("MAX_NEW_BYTES", [1, 2])]
 )
-def test_reading_is_bounded_and_says_so(home, monkeypatch, limit, searches):
+def test_reading_is_bounded_says_so_and_goes_on_next_time(home, monkeypatch, limit, searches):
     for name in ("one", "two"):
         transcript(home, [search("a")] * 3, name)
-    assert read_activity(home.place, {}).complete
-    monkeypatch.setattr(activity, limit, 1)
-    found = read_activity(home.place, {})
-    assert (found.shown["search"], found.complete) == (searches, False)
+    with monkeypatch.context() as patch:
+        patch.setattr(events, limit, 1)
+        for expected in searches:
+            history = events.read_history(home.place, unreported)
+            found = sum(len(each.events) for each in history.transcripts)
+            assert (found, history.complete) == (expected, False)
+    assert events.read_history(home.place, unreported).complete
 
 
 def test_a_real_conversation_is_read_correctly(home):

@@ -6,17 +6,17 @@ import typer
 
 from tss.cli import loading
 from tss.cli.arguments import Json, Name
-from tss.cli.console import err, out, paragraph, print_json, print_verbatim
+from tss.cli.console import err, out, paragraph, print_json, print_verbatim, progress
 from tss.cli.labels import Labels
-from tss.common.text import flatten, printable
+from tss.common.text import count, flatten, printable
 from tss.doctor.visibility import obstacles
-from tss.host import access
+from tss.host.access import origin, source_in_words
 from tss.host.frontmatter import read_body
 from tss.host.place import Place
 from tss.skill import Skill
+from tss.stats.activity import Activity, day, evidence_as_json, evidence_in_words, read_activity
 from tss.store import preferences
 from tss.store.lookup import named
-from tss.store.preferences import Preferences
 
 
 def show(
@@ -24,58 +24,96 @@ def show(
     body: Annotated[bool, typer.Option("--body", help="Print its instructions too.")] = False,
     json: Json = False,
 ) -> None:
-    """Show what a skill is for, where it is, and who can run it.
+    """Show what a skill is for, who can run it, and how often it is used.
 
     NAME may be plugin:skill, /plugin:skill, @plugin.skill, an alias or a bare name, in any case.
     """
     place = Place.here()
     chosen = preferences.load_or_default(place)
-    skill, *namesakes = named(name, loading.catalogue(place).discovery.skills)
+    discovery = loading.catalogue(place).discovery
+    skill, *namesakes = named(name, discovery.skills)
     labels = Labels(place, chosen, [skill])
+    with progress() as report:
+        activity = read_activity(place, discovery.skills, report)
     instructions = read_body(skill.path, skill.name) if body else ""
     if json:
-        fields = {**labels.as_json(skill), "namesakes": [labels.as_json(s) for s in namesakes]}
-        print_json({**fields, "body": instructions} if body else fields)
+        fields = labels.as_json(skill)
+        fields["namesakes"] = [labels.as_json(other) for other in namesakes]
+        fields["activity"] = _activity_as_json(skill, activity)
+        if body:
+            fields["body"] = instructions
+        print_json(fields)
         return
 
     out.print(flatten(skill.name), style="bold cyan")
     paragraph(skill.description or "(no description)")
     out.print()
-    for label, value in _details(place, skill, namesakes, chosen):
-        if value:
-            paragraph(value, label=label, indent=15)
-    if instructions.strip():
-        print_verbatim("\n" + printable(instructions).strip("\n"))
-    elif body:
-        reason = "they are empty" if skill.path else "it has no file"
-        paragraph(f"There are no instructions to print: {reason}.", console=err)
+    _detail("Run by", _who_can_run(skill, labels))
+    _detail("Labels", labels.in_words(skill))
+    for finding in obstacles(place, skill, chosen):
+        _detail("Why", finding.message)
+    _print_origin(place, skill)
+    for other in namesakes:
+        state = f"run by: {labels.run_by(other)}; {labels.in_words(other) or 'listed'}"
+        _detail("Same name", f"{origin(place, other)} ({state})")
+    _print_activity(skill, activity)
+    if body:
+        _print_instructions(skill, instructions)
 
 
-def _details(
-    place: Place, skill: Skill, namesakes: list[Skill], chosen: Preferences
-) -> list[tuple[str, str]]:
-    facts = skill.facts
-    labels = Labels(place, chosen, [skill])
-    command = f"/{skill.name} {facts['argument_hint'] if facts else ''}".rstrip()
-    who = {
+def _detail(label: str, value: str) -> None:
+    if value:
+        paragraph(value, label=label, indent=15)
+
+
+def _who_can_run(skill: Skill, labels: Labels) -> str:
+    command = f"/{skill.name}"
+    if skill.facts:
+        command += f" {skill.facts['argument_hint']}"
+    return {
         "both": f"both: Claude can call it, and you can type {command}",
         "/name": f"only you: type {command}",
         "model": "only the model: typing its name does not reach it",
         "neither": "neither you nor the model",
+    }[labels.run_by(skill)]
+
+
+def _print_origin(place: Place, skill: Skill) -> None:
+    _detail("Source", source_in_words(skill))
+    _detail("File", place.short(skill.path or ""))
+    _detail("Alias", skill.alias)
+    if skill.facts:
+        _detail("Allowed tools", skill.facts["allowed_tools"])
+        _detail("Needs", skill.facts["compatibility"])
+
+
+def _print_activity(skill: Skill, activity: Activity) -> None:
+    use = activity.skills[skill.name]
+    used = count(use.times, "time")
+    if last_day := day(use.last):
+        used += f", last on {last_day}"
+    out.print()
+    _detail("Offered", f"with {count(activity.named['offer', skill.name], 'prompt')}")
+    _detail("Found", f"by {count(activity.named['search', skill.name], 'search', 'searches')}")
+    _detail("Used", used)
+    _detail("Counted in", f"{evidence_in_words(activity)}. Uses also in Claude Code's own counts.")
+
+
+def _activity_as_json(skill: Skill, activity: Activity) -> dict[str, object]:
+    use = activity.skills[skill.name]
+    return {
+        "offered": activity.named["offer", skill.name],
+        "found": activity.named["search", skill.name],
+        "used": use.times,
+        "last_used": day(use.last),
+        "transcripts": evidence_as_json(activity),
     }
-    others = [
-        f"{access.origin(place, other)} (run by: {labels.run_by(other)}; "
-        f"{labels.in_words(other) or 'listed'})"
-        for other in namesakes
-    ]
-    return [
-        ("Run by", who[labels.run_by(skill)]),
-        ("Labels", labels.in_words(skill)),
-        *(("Why", finding.message) for finding in obstacles(place, skill, chosen)),
-        ("Source", access.source_in_words(skill)),
-        ("File", place.short(skill.path or "")),
-        ("Alias", skill.alias),
-        ("Allowed tools", facts["allowed_tools"] if facts else ""),
-        ("Needs", facts["compatibility"] if facts else ""),
-        *(("Same name", other) for other in others),
-    ]
+
+
+def _print_instructions(skill: Skill, instructions: str) -> None:
+    if instructions.strip():
+        print_verbatim("\n" + printable(instructions).strip("\n"))
+    elif skill.path:
+        paragraph("There are no instructions to print: they are empty.", console=err)
+    else:
+        paragraph("There are no instructions to print: it has no file.", console=err)

@@ -8,7 +8,7 @@ from tss.cli.arguments import Json
 from tss.cli.console import PROSE_COLUMNS, out, paragraph, print_json, progress
 from tss.common.text import count, flatten
 from tss.host.place import Place
-from tss.stats.activity import Activity
+from tss.stats.activity import Activity, evidence_in_words
 from tss.stats.cost import estimated_tokens
 from tss.stats.figures import Share, Stats, as_json, gather
 
@@ -109,5 +109,4 @@ def _print_activity(activity: Activity) -> None:
 
     line("Searches", activity.shown["search"], activity.followed["search"])
     line("Offers", activity.shown["offer"], activity.followed["offer"])
-    extent = "" if activity.complete else ": the newest, up to the reading limit"
-    paragraph(f"in {count(activity.conversations, 'conversation')}{extent}", indent=12, style="dim")
+    paragraph(f"in {evidence_in_words(activity)}", indent=12, style="dim")

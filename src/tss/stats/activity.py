@@ -1,145 +1,103 @@
-"""What came of searches and offers, read from the newest transcripts."""
+"""How often each skill was offered, found and used, and what came of searches and offers."""
 
 from __future__ import annotations
 
-import os
-import re
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from datetime import date
 
-from tss.common.lightjson import as_object
-from tss.common.progress import Progress, unreported
-from tss.context.results import NO_MATCH, RESULTS_HEAD
-from tss.context.wording import OFFER_HEAD
-from tss.host.disk import entries
+from tss.common.progress import Progress
+from tss.common.text import count
+from tss.host.access import accepted_names
 from tss.host.place import Place
-from tss.host.transcripts import records, transcript_paths
+from tss.host.usage import skill_usage
+from tss.skill import Skill
+from tss.stats.events import Event, Kind, read_history
 
-MAX_CONVERSATIONS = 500
-MAX_FILE_BYTES = 32 << 20
-MAX_TOTAL_BYTES = 256 << 20
 
-Kind = Literal["search", "offer", "invocation"]
+@dataclass
+class Use:
+    times: int = 0
+    last: float = 0  # In seconds since 1970. 0 when it is not known.
 
-_MARKERS = [
-    text.encode()
-    for text in (
-        RESULTS_HEAD,
-        NO_MATCH,
-        OFFER_HEAD,
-        '"commandName"',
-        "<command-name>",
-        "Base folder: ",
-    )
-]
-_ENTRY = re.compile(r"^- (.+?)(?:: |$)", re.MULTILINE)
-_TYPED = re.compile(r"(?:<command-message>[^<]*</command-message>\s*)?<command-name>/([^<]+)<")
-_SHOWN = re.compile(r"Skill: (.+)\nBase folder: ")
+    def add(self, time: float) -> None:
+        self.times += 1
+        self.last = max(self.last, time)
+
+    def merge(self, times: int, last: float) -> None:
+        """Take in another count of the same uses."""
+        self.times, self.last = max(self.times, times), max(self.last, last)
 
 
 @dataclass
 class Activity:
-    conversations: int = 0
-    complete: bool = True  # False when a limit left some of the transcripts unread.
-    shown: Counter[Kind] = field(default_factory=Counter)
-    followed: Counter[Kind] = field(default_factory=Counter)
-    invocations: Counter[str] = field(default_factory=Counter)
+    conversations: int
+    complete: bool  # False when a limit left some of the transcripts unread.
+    since: float  # When the oldest of those conversations began. 0 when there is none.
+    shown: Counter[Kind] = field(default_factory=Counter)  # Searches and offers.
+    followed: Counter[Kind] = field(default_factory=Counter)  # Those that led to a use.
+    named: Counter[tuple[Kind, str]] = field(default_factory=Counter)  # Those that named a skill.
+    skills: defaultdict[str, Use] = field(default_factory=lambda: defaultdict(Use))
+    subagents: defaultdict[str, Use] = field(default_factory=lambda: defaultdict(Use))
 
 
-def read_activity(
-    place: Place,
-    canonical: Mapping[str, str],
-    progress: Progress = unreported,
-) -> Activity:
-    """`canonical` maps each spelling that the host accepts to the skill's name."""
-    paths = transcript_paths(place)
-    activity = Activity(complete=len(paths) <= MAX_CONVERSATIONS)
-    paths = paths[:MAX_CONVERSATIONS]
-    room_bytes = MAX_TOTAL_BYTES
-    seen: set[str] = set()
-    for path in paths:
-        if room_bytes <= 0:
-            activity.complete = False
-            break
-        progress("Reading transcripts", activity.conversations, len(paths))
-        activity.conversations += 1
-        subagents = entries(os.path.join(path.removesuffix(".jsonl"), "subagents"))
-        for file in [path, *(entry.path for entry in subagents if entry.name.endswith(".jsonl"))]:
-            size_bytes = _size(file)
-            limit_bytes = min(size_bytes, MAX_FILE_BYTES, room_bytes)
-            activity.complete &= limit_bytes == size_bytes
-            room_bytes -= limit_bytes
-            if limit_bytes:
-                _tally(_events(file, limit_bytes, seen), canonical, activity)
+def read_activity(place: Place, skills: Sequence[Skill], progress: Progress) -> Activity:
+    history = read_history(place, progress)
+    since = min((transcript.started for transcript in history.transcripts), default=0)
+    activity = Activity(history.conversations, history.complete, since)
+    names = accepted_names(skills)
+    counted: set[str] = set()
+    for transcript in history.transcripts:
+        # A forked conversation starts with a copy of its parent's records.
+        events = [e for e in transcript.events if not e.record_id or e.record_id not in counted]
+        counted.update(event.record_id for event in events)
+        _tally(events, names, activity)
+
+    # The host's own count outlives transcripts, but misses quick repeats and `tss-search --show`.
+    for spelling, (times, last_ms) in skill_usage(place).items():
+        activity.skills[names.get(spelling, spelling)].merge(times, last_ms / 1000)
     return activity
 
 
-def _size(path: str) -> int:
-    try:
-        return os.path.getsize(path) if os.path.isfile(path) else 0
-    except OSError:
-        return 0
-
-
-def _tally(
-    events: Iterator[tuple[Kind, list[str]]], canonical: Mapping[str, str], activity: Activity
-) -> None:
-    """An invocation is credited to the latest search, and the latest offer, that named it."""
+def _tally(events: list[Event], names: Mapping[str, str], activity: Activity) -> None:
+    """A use is credited to the latest search, and the latest offer, that named the skill."""
     latest: dict[Kind, dict[str, int]] = {"search": {}, "offer": {}}
     followed: set[tuple[Kind, int]] = set()
-    for number, (kind, names) in enumerate(events):
-        if kind != "invocation":
-            activity.shown[kind] += 1
-            latest[kind].update(dict.fromkeys(names, number))
-            continue
-        name = names[0].strip().lstrip("/")
-        name = canonical.get(name, name)
-        activity.invocations[name] += 1
-        followed.update((lead, named[name]) for lead, named in latest.items() if name in named)
+    for number, event in enumerate(events):
+        if event.kind == "subagent":
+            activity.subagents[event.names[0]].add(event.time)
+        elif event.kind == "skill":
+            name = names.get(event.names[0], event.names[0])
+            activity.skills[name].add(event.time)
+            followed.update((kind, named[name]) for kind, named in latest.items() if name in named)
+        else:
+            activity.shown[event.kind] += 1
+            activity.named.update((event.kind, name) for name in event.names)
+            latest[event.kind].update(dict.fromkeys(event.names, number))
     activity.followed.update(kind for kind, _ in followed)
 
 
-def _events(path: str, limit_bytes: int, seen: set[str]) -> Iterator[tuple[Kind, list[str]]]:
-    for _, record in records(path, _MARKERS, limit_bytes=limit_bytes):
-        # A forked conversation starts with a copy of its parent's records.
-        if isinstance(uuid := record.get("uuid"), str):
-            if uuid in seen:
-                continue
-            seen.add(uuid)
-        yield from _events_in(record)
+def day(time: float) -> str | None:
+    """The local date, as `2026-03-01`. None for a time that is not known."""
+    try:
+        return date.fromtimestamp(time).isoformat() if time > 0 else None
+    except (ValueError, OverflowError, OSError):
+        return None
 
 
-def _events_in(record: dict[str, Any]) -> Iterator[tuple[Kind, list[str]]]:
-    attachment, result = as_object(record.get("attachment")), as_object(record.get("toolUseResult"))
-    content = (
-        as_object(record.get("message")).get("content") if record.get("type") == "user" else []
-    )
-    if attachment.get("type") == "hook_additional_context":
-        outputs = _texts(attachment.get("content"))
-    else:
-        blocks = map(as_object, content if isinstance(content, list) else [])
-        outputs = [
-            t for b in blocks if b.get("type") == "tool_result" for t in _texts(b.get("content"))
-        ]
-
-    for text in outputs:
-        lines = text.split("\n")
-        if OFFER_HEAD in lines:
-            yield "offer", _ENTRY.findall(text)
-        elif RESULTS_HEAD in lines or NO_MATCH in lines:
-            yield "search", _ENTRY.findall(text)
-        elif shown := _SHOWN.match(text):
-            yield "invocation", [shown[1]]
-    if result.get("success") is True and isinstance(result.get("commandName"), str):
-        yield "invocation", [result["commandName"]]
-    for typed in filter(None, map(_TYPED.match, _texts(content))):
-        yield "invocation", [typed[1]]
+def evidence_in_words(activity: Activity) -> str:
+    words = count(activity.conversations, "conversation")
+    if since := day(activity.since):
+        words += f" since {since}"
+    if not activity.complete:
+        words += " (the newest, up to the reading limit)"
+    return words
 
 
-def _texts(content: object) -> list[str]:
-    """The text in a string, a list of strings or a list of blocks."""
-    items = content if isinstance(content, list) else [content]
-    texts = (item.get("text") if isinstance(item, dict) else item for item in items)
-    return [text for text in texts if isinstance(text, str)]
+def evidence_as_json(activity: Activity) -> dict[str, object]:
+    return {
+        "conversations": activity.conversations,
+        "complete": activity.complete,
+        "since": day(activity.since),
+    }

@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from tss.common.progress import Progress
-from tss.host.access import accepted_names
 from tss.host.discovery import Discovery
 from tss.host.place import Place
-from tss.host.usage import skill_usage
 from tss.skill import Skill
-from tss.stats.activity import Activity, Kind, read_activity
+from tss.stats.activity import Activity, evidence_as_json, read_activity
 from tss.stats.cost import Cost, costs, estimated_tokens, in_force, listed_skills
+from tss.stats.events import Kind
 from tss.stats.summary import verdict
 
 
@@ -45,14 +44,8 @@ def gather(place: Place, discovery: Discovery, progress: Progress) -> Stats:
     found = costs(place, discovery, chosen)
     listed = listed_skills(discovery)
     skills = [skill for skill in discovery.skills if not skill.stub]
-    canonical = accepted_names(skills)
-    activity = read_activity(place, canonical, progress)
-
-    # The host's own count outlives transcripts, but misses quick repeats and `tss-search --show`.
-    uses = {name: activity.invocations[name] for name in canonical.values()}
-    for spelling, (times, _) in skill_usage(place).items():
-        if name := canonical.get(spelling):
-            uses[name] = max(uses[name], times)
+    activity = read_activity(place, skills, progress)
+    uses = {skill.name: activity.skills[skill.name].times for skill in skills}
     most_used = sorted(((n, t) for n, t in uses.items() if t), key=lambda use: (-use[1], use[0]))
     never_used = sorted(s.name for s in listed if s.source != "builtin" and not uses[s.name])
     shares = _shares(listed, found[-1])
@@ -112,8 +105,5 @@ def as_json(stats: Stats) -> dict[str, object]:
         "never_used": stats.never_used,
         "searches": leads("search"),
         "offers": leads("offer"),
-        "transcripts": {
-            "conversations": stats.activity.conversations,
-            "complete": stats.activity.complete,
-        },
+        "transcripts": evidence_as_json(stats.activity),
     }
