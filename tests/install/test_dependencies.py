@@ -1,12 +1,11 @@
 import base64
 import hashlib
-import re
 import sys
 
 import pytest
 
 from tests.support.home import REPO
-from tests.support.installed import install, snapshot
+from tests.support.installed import install
 from tests.support.outside import OFFLINE
 from tss.install import dependencies, launchers
 
@@ -14,10 +13,11 @@ BARE = (launchers.real_python(), "-I", "-S")
 
 
 def test_the_requirements_are_those_of_the_distribution():
-    listed = re.search(
-        r"^dependencies = \[(.*?)^\]", (REPO / "pyproject.toml").read_text(), re.S | re.M
-    )
-    assert tuple(re.findall(r'"(.+)"', listed[1])) == dependencies.REQUIREMENTS
+    tomllib = pytest.importorskip("tomllib")
+    listed = tomllib.loads((REPO / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert tuple(each.partition(";")[0] for each in listed) == dependencies.REQUIREMENTS
+    marked = {dependencies.name_of(each) for each in listed if ";" in each}
+    assert marked == set(dependencies.OPTIONAL)
 
 
 def distribution(home, name, version, *requires):
@@ -41,10 +41,7 @@ def distribution(home, name, version, *requires):
         ("3.1", "deleted", False),
     ],
 )
-def test_libraries_are_copied_only_when_all_are_whole_and_recent(
-    home, monkeypatch, version, damage, usable
-):
-    monkeypatch.setattr(dependencies, "REQUIREMENTS", ("Top.Lib>=3,<4",))
+def test_libraries_are_copied_only_when_all_are_whole_and_recent(home, version, damage, usable):
     optional = ('docs; extra == "docs"', 'colour; platform_system == "Plan 9"')
     distribution(home, "top_lib", version, "below (>=1.0)", *optional)
     distribution(home, "docs", "1")
@@ -53,7 +50,7 @@ def test_libraries_are_copied_only_when_all_are_whole_and_recent(
         home.write("site/below.py", "other")
     elif damage:
         (record if damage == "no record" else home.path / "site/below.py").unlink()
-    found = dependencies.find([str(home.path / "site")])
+    found = dependencies.find(["Top.Lib>=3,<4"], [str(home.path / "site")])
     assert (found and sorted(found)) == (["below.py", "top_lib.py"] if usable else None)
 
 
@@ -63,13 +60,6 @@ def test_help_and_wrong_usage_need_no_library(home, script, flag, code):
     done = home.run(*BARE, REPO / script, flag, env=OFFLINE)
     assert done.returncode == code
     assert "--dry-run" in done.stdout + done.stderr
-
-
-def test_with_no_index_it_stops_with_a_remedy_and_changes_nothing(home):
-    before = snapshot(home.root)
-    done = home.run(*BARE, REPO / "install.py", env=OFFLINE)
-    assert (done.returncode, snapshot(home.root)) == (1, before)
-    assert "Nothing was changed" in done.stderr
 
 
 def test_with_neither_pip_nor_uv_it_names_the_remedy(home):

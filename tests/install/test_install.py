@@ -38,7 +38,8 @@ def test_the_main_job_works_from_an_awkward_home_after_the_clone_is_deleted(tmp_
     clone = tmp_path / "clone"
     for name in ("src", "hooks"):
         shutil.copytree(REPO / name, clone / name)
-    shutil.copy(REPO / "install.py", clone)
+    for name in ("install.py", "pyproject.toml"):
+        shutil.copy(REPO / name, clone)
     plain = {"LANG": "C", "LC_ALL": "C"}
 
     done = home.run(

@@ -25,6 +25,7 @@ def release(home, version, *, breaking=""):
     (clone / "src/tss/version.py").write_text(f'VERSION = "{version}"\n')
     if breaking:
         (clone / "src/tss" / breaking).write_text("raise RuntimeError('a bad release')")
+    shutil.copy(REPO / "pyproject.toml", clone)
     return shutil.copy(REPO / "install.py", clone)
 
 

@@ -183,6 +183,7 @@ def install(
         nullcontext() if dry_run else guard.alone(place),
     ):
         plan = planning.make(place, files, wanted, made)
+        outcome.warnings += plan.library.notes
         planning.list_changes(place, plan, outcome)
         if dry_run:
             _rehearse(place, outcome, progress)

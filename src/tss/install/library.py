@@ -21,12 +21,11 @@ from pathlib import Path
 from tss.common.files import read_or_none, remove_quietly
 from tss.common.progress import Progress
 from tss.host.place import Place
-from tss.install import dependencies
+from tss.install import dependencies, fetch
 from tss.install.dependencies import Files
 
-PACKAGE = Path(__file__).resolve().parents[1]
-_SHIPPED = PACKAGE / "install" / "hooks"
-TEMPLATES = _SHIPPED if _SHIPPED.is_dir() else PACKAGE.parents[1] / "hooks"
+PACKAGE = dependencies.PACKAGE
+TEMPLATES = dependencies.PROJECT / "hooks"
 
 _NAME = re.compile(r"tss-(?P<python>.+)-[0-9a-f]{12}")
 
@@ -36,6 +35,10 @@ class Library:
     folder: Path
     files: Files
     outdated: list[str]  # Those of the files that are missing from the folder, or differ.
+
+    @property
+    def notes(self) -> list[str]:
+        return fetch.notes(self.files)
 
 
 def _python_tag() -> str:
@@ -55,9 +58,10 @@ def installed(place: Place) -> list[Path]:
 
 def dependency_files(place: Place, progress: Progress) -> AbstractContextManager[Files]:
     """Inside this context, all of tss can be imported."""
-    return dependencies.provided(
-        [folder for folder in sys.path if not is_for_another_python(folder)],
-        spare=[str(folder) for folder in installed(place) if not is_for_another_python(folder)],
+    on_path = filter(os.path.isabs, sys.path)  # `python -c` adds "", the working folder.
+    return fetch.provided(
+        [folder for folder in on_path if not is_for_another_python(folder)],
+        earlier=[str(folder) for folder in installed(place) if not is_for_another_python(folder)],
         on_fetch=lambda: progress("Fetching libraries", 0, 0),
     )
 
@@ -72,7 +76,11 @@ def _files_under(folder: Path, prefix: str) -> Files:
 
 
 def _own_files() -> Files:
-    return {**_files_under(PACKAGE, "tss"), **_files_under(TEMPLATES, "tss/install/hooks")}
+    return {
+        **_files_under(PACKAGE, "tss"),
+        **_files_under(TEMPLATES, "tss/install/hooks"),
+        "tss/install/pyproject.toml": dependencies.PROJECT / "pyproject.toml",
+    }
 
 
 def plan(place: Place, dependency_files: Files) -> Library:
@@ -95,23 +103,23 @@ def _bytecode(source: Path) -> Path:
     return source.parent / "__pycache__" / f"{source.stem}.{sys.implementation.cache_tag}.pyc"
 
 
-def _borrow(name: str, library: Library, donors: list[Path]) -> bool:
+def _link_identical(name: str, library: Library, earlier: list[Path]) -> bool:
     """Link an earlier library's identical file and its bytecode, which makes an upgrade quick."""
     target = library.folder / name
-    for donor in (folder / name for folder in donors):
-        if read_or_none(donor) == library.files[name].read_bytes():
+    for source in (folder / name for folder in earlier):
+        if read_or_none(source) == library.files[name].read_bytes():
             with suppress(OSError):  # No hard links here, or no bytecode.
-                os.link(donor, target)
-                if name.endswith(".py") and _bytecode(donor).exists():
+                os.link(source, target)
+                if name.endswith(".py") and _bytecode(source).exists():
                     _bytecode(target).parent.mkdir(exist_ok=True)
-                    os.link(_bytecode(donor), _bytecode(target))
+                    os.link(_bytecode(source), _bytecode(target))
             break
     return target.exists()
 
 
 def apply(library: Library, progress: Progress) -> None:
     """Copy what is outdated, then compile: in a sandbox, Python could not store bytecode later."""
-    donors = [f for f in library.folder.parent.glob("tss-*") if f != library.folder]
+    earlier = [f for f in library.folder.parent.glob("tss-*") if f != library.folder]
     for done, name in enumerate(library.outdated):
         progress("Copying tss", done, len(library.outdated))
         target = library.folder / name
@@ -119,7 +127,7 @@ def apply(library: Library, progress: Progress) -> None:
         if name.endswith(".py"):
             remove_quietly(_bytecode(target))
         remove_quietly(target)  # Never overwrite a compiled module that a process has mapped.
-        if not _borrow(name, library, donors):
+        if not _link_identical(name, library, earlier):
             shutil.copyfile(library.files[name], target)
     sources = [library.folder / name for name in library.files if name.endswith(".py")]
     sources = [source for source in sources if not _bytecode(source).exists()]
