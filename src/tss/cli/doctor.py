@@ -4,17 +4,14 @@ import re
 from typing import Annotated, Optional
 
 import typer
-from rich.text import Text
 
 from tss.cli.arguments import Json
 from tss.cli.completion import complete_skill
 from tss.cli.console import out, paragraph, print_json, progress
-from tss.common.text import count, flatten
-from tss.doctor.codes import Finding
+from tss.cli.findings import Strict, exit_on_failure, print_report, print_verdict
+from tss.doctor import report
 from tss.doctor.diagnosis import diagnose
 from tss.host.place import Place
-
-_STYLES = {"error": "bold red", "warning": "bold yellow"}
 
 
 def doctor(
@@ -22,41 +19,38 @@ def doctor(
         Optional[str],
         typer.Argument(metavar="[NAME]", hidden=True, autocompletion=complete_skill),
     ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")] = False,
+    show_all: Annotated[
+        bool, typer.Option("--all", help="Show every finding, those in plugins too.")
+    ] = False,
+    strict: Strict = False,
     json: Json = False,
 ) -> None:
     """Check the install and every skill, and say how to fix them.
 
     It runs the real launcher and hook, and reads skill files, names and subagents' `skills:`.
-    With a NAME it answers "why can't Claude see this skill?". It exits 1 on an error.
+    What you can fix comes first, and findings in plugins are only counted. With a NAME it answers
+    "why can't Claude see this skill?". It exits 1 on an error.
     """
     place = Place.here()
-    with progress() as report:
-        diagnosis = diagnose(place, name, report)
+    with progress() as on_progress:
+        diagnosis = diagnose(place, name, on_progress)
     findings = diagnosis.findings
-    errors = sum(finding.level == "error" for finding in findings)
+
+    def with_tilde(text: str) -> str:
+        return re.sub(rf"(?<!\S){re.escape(place.home)}(?=[/\\])", "~", text)
+
     if json:
-        answer = {"summary": diagnosis.summary} if name is not None else {}
+        answer = {} if name is None else {"summary": diagnosis.summary}
         print_json({"findings": [finding.as_json() for finding in findings], **answer})
     elif name is not None:
         paragraph(diagnosis.summary, style="bold")
-        for finding in findings:
+        if findings:
             out.print()
-            _print(place, finding)
+            print_report(report.in_full(findings), with_tilde)
     else:
-        for finding in findings:
-            _print(place, finding)
-            out.print()
-        tally = f"{count(errors, 'error')}, {count(len(findings) - errors, 'warning')}."
-        verdict, style = (tally, "bold") if findings else ("No problems found.", "green")
-        paragraph(f"{diagnosis.summary} {verdict}", style=style)
-    if errors or (strict and findings):
-        raise typer.Exit(1)
-
-
-def _print(place: Place, finding: Finding) -> None:
-    head = (f"{finding.level} {finding.code}", _STYLES[finding.level])
-    out.print(Text.assemble(head, "  ", (flatten(place.short(finding.subject)), "cyan")))
-    home = re.compile(rf"(?<!\S){re.escape(place.home)}(?=[/\\])")
-    paragraph(home.sub("~", finding.message), indent=2)
-    paragraph(home.sub("~", finding.remedy), label="  Fix: ", label_style="green")
+        brief = report.in_brief(findings, report.Owners(place, diagnosis.discovery))
+        print_report(report.in_full(findings) if show_all else brief, with_tilde)
+        print_verdict(diagnosis.summary, findings)
+        if not (show_all or brief.is_complete):
+            paragraph("`tss doctor --all` shows every finding.", style="dim")
+    exit_on_failure(findings, strict=strict)

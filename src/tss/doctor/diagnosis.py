@@ -29,6 +29,7 @@ from tss.store.lookup import named
 class Diagnosis:
     findings: list[Finding]  # Errors first.
     summary: str
+    discovery: Discovery
 
 
 def diagnose(place: Place, name: str | None, progress: Progress) -> Diagnosis:
@@ -45,13 +46,13 @@ def diagnose(place: Place, name: str | None, progress: Progress) -> Diagnosis:
     if name is None:
         checked = count(sum(not skill.stub for skill in survey.skills), "skill")
         summary = f"Checked the install and {checked}."
-        return Diagnosis(errors_first([*about_install, *about_skills]), summary)
+        return Diagnosis(errors_first([*about_install, *about_skills]), summary, discovery)
 
     findings, summary = _one_skill(place, name, discovery, about_skills)
     errors = [found for found in about_install if found.level == "error"]
     if errors:
         summary += " The install has errors, which affect every skill."
-    return Diagnosis(errors_first([*findings, *errors]), summary)
+    return Diagnosis(errors_first([*findings, *errors]), summary, discovery)
 
 
 def errors_first(findings: Iterable[Finding]) -> list[Finding]:

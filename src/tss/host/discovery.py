@@ -17,7 +17,7 @@ from tss.host.cleanup import as_listed
 from tss.host.disk import Disk
 from tss.host.loader import SYNCED_FOLDER, Loader, Reader, shadow
 from tss.host.place import Place
-from tss.host.plugins import MANIFEST, folder_switch, load_plugins
+from tss.host.plugins import MANIFEST, Plugin, folder_switch, load_plugins
 from tss.host.problems import Problem
 from tss.host.project import project_folders
 from tss.host.synced import synced_skills
@@ -33,6 +33,7 @@ class Discovery:
     watch: Watch = field(default_factory=Watch)
     folders: list[str] = field(default_factory=list)  # Every folder of skills that was read.
     skipped: list[Problem] = field(default_factory=list)  # Files and plugins that do not load.
+    plugins: list[Plugin] = field(default_factory=list)  # Those that load.
 
 
 def _read_afresh(path: str, _stamp: int) -> Facts:
@@ -211,4 +212,4 @@ def discover(
     rules.apply_overrides(skills, layers)
     rules.settle_names(skills)
     rules.apply_deny_rules(skills, layers)
-    return Discovery(skills, disk.watch, loader.folders, loader.skipped)
+    return Discovery(skills, disk.watch, loader.folders, loader.skipped, plugins)
