@@ -8,7 +8,7 @@ import sys
 from tss.cli.tss_search_arguments import HELP, Arguments, UsageError
 from tss.common import lightjson
 from tss.common.errors import TssError
-from tss.common.streams import say
+from tss.common.streams import say, set_output_encoding
 from tss.context import results as output
 from tss.host.place import Place
 from tss.search.names import resolve_one
@@ -22,6 +22,7 @@ _MORE_HINT = "Add --max N to see more."
 
 
 def main(argv: list[str] | None = None) -> int:
+    set_output_encoding()
     try:
         say(sys.stdout, _answer(Arguments(sys.argv[1:] if argv is None else argv)))
     except TssError as error:

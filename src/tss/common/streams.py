@@ -2,29 +2,43 @@
 
 from __future__ import annotations
 
+import io
 import os
+import sys
+
+from tss.common.errors import TssError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import IO, TextIO
+    from typing import IO
 
 
-def say(stream: TextIO | None, text: str) -> None:
-    """Write a line: in a terminal's own encoding, and in UTF-8 to a program such as the host.
+def set_output_encoding() -> None:
+    """A terminal keeps its own encoding, and a pipe or a file gets UTF-8. Call it once."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
-    A reader that has gone away is no error.
-    """
+
+def say(stream: IO[str] | None, text: str) -> None:
+    """Write a line now. A reader that has gone away is no error."""
     if stream is None:
         return
-    encoding = stream.encoding if stream.isatty() else "utf-8"
     try:
-        stream.flush()
-        stream.buffer.write(text.encode(encoding, "replace") + b"\n")
-        stream.buffer.flush()
-    except BrokenPipeError:
+        print(text, file=stream, flush=True)
+    except OSError as error:
         silence(stream)
+        if stream is not sys.stderr and not isinstance(error, BrokenPipeError):
+            raise output_error(error) from None
+
+
+def output_error(error: OSError) -> TssError:
+    return TssError(
+        f"Cannot write the output: {error.strerror}.",
+        remedy="Free some space, or send the output somewhere else.",
+    )
 
 
 def silence(stream: IO[str]) -> None:
-    """Once its reader has gone. Python flushes again at exit, and would complain."""
+    """Once a stream has failed. Python flushes again at exit, and would complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

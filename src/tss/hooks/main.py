@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from tss.common import lightjson
+from tss.common.errors import TssError
 from tss.common.streams import say
 
 # Far above any prompt that fits a context window.
@@ -47,7 +48,7 @@ def main() -> int:
     try:
         if reply:
             say(sys.stdout, lightjson.dumps(reply))
-    except OSError:
+    except TssError:
         pass
     return 0
 
