@@ -15,7 +15,7 @@ from pathlib import Path
 from bench.corpus import Skill, load_skills
 from tss.search.terms import terms
 
-TARGET = Path(__file__).parents[1] / "src" / "tss" / "search" / "common.py"
+TARGET = Path(__file__).parents[1] / "src" / "tss" / "search" / "common_terms.py"
 MIN_SHARE = 0.09
 HEAD = '''"""Terms by the share of public skills that hold them. From `bench.common_terms`."""
 

@@ -14,7 +14,8 @@ from bench.corpus import Query, Skill, install, installs, load_queries, load_ski
 from bench.tables import print_table
 from tss.search import groups
 from tss.search.corpus import Corpus
-from tss.search.rank import rank, suggest
+from tss.search.fit import suggest
+from tss.search.rank import rank
 from tss.search.weights import Document
 from tss.store.segment import Segment
 from tss.store.segment_writer import build_segment

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from tests.support.corpora import corpus_of
 from tss.search import query
+from tss.search.fit import suggest
 from tss.search.query import parse
-from tss.search.rank import rank, suggest
+from tss.search.rank import rank
 
 
 def texts(words):

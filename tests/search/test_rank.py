@@ -4,7 +4,8 @@ import sys
 import pytest
 
 from tests.support.corpora import corpus_of, found
-from tss.search.rank import rank, suggest, suggestion_threshold
+from tss.search.fit import suggest, suggestion_threshold
+from tss.search.rank import rank
 
 SKILLS = {
     "a11y-audit": "Check web pages for accessibility problems against WCAG.",

@@ -6,8 +6,8 @@ from tss.common.text import inert, shorten, units
 from tss.context.results import entry
 from tss.context.wording import OFFER_HEAD, offer_tail
 from tss.hooks.event import Event
+from tss.search.fit import suggest
 from tss.search.names import resolve
-from tss.search.rank import suggest
 from tss.skill import Skill
 from tss.store.view import LiveSkills
 

@@ -1,4 +1,4 @@
-"""The skills that are live here, across segments, and how telling a feature is among them."""
+"""The skills that are live here, across segments, and which of them hold a term."""
 
 from __future__ import annotations
 
@@ -31,6 +31,8 @@ PRIME = (1 << 127) - 1
 TYPICAL_SKILLS = 300
 RARE_SHARE = 0.02  # The share of them taken to hold a term that is not listed as common.
 
+MAX_KEPT_POSTINGS = 50_000  # Bounds the memory that a long query takes among very many skills.
+
 
 def feature_of(term: str) -> int:
     """A term's feature. A pair's is `one ^ other`, so a build hashes each distinct term once."""
@@ -45,11 +47,43 @@ HEADLINE = feature_of(" headline")
 class Corpus:
     """`slots[document]` is the skill's row, below `size`, or -1 where it is not live here."""
 
-    __slots__ = ("parts", "size")
+    __slots__ = ("_kept", "_room", "parts", "size")
 
     def __init__(self, parts: list[tuple[Postings, Sequence[int]]], size: int) -> None:
         self.parts = parts
         self.size = size
+        self._kept: dict[str, dict[int, int]] = {}
+        self._room = MAX_KEPT_POSTINGS
+
+    def holders(self, term: str) -> dict[int, int]:
+        """The term's impact in each row that holds it."""
+        if term in self._kept:
+            return self._kept[term]
+        return self._keep(term, self.postings(feature_of(term)))
+
+    def headliners(self, term: str) -> dict[int, int]:
+        """The rows with the term in their name or description. See HEADLINE for the values."""
+        key = f"{term} headline"
+        if key in self._kept:
+            return self._kept[key]
+        return self._keep(key, self.postings(feature_of(term) ^ HEADLINE))
+
+    def holders_of_pair(self, one: str, other: str) -> dict[int, int]:
+        return self.postings(feature_of(one) ^ feature_of(other))
+
+    def holders_of_phrase(self, phrase: list[str]) -> set[int]:
+        holders = set(self.holders(phrase[0]))
+        for one, other in zip(phrase, phrase[1:]):
+            if one != other:
+                holders &= self.holders_of_pair(one, other).keys()
+        return holders
+
+    def _keep(self, key: str, postings: dict[int, int]) -> dict[int, int]:
+        """Ranking looks each term up several times."""
+        if len(postings) < self._room:
+            self._room -= len(postings) + 1
+            self._kept[key] = postings
+        return postings
 
     def postings(self, feature: int) -> dict[int, int]:
         """The feature's impact in each live row that has it."""

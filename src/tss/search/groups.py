@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import log, sqrt
 
-from tss.search.corpus import Corpus, feature_of, typical_share
+from tss.search.corpus import Corpus, typical_share
 from tss.search.sentences import sentences, split_disclaimer
 from tss.search.terms import terms
 
@@ -49,7 +49,7 @@ class SkillVectors:
     def of(self, name: str, description: str, body: str) -> dict[str, float]:
         counts = _counts([(f"{name} {description}", 1.0), (body[:BODY_CHARS], BODY_WEIGHT)])
         for term in counts.keys() - self._idfs.keys():
-            holders = len(self._corpus.postings(feature_of(term)))
+            holders = len(self._corpus.holders(term))
             self._idfs[term] = self._corpus.idf(holders, typical_share(term))
         return _unit({term: log(1 + count) * self._idfs[term] for term, count in counts.items()})
 
@@ -109,7 +109,10 @@ def _body_disclaimers(body: str) -> list[str]:
         if plain.startswith("#"):
             opener = plain if any(mark in text.lower() for mark in _AVOID_HEADINGS) else ""
         elif text.endswith(":") and not is_item:
-            opener = plain if _is_about_scope(text) else opener if opener[:1] == "#" else ""
+            if _is_about_scope(text):
+                opener = plain
+            elif not opener.startswith("#"):
+                opener = ""
         elif opener and (is_item or (opener[0] == "#" and text[:1].isalpha())):
             found.append(text)
         elif text and not plain.startswith("|"):

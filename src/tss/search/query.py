@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tss.search.terms import chunks, term, words
+from tss.search.terms import chunks, parts, term, words
 from tss.search.vocabulary import CONVERSATIONAL, STOPWORDS
 
 # Of a longer text, the start and the end are read: that is where people put the request.
@@ -11,7 +11,13 @@ MAX_REQUEST_CHARS = 3_000
 MAX_PASTED_CHARS = 1_500
 MAX_LINES_AT_EACH_END = 100
 
+MAX_TERMS = 150
+MAX_PAIRS = 200
+
 CONVERSATIONAL_WEIGHT = 0.5
+PART_WEIGHT = 0.3
+PAIR_WEIGHT = 0.5
+GAPPED_PAIR_WEIGHT = 0.1
 PASTED_WEIGHT = 0.5
 # However much is pasted, it weighs in all this share of the request, or of so many terms when
 # the request is as bare as "fix this".
@@ -40,6 +46,29 @@ class Query:
         self.request = request  # In order, without stopwords.
         self.pasted = pasted  # From code and logs.
         self.excluded = excluded  # The terms of each `-word`: `-react-native` has two.
+
+    def term_weights(self) -> dict[str, float]:
+        """The heaviest terms. Each counts once, at its best weight, however often it is used."""
+        weights: dict[str, float] = {}
+        for word in self.request + self.pasted:
+            weights[word.term] = max(word.weight, weights.get(word.term, 0.0))
+            for stem in filter(None, map(term, parts(word.text))):
+                weights[stem] = max(PART_WEIGHT * word.weight, weights.get(stem, 0.0))
+        heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:MAX_TERMS]
+        return {stem: weights[stem] for stem in heaviest}
+
+    def pair_weights(self) -> dict[tuple[str, str], float]:
+        """The request's terms that are side by side or one apart, in either order."""
+        kept = self.term_weights()
+        weights: dict[tuple[str, str], float] = {}
+        for distance, factor in ((1, PAIR_WEIGHT), (2, GAPPED_PAIR_WEIGHT)):
+            for one, other in zip(self.request, self.request[distance:]):
+                if one.term != other.term and one.term in kept and other.term in kept:
+                    pair = min(one.term, other.term), max(one.term, other.term)
+                    weight = factor * min(one.weight, other.weight)
+                    weights[pair] = max(weight, weights.get(pair, 0.0))
+        heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:MAX_PAIRS]
+        return {pair: weights[pair] for pair in heaviest}
 
 
 def parse(text: str, *, operators: bool) -> Query:
@@ -95,13 +124,13 @@ def _ends(text: str, limit_chars: int) -> str:
 
 
 def _request_and_pasted(text: str) -> tuple[str, str]:
-    """Part what a person wrote from fenced blocks and from lines that look like code or logs."""
+    """Separate what a person wrote from fenced blocks and from lines that look like code or logs."""
     blocks = text.split("```")
     lines = "\n".join(blocks[::2]).strip().split("\n")
     if len(lines) > 2 * MAX_LINES_AT_EACH_END:
         del lines[MAX_LINES_AT_EACH_END:-MAX_LINES_AT_EACH_END]
     marked = [len(lines) > 1 and _looks_like_code(line) for line in lines]
-    # Among code, a comment or a bare command is code too, so a line must earn its place.
+    # Among code, a comment or a bare command is code too: only prose stays in the request.
     among_code = sum(marked) >= 3
     request: list[str] = []
     pasted = blocks[1::2]

@@ -1,6 +1,10 @@
-"""Near words in the index, for a word that is not in it."""
+"""What to search for in place of a word that no skill holds: its parts, or a near word."""
 
 from __future__ import annotations
+
+from tss.search.corpus import RARE_SHARE, Corpus, typical_share
+from tss.search.query import Query, Word
+from tss.search.terms import is_unspaced, parts, term
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -8,11 +12,72 @@ if TYPE_CHECKING:
 
     from tss.search.corpus import Postings
 
+MAX_CORRECTIONS = 6
+CORRECTION_WEIGHT = 0.8
 MIN_TYPO_CHARS = 4
 MIN_ANY_EDIT_CHARS = 5  # Nearly every shorter word is one changed letter from another word.
 MIN_TWO_EDITS_CHARS = 9
 MAX_MISSING_CHARS = 10
 MAX_COMPLETIONS = 30
+
+
+def split_unknown_words(corpus: Corpus, query: Query) -> None:
+    """Replace `getUserName` by its parts, where no skill holds it whole."""
+    request = []
+    for word in query.request:
+        found = parts(word.text)
+        if found and not is_unspaced(word.text[0]) and not corpus.holders(word.term):
+            request += _substitutes(word, found, word.weight)
+        else:
+            request.append(word)
+    query.request = request
+
+
+def correct_typos(corpus: Corpus, query: Query) -> dict[str, str]:
+    """Replace the request's typos. Returns each as it was typed, with its correction."""
+    guesses: dict[str, list[str]] = {}
+    request = []
+    for word in query.request:
+        has_room = word.text not in guesses and len(guesses) < MAX_CORRECTIONS
+        if has_room and _may_be_typo(corpus, word):
+            guesses[word.text] = _guess(corpus, word.text.casefold())
+        request += _substitutes(word, guesses.get(word.text, []), word.weight * CORRECTION_WEIGHT)
+    query.request = request
+    return {typed: " ".join(guess) for typed, guess in guesses.items() if guess}
+
+
+def _substitutes(word: Word, texts: list[str], weight: float) -> list[Word]:
+    """The words that stand in for `word`, or the word itself when there are none."""
+    return [Word(text, term(text), weight, word.required) for text in texts if term(text)] or [word]
+
+
+def _may_be_typo(corpus: Corpus, word: Word) -> bool:
+    # A common word is no typo, even where no skill holds it.
+    if typical_share(word.term) != RARE_SHARE or is_unspaced(word.text[0]):
+        return False
+    return not any(corpus.holders(term(text)) for text in [word.text, *parts(word.text)])
+
+
+def _guess(corpus: Corpus, typed: str) -> list[str]:
+    """What an unknown word was meant to be: a near word, two words run together, or nothing."""
+    if not typed.isalpha():
+        return []
+
+    def support(candidate: str) -> int:
+        return sum(corpus.holders(term(candidate)).values())
+
+    segments = [segment for segment, _ in corpus.parts]
+    near = [found for segment in segments for found in near_words(typed, segment)]
+    if any(map(support, near)):
+        return [max(near, key=support)]
+    for cut in range(3, len(typed) - 2):
+        halves = [typed[:cut], typed[cut:]]
+        if all(map(support, halves)) and corpus.holders_of_phrase([term(h) for h in halves]):
+            return halves
+    far = [found for segment in segments for found in far_words(typed, segment)]
+    if any(map(support, far)):
+        return [max(far, key=support)]
+    return []
 
 
 def near_words(word: str, segment: Postings) -> list[str]:
