@@ -16,7 +16,7 @@ from tests.support import installed
 from tests.support.claude import MODEL_1M, MODEL_200K, binary, claude
 from tests.support.home import Home
 from tests.support.scripted_api import call
-from tss.hooks.offers import CONVERSATION_CHARS
+from tss.context.offers import CONVERSATION_CHARS
 
 SIZES = (50, 270, 1000, 2378)
 WINDOWS = {"200k": MODEL_200K, "1M": MODEL_1M}

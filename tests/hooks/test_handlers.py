@@ -9,8 +9,7 @@ import pytest
 from tests.support.shelf import SKILLS, stock
 from tss.common.locking import Lock
 from tss.common.text import units
-from tss.context import favourites, wording
-from tss.hooks import offers
+from tss.context import favourites, offers, wording
 from tss.hooks.session_start import export_line
 from tss.host.place import STUB_MARKER
 from tss.store import background, preferences, refresh

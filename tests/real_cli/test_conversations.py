@@ -10,7 +10,7 @@ from tests.support.claude import UNCAPPED, binary, claude, is_pinned
 from tests.support.installed import install
 from tests.support.scripted_api import call
 from tests.support.shelf import SKILLS, stock
-from tss.context import wording
+from tss.context import offers, wording
 
 POINTER = wording.pointer(listing=True)
 PDF_ENTRY = f"- pdf-forms: {SKILLS['pdf-forms']}"
@@ -75,13 +75,13 @@ def test_pointer_path_and_offers_survive_resume_and_compaction(home):
     install(home)
     prompt = "Fill out these PDF forms."
     first = claude(home, prompt)
-    assert f"{wording.OFFER_HEAD}\n{PDF_ENTRY}" in first.requests[0].text
+    assert f"{offers.OFFER_HEAD}\n{PDF_ENTRY}" in first.requests[0].text
     resumed = claude(home, prompt, resume=first.session_id).requests[0]
-    assert resumed.text.count(wording.OFFER_HEAD) == 1
+    assert resumed.text.count(offers.OFFER_HEAD) == 1
     claude(home, "/compact", resume=first.session_id)
     run = claude(home, prompt, bash("tss-search --json helm"), resume=first.session_id)
     assert POINTER in run.requests[0].text
-    assert run.requests[0].text.count(wording.OFFER_HEAD) == 1
+    assert run.requests[0].text.count(offers.OFFER_HEAD) == 1
     assert "helm-charts" in last_results(run)
 
 
@@ -157,7 +157,7 @@ def test_with_no_listing_a_skill_is_loaded_by_show(home):
     first = run.requests[0]
     assert (first.listing, [tool for tool in first["tools"] if tool["name"] == "Skill"]) == ("", [])
     assert wording.pointer(listing=False) in first.text
-    assert wording.offer_tail(listing=False) in first.text
+    assert offers.offer_tail(listing=False) in first.text
     assert "Instructions of pdf-forms" in run.requests[1].tool_results[0][0]
     assert sorted(last_results(run)) == sorted(SKILLS)
     install(home, "--listing")

@@ -6,8 +6,8 @@ from tests.support.claude import claude
 from tests.support.installed import install
 from tests.support.scripted_api import call
 from tss.common.progress import unreported
+from tss.context.offers import OFFER_HEAD
 from tss.context.results import NO_MATCH, RESULTS_HEAD
-from tss.context.wording import OFFER_HEAD
 from tss.stats import events
 
 

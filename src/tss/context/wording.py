@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 # Skill text can never start like this: see `tss.common.text.inert`.
-OFFER_HEAD = "[tss] Skills that may fit this request. They are only candidates:"
 FAVOURITES_HEAD = "[tss] Skills this user favours:"
 ASK_FIRST = (
     "[tss] This skill was invoked with no request. If its instructions need a target (such as a "
@@ -25,8 +24,3 @@ def pointer(listing: bool, stub: bool = True) -> str:
         f"keywords: run `tss-search 'keywords'` in Bash{other_route}. If a result fits, {load}, "
         "by its exact name. Never invent a skill name. If none fits, carry on."
     )
-
-
-def offer_tail(listing: bool) -> str:
-    load = "invoke it with the Skill tool" if listing else "load it with `tss-search --show NAME`"
-    return f"If one fits, {load}. If none does, ignore this."

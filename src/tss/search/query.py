@@ -124,7 +124,7 @@ def _ends(text: str, limit_chars: int) -> str:
 
 
 def _request_and_pasted(text: str) -> tuple[str, str]:
-    """Separate what a person wrote from fenced blocks and from lines that look like code or logs."""
+    """Separate what a person wrote from fenced blocks and lines that look like code or logs."""
     blocks = text.split("```")
     lines = "\n".join(blocks[::2]).strip().split("\n")
     if len(lines) > 2 * MAX_LINES_AT_EACH_END:

@@ -15,8 +15,8 @@ from typing import Any, Literal, NamedTuple
 from tss.common import bulkjson
 from tss.common.files import read_or_none, write_atomically
 from tss.common.progress import Progress
+from tss.context.offers import OFFER_HEAD
 from tss.context.results import NO_MATCH, RESULTS_HEAD, WEAK_HEAD
-from tss.context.wording import OFFER_HEAD
 from tss.host.activity import RUN_MARKERS, start_time, steps_in, subagent_transcripts, time_of
 from tss.host.place import Place
 from tss.host.transcripts import Scan, transcript_paths
