@@ -6,8 +6,8 @@ from tests.support.claude import claude
 from tests.support.installed import install
 from tests.support.scripted_api import call
 from tss.common.progress import unreported
-from tss.context.offers import OFFER_HEAD
-from tss.context.results import NO_MATCH, RESULTS_HEAD
+from tss.context.offers import HINT_HEAD, OFFER_HEAD
+from tss.context.results import NO_MATCH, RESULTS_HEAD, WEAK_HEAD
 from tss.stats import events
 
 
@@ -22,6 +22,10 @@ def search(*names):
 def offer(name):
     content = [f"{OFFER_HEAD}\n- {name}: Text."]
     return {"attachment": {"type": "hook_additional_context", "content": content}}
+
+
+def hint(text):
+    return {"attachment": {"type": "hook_additional_context", "content": [text]}}
 
 
 def invoke(name):
@@ -83,6 +87,17 @@ def test_conversations_are_apart_subagents_count_and_a_fork_counts_once(home):
     transcript(home, [invoke("a")], "other")
     transcript(home, [search("b"), invoke("b")], "one/subagents/agent-1")
     assert tally(home)[0] == (1, 2)
+
+
+def test_hints_weak_results_and_the_first_releases_wording_all_count(home):
+    old_offer = "[tss] Skills that may fit this request. They are only candidates:\n- e: Text."
+    old_no_match = "No skill matches. Try other words: the tool, the file type or the task, in "
+    old_no_match += "English. If those find nothing either, go on without a skill."
+    records = [hint(f"{HINT_HEAD}a, x:b"), hint(f"{OFFER_HEAD}\n- c: Text.\n{HINT_HEAD}d")]
+    records += [hint(old_offer), tool_output(old_no_match), tool_output(f"{WEAK_HEAD}\n- f: Text.")]
+    records += [tool_output("Skills that match, best first:\n- g: Text.")]
+    transcript(home, [*records, *map(invoke, ["x:b", "d", "e", "f", "g"])])
+    assert tally(home) == [(2, 3), (3, 3)]
 
 
 def test_show_says_how_often_a_skill_was_offered_found_and_used(home):

@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 from tss.common import bulkjson
 from tss.common.files import read_or_none, write_atomically
 from tss.common.progress import Progress
-from tss.context.offers import OFFER_HEAD
+from tss.context.offers import HINT_HEAD, OFFER_HEAD
 from tss.context.results import NO_MATCH, RESULTS_HEAD, WEAK_HEAD
 from tss.host.activity import RUN_MARKERS, start_time, steps_in, subagent_transcripts, time_of
 from tss.host.place import Place
@@ -26,7 +26,7 @@ MAX_NEW_BYTES = 256 << 20  # For one command. The next one reads on from there.
 _CACHE_FILE = "events-1.json"  # Raise the number with any change to what is read or stored.
 
 _SEARCH_HEADS = (RESULTS_HEAD, WEAK_HEAD, NO_MATCH)
-_OFFER_HEADS = (OFFER_HEAD,)
+_OFFER_HEADS = (OFFER_HEAD, HINT_HEAD)
 _MARKERS = [*RUN_MARKERS, b"Base folder: ", *(h.encode() for h in _SEARCH_HEADS + _OFFER_HEADS)]
 _ENTRY = re.compile(r"^- (.+?)(?:: |$)", re.MULTILINE)
 _SHOWN = re.compile(r"Skill: (.+)\nBase folder: ")  # The output of `tss-search --show`.
@@ -121,9 +121,18 @@ def _events_in(record: dict[str, Any]) -> Iterator[Event]:
         elif shown := _SHOWN.match(step.text):
             yield event("skill", [shown[1]])
         elif _has_line(step.text, _OFFER_HEADS):
-            yield event("offer", _ENTRY.findall(step.text))
+            yield event("offer", _offered_names(step.text))
         elif _has_line(step.text, _SEARCH_HEADS):
             yield event("search", _ENTRY.findall(step.text))
+
+
+def _offered_names(text: str) -> list[str]:
+    """Those with a description, and those on the line of names alone."""
+    names = _ENTRY.findall(text)
+    for line in text.split("\n"):
+        if line.startswith(HINT_HEAD):
+            names += line.removeprefix(HINT_HEAD).split(", ")
+    return names
 
 
 def _has_line(text: str, starts: tuple[str, ...]) -> bool:
