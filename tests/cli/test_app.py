@@ -92,6 +92,24 @@ def test_a_closed_pipe_is_quiet_and_keeps_the_exit_code(home, odd, arguments, co
     assert (done.returncode, done.stderr) == (code, b"")
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("--help", "--version", "list", "list --json", "show odd", "pin odd", "stats", "doctor"),
+        *("index", "search odd", "search --help", "uninstall --dry-run"),
+    ],
+)
+def test_output_to_a_full_disk_is_an_error_with_a_remedy(home, odd, line):
+    with open("/dev/full", "wb") as full:
+        done = subprocess.run(
+            [*TSS, *line.split()], stdout=full, stderr=subprocess.PIPE, text=True, check=False
+        )
+    assert done.returncode == 1
+    assert "Traceback" not in done.stderr
+    assert done.stderr.endswith("Free some space, or send the output somewhere else.\n")
+
+
 def test_ctrl_c_is_quiet(home):
     code = (
         "import signal, tss.cli.loading as loading, tss.cli.app as app;"

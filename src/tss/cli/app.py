@@ -4,6 +4,8 @@ Each command has a module of its name. Those modules must not use `from __future
 annotations` or `X | None` in a command's signature: typer evaluates it, on Python 3.9 too.
 """
 
+import errno
+import sys
 from collections.abc import Callable
 from typing import Annotated, Any, Optional
 
@@ -14,7 +16,10 @@ from tss.cli import console, doctor, index, pick, pin, search, setup_commands, s
 from tss.cli.completion import keeping_colons_in_bash
 from tss.cli.list import list_skills
 from tss.common.errors import TssError
+from tss.common.streams import output_error, set_output_encoding, silence
 from tss.version import VERSION
+
+_DISK_IS_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class _WithExamples:
@@ -83,12 +88,21 @@ _add("uninstall", setup_commands.uninstall, "tss uninstall --dry-run")
 
 
 def main() -> int:
-    console.tolerate_any_encoding()
+    set_output_encoding()
     try:
         with keeping_colons_in_bash():
             app(prog_name="tss")  # The launcher's own argv[0] would break completion.
     except TssError as error:
-        console.paragraph(f"tss: {error}", style="red", console=console.err)
-        console.paragraph(error.remedy, indent=2, console=console.err)
-        return 1
+        return _fail(error)
+    except OSError as error:
+        if error.errno not in _DISK_IS_FULL:
+            raise
+        silence(sys.stdout)
+        return _fail(output_error(error))
     return 0
+
+
+def _fail(error: TssError) -> int:
+    console.paragraph(f"tss: {error}", style="red", console=console.err)
+    console.paragraph(error.remedy, indent=2, console=console.err)
+    return 1

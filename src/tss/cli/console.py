@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
-import io
 import json
 import os
 import re
@@ -13,17 +11,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
+from rich.progress import BarColumn, TaskID, TextColumn
+from rich.progress import Progress as Bar
 from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.text import Text
 
 from tss.common.progress import Progress, unreported
-from tss.common.streams import silence
+from tss.common.streams import say, silence
 from tss.common.text import flatten
 
 # Prose is hard to read in longer lines, however wide the terminal is.
 PROSE_COLUMNS = 110
-_STAND_INS = {"…": "...", "—": "--", "–": "-", "‘": "'", "’": "'", "“": '"', "”": '"', "·": "-"}
 
 
 Line = list[tuple[str, str]]  # Pieces of text, each with its style.
@@ -57,26 +56,9 @@ out = _Console(stderr=False)
 err = _Console(stderr=True)
 
 
-def _stand_in(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    lost = error.object[error.start : error.end]
-    return "".join(_STAND_INS.get(character, "?") for character in lost), error.end
-
-
-def tolerate_any_encoding() -> None:
-    """Write a stand-in for what the terminal's encoding lacks, rather than fail."""
-    codecs.register_error("tss.stand-in", _stand_in)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="tss.stand-in")
-
-
 def print_verbatim(text: str) -> None:
     """Print for another program to read: no styles, and tabs stay tabs."""
-    try:
-        print(text, flush=True)
-    except BrokenPipeError:
-        out.on_broken_pipe()
+    say(sys.stdout, text)
 
 
 def print_lines(lines: Iterable[Line]) -> None:
@@ -120,9 +102,6 @@ def progress() -> Iterator[Progress]:
     if not err.is_terminal or err.is_dumb_terminal:
         yield unreported
         return
-
-    from rich.progress import BarColumn, TaskID, TextColumn
-    from rich.progress import Progress as Bar
 
     bar = Bar(
         TextColumn("{task.description}", markup=False),
