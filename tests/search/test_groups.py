@@ -1,11 +1,7 @@
-import random
-from itertools import combinations
-
 import pytest
 
 from tests.support.corpora import corpus_of
-from tss.search import groups
-from tss.search.groups import avoid_sentences, near_duplicates, supporters
+from tss.search.groups import avoid_sentences, supporters
 
 SKILLS = {
     "pdf-forms": "Fill out PDF forms and sign PDF documents.",
@@ -55,24 +51,3 @@ def test_supporters_resemble_the_top_hit(hits, expected):
 )
 def test_avoid_sentences(description, body, expected):
     assert avoid_sentences(description, body) == expected
-
-
-def test_near_duplicates_are_the_skills_that_say_the_same():
-    texts = [
-        ("one:review", "Review a pull request for bugs, style and security problems."),
-        ("helm", "Deploy charts to Kubernetes."),
-        ("two:review", "Reviews pull requests for bugs and security problems."),
-        ("one:blank", ""),
-        ("two:blank", ""),
-    ]
-    assert [pair[:2] for pair in near_duplicates(texts)] == [(0, 2)]
-
-
-def test_the_shortcut_misses_no_near_duplicate(monkeypatch):
-    generator = random.Random(1)
-    texts = [("", " ".join(f"w{generator.randrange(12)}" for _ in range(6))) for _ in range(60)]
-    quick = near_duplicates(texts)
-    threshold = groups.DUPLICATE_COSINE
-    monkeypatch.setattr(groups, "DUPLICATE_COSINE", 0.0)  # Compares all that share a term.
-    assert quick == [pair for pair in near_duplicates(texts) if pair[2] >= threshold]
-    assert 0 < len(quick) < len(list(combinations(texts, 2)))

@@ -11,7 +11,7 @@ from tss.doctor.codes import Finding, finding
 from tss.doctor.survey import Survey
 from tss.host.access import is_twin, model_can_run, person_can_run
 from tss.host.discovery import Discovery
-from tss.search.groups import near_duplicates
+from tss.search.duplicates import near_duplicates
 from tss.skill import Skill
 
 MAX_NAMED_DUPLICATES = 5

@@ -103,12 +103,18 @@ class _LoadedFiles:
 
     def __init__(self, skills: Sequence[Skill]) -> None:
         self.paths = {skill.path for skill in skills if skill.path}
-        self._real_paths: set[str] | None = None  # Slow to work out, and seldom needed.
+        self._identities = set(map(_identity, self.paths))
 
     def __contains__(self, path: str) -> bool:
-        if self._real_paths is None:
-            self._real_paths = set(map(os.path.realpath, self.paths))
-        return os.path.realpath(path) in self._real_paths
+        return _identity(path) in self._identities
+
+
+def _identity(path: str) -> object:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return path
+    return status.st_dev, status.st_ino
 
 
 def _folder_findings(folder: str, loaded: _LoadedFiles) -> Iterator[Finding]:

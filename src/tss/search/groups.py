@@ -14,9 +14,8 @@ if TYPE_CHECKING:
 
 MAX_SUPPORTERS = 2
 MAX_CANDIDATES = 20
-# The cosines are measured in docs/ranking.md.
+# The cosine is measured in docs/ranking.md.
 SUPPORT_COSINE = 0.2
-DUPLICATE_COSINE = 0.7
 BODY_CHARS = 3000
 BODY_WEIGHT = 0.3
 
@@ -56,39 +55,6 @@ class SkillVectors:
 
 def cosine(one: dict[str, float], other: dict[str, float]) -> float:
     return sum(weight * other[term] for term, weight in one.items() if term in other)
-
-
-def near_duplicates(texts: Sequence[tuple[str, str]]) -> list[tuple[int, int, float]]:
-    """Pairs of skills, given by name and description, that say nearly the same. Closest first."""
-    counts = [
-        _counts([(f"{name.rpartition(':')[2]} {description}", 1.0)]) if description else {}
-        for name, description in texts
-    ]
-    holders: dict[str, int] = {}
-    for found in counts:
-        for term in found:
-            holders[term] = holders.get(term, 0) + 1
-    # With a few skills, plain IDF would make light of just the words that two copies share.
-    idfs = {term: log((len(texts) + 100) / number) for term, number in holders.items()}
-    vectors = [_unit({t: log(1 + n) * idfs[t] for t, n in found.items()}) for found in counts]
-
-    pairs = []
-    earlier: dict[str, list[int]] = {}
-    for index, vector in enumerate(vectors):
-        # Two vectors this close share a term among the rarest that make up enough of each.
-        rarest, remaining = [], 1.0
-        for term in sorted(vector, key=lambda term: (holders[term], term)):
-            if remaining < DUPLICATE_COSINE**2:
-                break
-            rarest.append(term)
-            remaining -= vector[term] ** 2
-        for other in {other for term in rarest for other in earlier.get(term, ())}:
-            similarity = cosine(vector, vectors[other])
-            if similarity >= DUPLICATE_COSINE:
-                pairs.append((other, index, min(similarity, 1.0)))
-        for term in rarest:
-            earlier.setdefault(term, []).append(index)
-    return sorted(pairs, key=lambda pair: (-pair[2], pair))
 
 
 def avoid_sentences(description: str, body: str) -> list[str]:
