@@ -1,4 +1,5 @@
 import json
+import os
 import re
 
 import pytest
@@ -7,7 +8,7 @@ from tests.doctor.running import doctor
 from tests.host.oracle import pinned_only
 from tests.support.claude import claude
 from tests.support.scripted_api import call
-from tss.doctor.subagents import preloaded, skill_entries
+from tss.host.agents import find_agent, preloaded
 from tss.host.discovery import discover
 
 # The entry, the skills that exist for it (with any frontmatter), and what the host preloads.
@@ -41,8 +42,9 @@ def write_skills(home, skills):
 
 
 def write_agent(home, value, path=".claude/agents/helper.md"):
+    name = os.path.basename(path).removesuffix(".md")
     return home.write(
-        path, f"---\nname: helper\ndescription: Helps.\nskills: {value}\n---\nHelp.\n"
+        path, f"---\nname: {name}\ndescription: Helps.\nskills: {value}\n---\nHelp.\n"
     )
 
 
@@ -62,8 +64,8 @@ def test_the_real_cli_preloads_just_those(home):
     write_skills(home, {name: extra for case in CASES for name, extra in case[1].items()})
     entries = [case[0] for case in CASES]
     written = [", ".join(entries[:2]), " ".join(entries[2:5]), *entries[5:]]
-    path = write_agent(home, json.dumps(written), "shop/git/agents/helper.md")
-    assert skill_entries(str(path)) == entries
+    write_agent(home, json.dumps(written), "shop/git/agents/helper.md")
+    assert list(find_agent("git:helper", discover(home.place).agents).skills) == entries
     task = {"description": "Help", "prompt": "Go.", "run_in_background": False}
     run = claude(home, "Go.", call("Agent", subagent_type="git:helper", **task))
     loaded = re.findall(r"BODY\((.+?)\)", run.requests[1].text)
@@ -98,7 +100,7 @@ def test_the_remedy_has_the_exact_name(home):
 
 def test_agents_are_found_wherever_the_host_reads_them(home):
     home.plugin("docs")
-    paths = [".claude/agents/deep/a.md", "proj/.claude/agents/a.md", "shop/docs/agents/a.md"]
+    paths = [".claude/agents/deep/b.md", "proj/.claude/agents/a.md", "shop/docs/agents/a.md"]
     written = [str(write_agent(home, "nope", path)) for path in paths]
     assert sorted(finding.subject for finding in findings(home)) == written
 

@@ -9,7 +9,7 @@ from tests.host import homes
 from tests.host.oracle import entries, our_entries, pinned_only, run_uncapped
 from tests.support.scripted_api import call
 from tss.common.stamps import stamp
-from tss.host import discovery, settings
+from tss.host import settings, skill_locations
 from tss.host.discovery import discover
 from tss.host.frontmatter import read_facts
 from tss.host.place import STUB_MARKER
@@ -193,7 +193,7 @@ def test_every_change_that_matters_shows_in_the_watch(home, seed):
     for _ in range(80):
         disturb(home, chance)
         after = discover(place, extra_dirs=extra_dirs)
-        if after.skills != before.skills:
+        if list(map(vars, after.skills)) != list(map(vars, before.skills)):
             mattered += 1
             assert has_changed(before.watch)
         before = after
@@ -211,6 +211,6 @@ def test_what_changes_all_day_is_not_watched(home):
 
 
 def test_a_large_collection_costs_one_watched_path_a_skill(home, monkeypatch):
-    monkeypatch.setattr(discovery, "MAX_WATCHED_FOR_MANIFEST", 2)
+    monkeypatch.setattr(skill_locations, "MAX_WATCHED_FOR_MANIFEST", 2)
     paths = {str(home.skill(name, "Text")) for name in "abc"}
     assert set(discover(home.place).watch.files) == paths

@@ -17,7 +17,7 @@ from tss.doctor.survey import Survey
 from tss.host.discovery import discover
 from tss.host.place import Place
 found = discover(Place.here())
-survey = Survey(found, {}, str)
+survey = Survey(found, str)
 codes = sorted({finding.code for check in SKILL_CHECKS for finding in check(survey)})
 print(json.dumps([{s.name: s.description[:20] for s in found.skills if s.offered}, codes]))
 """

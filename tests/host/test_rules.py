@@ -57,13 +57,6 @@ def test_the_real_cli_honours_the_same_spellings(home):
     assert dict(zip(expected, (failed for _, failed in run.requests[-1].tool_results))) == expected
 
 
-@pytest.mark.parametrize("rule", ["Skill", "Skill(*)", 7])
-def test_denying_the_whole_tool_leaves_skills_to_be_found(home, rule):
-    home.skill("pdf", "Text")
-    home.write(home.settings, {"permissions": {"deny": [rule]}})
-    assert [skill.offered for skill in found(home)] == [True]
-
-
 TWINS = [
     pytest.param("", [("", True), ("shadowed", False)], id="plain"),
     pytest.param(

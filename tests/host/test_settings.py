@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from tests.host.oracle import entries, pinned_only, run_uncapped
 from tss.host import settings as host
-from tss.host.settings_schema import RULES
+from tss.host.managed import Document
+from tss.host.settings_schema import RULES, faults
 
 VOID = [
     {"skillListingMaxDescChars": 1.5},
@@ -44,17 +45,17 @@ def host_obeys(home, values):
 
 @pytest.mark.parametrize("values", VOID, ids=json.dumps)
 def test_a_wrong_value_voids_the_file_and_is_named(values):
-    assert f"`{next(iter(values))}" in host.rejection(values)
+    assert f"`{next(iter(values))}" in str(faults(values)[0])
 
 
 def test_other_wrong_values_are_forgiven():
-    assert host.rejection(FORGIVEN) == ""
+    assert faults(FORGIVEN) == []
 
 
 @pinned_only
 @pytest.mark.parametrize("values", [*VOID, FORGIVEN], ids=json.dumps)
 def test_the_real_cli_voids_the_same_files(home, values):
-    assert host_obeys(home, values) == (not host.rejection(values))
+    assert host_obeys(home, values) == (not faults(values))
 
 
 @pytest.mark.parametrize(
@@ -65,6 +66,8 @@ def test_the_real_cli_voids_the_same_files(home, values):
         (b"\xff\xfe" + "{}".encode("utf-16-le"), ""),
         (b'{"a": "caf\xe9"}', ""),
         (b"\xfe\xff" + "{}".encode("utf-16-be"), "big-endian"),
+        ("{}".encode("utf-16-le"), "without a byte order mark"),
+        ("{}".encode("utf-32"), "UTF-32"),
         (b'{\n"a": 1 // why\n}', "line 2"),
         (b'{"a": NaN}', "not valid JSON"),
         (b"[]", "not a JSON object"),
@@ -90,11 +93,11 @@ def test_layers_come_lowest_first_and_a_void_one_sets_nothing(home, monkeypatch)
     ]
     for file in [*files, "proj/.claude/settings.json"]:
         home.write(file, {"model": file})
-    home.write(files[-1], {"model": files[-1], "env": 1})
+    home.write(files[1], {"language": "French", "env": 1})
     layers = host.read_layers(home.place.moved(cwd=str(home.cwd / "sub")))
     assert [layer.path for layer in layers] == [str(home.path / file) for file in files]
-    assert host.effective(layers, "model") == (files[-2], layers[-2])
-    assert host.effective(layers, "env") == (None, None)
+    assert host.effective(layers, "model") == (files[-1], layers[-1])
+    assert host.effective(layers, "language") == (None, None)
 
 
 def test_the_home_folder_is_not_a_project_as_well(home):
@@ -116,9 +119,9 @@ documents = st.dictionaries(keys, values, max_size=2).map(lambda value: json.dum
 
 @settings(max_examples=400, derandomize=True, deadline=None, database=None)
 @given(st.sampled_from([b"", *MARKS]), st.binary() | documents)
-def test_any_bytes_decode_without_loss_and_are_taken_whole_or_not_at_all(mark, rest):
+def test_any_bytes_are_taken_whole_or_not_at_all_unless_they_are_managed(mark, rest):
     content = mark + rest
-    text, codec = host.decode(content)
-    assert content in [bom + text.encode(codec) for bom in (b"", *MARKS)]
-    taken, reason = host.parse(content)
-    assert taken == ({} if reason or not text.strip() else json.loads(text))
+    layer = host.layer_of("user", Document("", content))
+    text = content.decode(json.detect_encoding(content), "replace")
+    assert layer.values == ({} if layer.rejected or not text.strip() else json.loads(text))
+    assert faults(host.layer_of("managed", Document("", content)).values) == []

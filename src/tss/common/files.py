@@ -2,20 +2,37 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import stat
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
 TEMPORARY_SUFFIX = ".tss-tmp"
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+def read_regular(path: str | os.PathLike[str], limit_bytes: int) -> bytes:
+    """The bytes of a regular file. A pipe, a device or a larger file raises OSError."""
+    try:
+        status = os.stat(path)
+    except ValueError:  # A NUL in a path that came from a JSON file.
+        raise FileNotFoundError(errno.ENOENT, "No such file or directory", path) from None
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(errno.EINVAL, "Not a regular file", path)
+    if status.st_size > limit_bytes:
+        raise OSError(errno.EFBIG, f"Larger than {limit_bytes:,} bytes", path)
+    with open(os.open(path, _READ_FLAGS), "rb") as file:
+        return file.read(status.st_size + 1)
 
 
 def read_or_none(path: str | os.PathLike[str]) -> bytes | None:
-    """The file's bytes, or None when there is no such file."""
+    """The file's bytes, or None when there is no such file. A pipe or a device raises OSError."""
     try:
-        with open(path, "rb") as file:
-            return file.read()
+        return read_regular(path, sys.maxsize)
     except (FileNotFoundError, NotADirectoryError):
         return None
 

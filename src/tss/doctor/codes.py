@@ -160,6 +160,10 @@ _SKIPPED_FILES = {
         "Point it at its target, or delete it.",
     ),
     "link-leaves-plugin": _skipped("it is a link out of its plugin", "Copy it into the plugin."),
+    "link-to-other-file": _warning(
+        "tss does not read this link: it leads to a file that may be private. Claude Code does.",
+        "If you trust it, replace the link with a copy. If not, delete it.",
+    ),
     "unreadable": _skipped("it cannot be read", "Check its permissions."),
     "unreadable/folder": _warning(
         "Claude Code finds nothing in this folder: it cannot be read.", "Check its permissions."

@@ -12,7 +12,6 @@ from tss.common.progress import Progress
 from tss.common.text import count, flatten
 from tss.doctor import checks
 from tss.doctor.codes import Finding, finding
-from tss.doctor.subagents import agent_files
 from tss.doctor.survey import Survey
 from tss.doctor.visibility import obstacles, out_of_reach
 from tss.host.access import aliases_of, person_can_run
@@ -38,9 +37,9 @@ def diagnose(place: Place, name: str | None, progress: Progress) -> Diagnosis:
     try:
         discovery = refresh.load(place, progress=progress).discovery
     except TssError:  # An unusable index is among the findings, and the files can do without it.
-        discovery = discover(place)
+        discovery = discover(place, own_deny_rule=not preferences.load_or_default(place).listing)
     progress("Checking skills", 0, 0)
-    survey = Survey(discovery, dict(agent_files(place)), place.short)
+    survey = Survey(discovery, place.short)
     about_skills = [found for check in checks.SKILL_CHECKS for found in check(survey)]
     about_skills += [found for check in checks.SETUP_CHECKS for found in check(place, survey)]
     if name is None:

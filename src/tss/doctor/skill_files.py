@@ -10,11 +10,11 @@ from tss.doctor.codes import Finding, finding
 from tss.doctor.survey import Survey
 from tss.host import hostyaml
 from tss.host.disk import Disk, entries
-from tss.host.loader import SYNCED_FOLDER
+from tss.host.manifest import MANIFEST
 from tss.host.place import Place
-from tss.host.plugins import MANIFEST
 from tss.host.project import git_root
 from tss.host.scan import SKILL_FILE
+from tss.host.skill_locations import SYNCED_FOLDER
 from tss.skill import Facts, Skill
 
 MAX_CATEGORY_DEPTH = 3  # How far below a folder without a SKILL.md to look for misplaced skills.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from tss.host.discovery import Discovery
@@ -14,7 +14,6 @@ class Survey:
     """Skills that load together: those of a working folder, or of a package under `tss check`."""
 
     discovery: Discovery
-    agent_files: Mapping[str, str]  # Each subagent's file, and its plugin's name or "".
     short: Callable[[str], str]  # A path as a message should write it.
 
     @property

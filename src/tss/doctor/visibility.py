@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from copy import copy
 
 from tss.doctor.codes import Finding, finding
 from tss.host.access import is_twin
 from tss.host.disk import Disk, entries
 from tss.host.place import Place
-from tss.host.plugins import folder_switch, load_plugins
-from tss.host.rules import apply_deny_rules
+from tss.host.plugins import disabled_plugins, folder_switch
+from tss.host.restrictions import skill_rules, skill_tool_rules
 from tss.host.settings import Layer, effective, merged, read_layers
 from tss.skill import Skill
 from tss.store.preferences import Preferences
@@ -67,10 +66,7 @@ def _disabling_plugin(layers: list[Layer], folder: str) -> Layer | None:
 
 
 def _denies(layer: Layer, skill: Skill) -> bool:
-    probe = copy(skill)
-    probe.denied = False
-    apply_deny_rules([probe], [layer])
-    return probe.denied
+    return bool(skill_rules([layer], "deny", skill) or skill_tool_rules([layer]))
 
 
 def out_of_reach(place: Place, name: str) -> list[Finding]:
@@ -84,19 +80,9 @@ def _files_named(root: str, name: str) -> list[str]:
 
 
 def _in_disabled_plugins(place: Place, name: str) -> Iterator[Finding]:
-    layers, disk = read_layers(place), Disk()
-    switches = merged(layers, "enabledPlugins")
-    try:
-        installed = list(
-            disk.json(os.path.join(place.plugins, "installed_plugins.json"))["plugins"]
-        )
-    except (ValueError, TypeError, KeyError):
-        installed = []
-    everything = dict.fromkeys([*map(str, installed), *switches], True)
-    for plugin in load_plugins(place, layers, everything, [], disk, []):
-        if switches.get(plugin.key) is not True:
-            for path in _files_named(plugin.root, name):
-                yield finding("plugin-disabled", path, plugin=plugin.key)
+    for plugin in disabled_plugins(place):
+        for path in _files_named(plugin.root, name):
+            yield finding("plugin-disabled", path, plugin=plugin.key)
 
 
 def _below_here(place: Place, name: str) -> Iterator[Finding]:

@@ -2,32 +2,15 @@
 
 from __future__ import annotations
 
-import errno
 import os
-import stat
 from operator import attrgetter
 from typing import Any
 
 from tss.common import lightjson
+from tss.common.files import read_regular
 from tss.common.stamps import Watch, stamp
 
 MAX_JSON_BYTES = 16 * 1024 * 1024
-
-_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-
-
-def read_regular(path: str, limit_bytes: int) -> bytes:
-    """The bytes of a regular file. A pipe, a device or a larger file raises OSError."""
-    try:
-        status = os.stat(path)
-    except ValueError:  # A NUL in a path that came from a JSON file.
-        raise FileNotFoundError(errno.ENOENT, "No such file or directory", path) from None
-    if not stat.S_ISREG(status.st_mode):
-        raise OSError(errno.EINVAL, "Not a regular file", path)
-    if status.st_size > limit_bytes:
-        raise OSError(errno.EFBIG, f"Larger than {limit_bytes:,} bytes", path)
-    with open(os.open(path, _READ_FLAGS), "rb") as file:
-        return file.read(status.st_size + 1)
 
 
 def entries(folder: str) -> list[os.DirEntry[str]]:
@@ -48,6 +31,9 @@ class Disk:
 
     def __init__(self, watch: Watch | None = None) -> None:
         self.watch = watch or Watch()
+        # How many skill and command files `scan` has met, in all and under each folder.
+        self.counted_in_all = 0
+        self.counted: dict[str, int] = {}
 
     def note(self, path: str) -> bool:
         """Watch a folder or a configuration file. Returns whether it is there."""

@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterator
 
 from tss.common import lightjson
+from tss.common.files import read_regular
 from tss.common.text import flatten, shorten, units
 from tss.host import hostyaml, intent, javascript
 from tss.host.cleanup import as_listed
-from tss.host.disk import MAX_JSON_BYTES, read_regular
+from tss.host.disk import MAX_JSON_BYTES
 from tss.host.javascript import SPACES
 from tss.host.place import STUB_MARKER
 from tss.skill import Facts
@@ -227,6 +228,16 @@ def read_facts(path: str) -> Facts:
     except OSError as error:
         problems = {errno.EFBIG: "file-too-large", errno.EINVAL: "not-a-file"}
         return _skipped(problems.get(error.errno or 0, "unreadable"))
+
+
+def read_fields(path: str) -> dict[str, object]:
+    """The frontmatter of a subagent's file, as Claude Code reads it. Empty if it cannot."""
+    try:
+        text = read_regular(path, MAX_FILE_BYTES).decode("utf-8-sig", "replace")
+    except OSError:
+        return {}
+    block = _split(text)[0] or ""
+    return _fields(block[:MAX_FRONTMATTER_CHARS])[0]
 
 
 def is_inline(path: str) -> bool:

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from tss.host import frontmatter
+from tss.common.text import folded
+from tss.host import frontmatter, project, scan
 from tss.host.cleanup import as_listed
-from tss.host.disk import Disk
+from tss.host.disk import Disk, is_inside
+from tss.host.naming import shadow
 from tss.host.problems import Problem
 from tss.host.scan import File
+from tss.host.skill_locations import SYNCED_FOLDER, Folder
 from tss.skill import Facts, Skill, Source
 
 Reader = Callable[[str, int], Facts]
 
-SYNCED_FOLDER = "synced"
 SYNCED_PREFIX = "anthropic-skills"
 
 _ORDINARY_NAME = re.compile(r"[\w.-]+(?::[\w.-]+)?", re.ASCII)
@@ -41,6 +43,7 @@ class Loader:
 
     disk: Disk
     read: Reader
+    home: str = ""
     skipped: list[Problem] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)
     _first_paths: dict[int, list[str]] = field(default_factory=dict)  # By inode.
@@ -87,43 +90,93 @@ class Loader:
 
     def _compare_with_earlier(self, skill: Skill, path: str, earlier: list[str]) -> None:
         """One real file is one skill. Hard links count as separate files."""
-        real = os.path.realpath(path)
-        rivals = set(earlier) - self._open_to_plugins if skill.source == "plugin" else earlier
-        first = next((other for other in rivals if os.path.realpath(other) == real), None)
+        rivals = earlier
+        if skill.source == "plugin":
+            rivals = [other for other in earlier if other not in self._open_to_plugins]
+        first = next((other for other in rivals if _is_same_file(path, other)), None)
         if first is None:
             earlier.append(path)
         else:
             shadow(skill, first)
 
-    def local(
-        self, files: Iterable[File], source: Source, *, commands: bool = False
-    ) -> list[Skill]:
-        """Skills or commands outside plugins."""
-        limit_bytes = frontmatter.MAX_FILE_BYTES if commands else frontmatter.MAX_SKILL_BYTES
-        fallback = "Custom command" if commands else "Skill"
+    def skills(self, folder: Folder) -> list[Skill]:
+        """The skills in a folder outside plugins."""
+        if folder.path in self.folders or not self.disk.note(folder.path):
+            return []
+        self.folders.append(folder.path)
         skills = []
-        for file in files:
-            lowered = file.name.lower()
-            if lowered.partition(":")[0] == SYNCED_PREFIX or (
-                not commands and lowered.rstrip(". ") == SYNCED_FOLDER
-            ):
+        for file in self._safe_files(folder, scan.skill_files(self.disk, folder.path)):
+            if _is_reserved(file.name) or file.name.lower().rstrip(". ") == SYNCED_FOLDER:
                 self.skip(file.path, "reserved-name")
                 continue
-            facts = self.facts(file, limit_bytes)
-            skill = facts and self.skill(file.name, source, file, facts, fallback)
+            facts = self.facts(file, frontmatter.MAX_SKILL_BYTES)
+            skill = facts and self.skill(file.name, folder.source, file, facts, "Skill")
             if not (facts and skill):
                 continue
-            if commands or source == "project":
+            if folder.source == "project":
                 self._open_to_plugins.add(file.path)
-            if not commands:
-                own = facts["name"]
-                if own and not f":{file.name}".endswith(f":{own}") and is_alias(own):
-                    skill.alias = own
-                if facts["conditional"]:  # The host does not know it until a file matches.
-                    skill.unlisted, skill.user_invocable = skill.unlisted or "conditional", False
+            own = facts["name"]
+            if own and not f":{file.name}".endswith(f":{own}") and is_alias(own):
+                skill.alias = own
+            if facts["conditional"]:  # Claude Code does not know it until a file matches.
+                skill.unlisted = skill.unlisted or "conditional"
+                skill.user_invocable = False
             skills.append(skill)
         return skills
 
+    def commands(self, folder: Folder) -> list[Skill]:
+        """The commands under a folder outside plugins."""
+        files = scan.command_files(self.disk, folder.path, self.skipped)
+        commands = []
+        for file in self._safe_files(folder, files):
+            if _is_reserved(file.name):
+                self.skip(file.path, "reserved-name")
+                continue
+            facts = self.facts(file)
+            command = facts and self.skill(file.name, folder.source, file, facts, "Custom command")
+            if command:
+                self._open_to_plugins.add(file.path)
+                commands.append(command)
+        return commands
 
-def shadow(skill: Skill, winner_path: str) -> None:
-    skill.unlisted, skill.shadowed_by, skill.user_invocable = "shadowed", winner_path, False
+    def synced_skills(self, folder: str) -> list[Skill]:
+        skills = []
+        for file in scan.skill_files(self.disk, folder):
+            name, facts = f"{SYNCED_PREFIX}:{file.name}", self.facts(file)
+            if skill := facts and self.skill(name, "user", file, facts, "Skill"):
+                skills.append(skill)
+        return skills
+
+    def _safe_files(self, folder: Folder, files: list[File]) -> list[File]:
+        """Without the links by which a downloaded project could have tss read a private file."""
+        if folder.source != "project" or not files:
+            return files
+        boundary = project.boundary(folder.path, self.home, self.disk)
+        all_linked = not is_inside(os.path.realpath(folder.path), boundary)
+        safe = []
+        for file in files:
+            if (file.linked or all_linked) and not _is_skill_text(file.path, boundary):
+                self.skip(file.path, "link-to-other-file")
+            else:
+                safe.append(file)
+        return safe
+
+
+def _is_reserved(name: str) -> bool:
+    return name.lower().partition(":")[0] == SYNCED_PREFIX
+
+
+def _is_skill_text(link: str, boundary: str) -> bool:
+    """Whether a link leads to the project's own Markdown, or to a skill or command elsewhere."""
+    target = os.path.realpath(link)
+    *folders, name = target.split(os.sep)
+    if not name.lower().endswith(".md"):
+        return False
+    return is_inside(target, boundary) or name == scan.SKILL_FILE or "commands" in folders
+
+
+def _is_same_file(one: str, other: str) -> bool:
+    """For two paths to one inode. Some disks ignore letter case, so folders go by identity."""
+    folder, name = os.path.split(os.path.realpath(one))
+    other_folder, other_name = os.path.split(os.path.realpath(other))
+    return folded(name) == folded(other_name) and project.is_same_folder(folder, other_folder)

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from typing import Any
+
+MANIFEST = os.path.join(".claude-plugin", "plugin.json")
+CATALOGUE = os.path.join(".claude-plugin", "marketplace.json")
 
 # With `strict: false`, an entry that has one of these may not also have a plugin.json.
 COMPONENTS = ("commands", "agents", "skills", "hooks", "outputStyles", "themes")
@@ -60,7 +64,7 @@ _PERSON: tuple[Check, str] = (
 )
 _PATHS = "a path that starts with `./`, or a list of them"
 _CONFIGURATION = "an object, or the path of a JSON file that starts with `./`"
-_MANIFEST: dict[str, tuple[Check, str]] = {
+_MANIFEST_RULES: dict[str, tuple[Check, str]] = {
     "version": _TEXT,
     "skills": (_each(lambda value: value == "." or _path(value)), _PATHS),
     "commands": (_commands, f"{_PATHS}, or a map of commands with `source` or `content`"),
@@ -73,8 +77,8 @@ _MANIFEST: dict[str, tuple[Check, str]] = {
     "dependencies": (lambda v: isinstance(v, list) and all(map(_dependency, v)), "a list of names"),
 }
 # The host forgives these in a manifest, and not in a catalogue.
-_ENTRY: dict[str, tuple[Check, str]] = {
-    **_MANIFEST,
+_ENTRY_RULES: dict[str, tuple[Check, str]] = {
+    **_MANIFEST_RULES,
     **dict.fromkeys(("description", "homepage", "repository", "license", "category"), _TEXT),
     **dict.fromkeys(("keywords", "tags"), _LIST),
     "author": _PERSON,
@@ -96,7 +100,7 @@ def _fault(value: object, rules: dict[str, tuple[Check, str]]) -> str:
 
 def manifest_fault(manifest: object) -> str:
     """Why the host refuses this plugin.json, or ""."""
-    return _fault(manifest, _MANIFEST)
+    return _fault(manifest, _MANIFEST_RULES)
 
 
 def catalogue_fault(catalogue: dict[str, Any]) -> str:
@@ -110,4 +114,4 @@ def entry_fault(entry: dict[str, Any]) -> str:
     source = entry.get("source")
     if not (isinstance(source, dict) or source == "." or _path(source)):
         return "`source` must be a path that starts with `./`, or an object"
-    return _fault(entry, _ENTRY)
+    return _fault(entry, _ENTRY_RULES)

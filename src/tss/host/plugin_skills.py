@@ -11,8 +11,8 @@ from tss.host import frontmatter, javascript, scan
 from tss.host.cleanup import as_listed
 from tss.host.disk import is_inside
 from tss.host.loader import Loader, is_alias
-from tss.host.manifest import as_list
-from tss.host.plugins import IN_SKILLS_FOLDER, MANIFEST, Plugin
+from tss.host.manifest import MANIFEST, as_list
+from tss.host.plugins import IN_SKILLS_FOLDER, Plugin
 from tss.host.scan import SKILL_FILE, File
 from tss.skill import Facts, Skill
 
@@ -88,7 +88,7 @@ def commands_of(plugin: Plugin, loader: Loader) -> list[Skill]:
         path = _inside(plugin, command["source"], loader)
         files: list[File | None] = []
         if os.path.isdir(path):
-            files += scan.command_files(loader.disk, path, loader.skipped, in_plugin=True)
+            files += scan.plugin_command_files(loader.disk, path, loader.skipped)
             command = {}
         elif path.endswith(".md"):
             files.append(scan.look_at(loader.disk, name or os.path.basename(path)[:-3], path))
@@ -120,11 +120,11 @@ def skills_of(plugin: Plugin, loader: Loader) -> list[Skill]:
     found: dict[str, Skill | None] = {}
     for folder in filter(None, _skill_folders(plugin, loader)):
         lone = scan.look_at(loader.disk, os.path.basename(folder), os.path.join(folder, SKILL_FILE))
-        if lone is None:
+        if lone:
+            files = [lone]
+        else:
             loader.folders.append(folder)
-        files = (
-            [lone] if lone else scan.skill_files(loader.disk, scan.subfolders(loader.disk, folder))
-        )
+            files = scan.skill_files(loader.disk, folder)
         for file in sorted(files, key=lambda file: file.linked):
             if file.path in found:
                 continue

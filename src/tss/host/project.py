@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from tss.host.disk import Disk
+from tss.host.disk import Disk, is_inside
 from tss.host.place import Place
 
 
@@ -13,6 +13,14 @@ def _upwards(folder: str) -> Iterator[str]:
     yield folder
     while (parent := os.path.dirname(folder)) != folder:
         yield (folder := parent)
+
+
+def is_same_folder(one: str, other: str) -> bool:
+    """By identity, since links and letter case give one folder many paths."""
+    try:
+        return one == other or os.path.samefile(one, other)
+    except (OSError, ValueError):
+        return False
 
 
 def git_root(cwd: str, disk: Disk) -> str:
@@ -47,11 +55,10 @@ def main_checkout(root: str, disk: Disk) -> str:
 
 def project_folders(place: Place, kind: str, disk: Disk) -> list[str]:
     """Every `.claude/<kind>` that the host reads for the working folder, nearest first."""
-    root = git_root(place.cwd, disk)
-    homes = (place.home, os.path.realpath(place.home))
+    root = git_root(place.project, disk)
     folders = []
-    for folder in _upwards(place.cwd):
-        if folder in homes:
+    for folder in _upwards(place.project):
+        if is_same_folder(folder, place.home):
             break
         folders.append(os.path.join(folder, ".claude", kind))
         if folder == root:
@@ -60,3 +67,21 @@ def project_folders(place: Place, kind: str, disk: Disk) -> list[str]:
     if main != root and not disk.note(os.path.join(root, ".claude", kind)):
         folders.append(os.path.join(main, ".claude", kind))
     return folders
+
+
+def boundary(path: str, home: str, disk: Disk) -> str:
+    """The real folder of the project whose `.claude` holds `path`: its repository, if it has one.
+
+    A repository of dotfiles, which holds the whole home, does not count.
+    """
+    own_folder = next((f for f in _upwards(path) if os.path.basename(f) == ".claude"), path)
+    project = os.path.dirname(own_folder)
+    root = git_root(project, disk)
+    if root and not any(is_same_folder(root, folder) for folder in _upwards(home)):
+        project = root
+    return os.path.realpath(project)
+
+
+def leaves_project(path: str, home: str) -> bool:
+    """Whether a project's skill or command is, through any link, a file outside the project."""
+    return not is_inside(os.path.realpath(path), boundary(path, home, Disk()))

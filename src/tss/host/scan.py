@@ -10,12 +10,15 @@ import stat
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tss.common.errors import TssError
 from tss.common.stamps import ABSENT, stamp_of
 from tss.host.disk import Disk
 from tss.host.problems import Problem
 
 SKILL_FILE = "SKILL.md"
 MAX_COMMAND_DEPTH = 64
+# For one working folder, all sources together. The cache numbers its documents with 16 bits.
+MAX_FILES = 50_000
 
 # The host sorts as a dictionary does: punctuation in this order, digits, then letters of any case.
 _PUNCTUATION = b" _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
@@ -27,7 +30,7 @@ class File(NamedTuple):
     path: str
     stamp: int
     inode: int | None  # None where one file may be listed many times.
-    linked: bool = False  # Its folder, or the file itself, is a symbolic link.
+    linked: bool = False  # The file, or a folder on the way to it, is a symbolic link.
 
 
 def _dictionary_order(named: File | os.DirEntry[str]) -> bytes:
@@ -48,53 +51,126 @@ def look_at(disk: Disk, name: str, path: str, linked: bool = False) -> File | No
     return File(name, path, stamp, status.st_ino, linked)
 
 
+def _count(disk: Disk, top: str, number: int) -> None:
+    """Refuse a tree that is too large as soon as its names are known, before any file is read."""
+    disk.counted[top] = disk.counted.get(top, 0) + number
+    disk.counted_in_all += number
+    if disk.counted_in_all > MAX_FILES:
+        largest = max(disk.counted, key=disk.counted.__getitem__)
+        raise TssError(
+            f"More than {MAX_FILES:,} skill and command files would load here, and the folder "
+            f"with the most is {largest}.",
+            remedy="Move what is not a skill or a command out of that folder. "
+            "Projects that do not load it are not affected.",
+        )
+
+
 def subfolders(disk: Disk, folder: str) -> list[os.DirEntry[str]]:
-    """The folders and links in `folder`, in the host's order."""
+    """The folders and links in `folder`, in Claude Code's order."""
     found = [entry for entry in disk.entries(folder) if entry.is_symlink() or entry.is_dir()]
     return sorted(found, key=_dictionary_order)
 
 
-def skill_files(disk: Disk, folders: list[os.DirEntry[str]]) -> list[File]:
+def skill_files(disk: Disk, folder: str) -> list[File]:
+    """The SKILL.md in each subfolder."""
+    folders = subfolders(disk, folder)
+    _count(disk, folder, len(folders))
     tail = os.sep + SKILL_FILE
     found = (look_at(disk, f.name, f.path + tail, f.is_symlink()) for f in folders)
     return [file for file in found if file]
 
 
-def command_files(
-    disk: Disk, folder: str, skipped: list[Problem], *, in_plugin: bool = False
-) -> list[File]:
-    """Every command under `folder`. A plugin's differ: links are not followed, `.MD` counts,
-    and a SKILL.md hides the folders beside it as well as the files."""
+def command_files(disk: Disk, folder: str, skipped: list[Problem]) -> list[File]:
+    """Every command under `folder`. A SKILL.md hides the files beside it."""
+    found: list[_Found] = []
+    for level in _walk(disk, folder, skipped, follow_links=True):
+        found += _commands([file for file in level.files if file.name.endswith(".md")], level)
+    return _sorted_files(disk, found)
+
+
+def plugin_command_files(disk: Disk, folder: str, skipped: list[Problem]) -> list[File]:
+    """A plugin's differ: links are ignored, `.MD` counts, and a SKILL.md hides folders too."""
+    found: list[_Found] = []
+    for level in _walk(disk, folder, skipped, follow_links=False):
+        found += _commands(level.files, level)
+        if any(map(_is_skill_file, level.files)):
+            level.folders.clear()
+    return _sorted_files(disk, found)
+
+
+def agent_files(disk: Disk, folder: str) -> list[File]:
+    found = [
+        _Found(level.name_of(file), file.path, level.linked)
+        for level in _walk(disk, folder, [], follow_links=True)
+        for file in level.files
+        if file.name.endswith(".md")
+    ]
+    return _sorted_files(disk, found)
+
+
+class _Found(NamedTuple):
+    name: str
+    path: str
+    linked: bool
+
+
+class _Level(NamedTuple):
+    """One folder of a tree."""
+
+    path: str
+    parts: tuple[str, ...]  # The folders from the top down to this one.
+    linked: bool
+    files: list[os.DirEntry[str]]  # Only Markdown.
+    folders: list[os.DirEntry[str]]  # The walk goes on into those that the caller leaves here.
+
+    def name_of(self, file: os.DirEntry[str]) -> str:
+        return ":".join((*self.parts, file.name.removesuffix(".md")))
+
+
+def _walk(disk: Disk, top: str, skipped: list[Problem], *, follow_links: bool) -> Iterator[_Level]:
+    """Each folder under `top` once, depth first."""
     visited: set[str] = set()
-
-    def is_command(entry: os.DirEntry[str]) -> bool:
-        name = entry.name.lower() if in_plugin else entry.name
-        return name.endswith(".md") and not os.path.isdir(entry.path)
-
-    def walk(here: str, parts: tuple[str, ...]) -> Iterator[File | None]:
-        if not disk.note(here) or (real := os.path.realpath(here)) in visited:
-            return
+    waiting = [_Level(top, (), False, [], [])]
+    while waiting:
+        level = waiting.pop()
+        if not disk.note(level.path) or (real := os.path.realpath(level.path)) in visited:
+            continue
         visited.add(real)
-        if len(parts) > MAX_COMMAND_DEPTH:
-            skipped.append(Problem("folder-too-deep", here, {"limit": str(MAX_COMMAND_DEPTH)}))
-            return
-        if not os.access(here, os.R_OK | os.X_OK) and os.path.isdir(here):
-            skipped.append(Problem("unreadable/folder", here))
-        held = [entry for entry in disk.entries(here) if not (in_plugin and entry.is_symlink())]
-        files = list(filter(is_command, held))
-        skill = next((entry for entry in files if entry.name.lower() == "skill.md"), None)
-        if skill:
-            yield look_at(disk, ":".join(parts) or os.path.basename(here), skill.path)
-            if in_plugin:
-                return
-        for entry in [] if skill else files:
-            yield look_at(disk, ":".join((*parts, entry.name.removesuffix(".md"))), entry.path)
-        for entry in held:
-            if os.path.isdir(entry.path):
-                if entry.name != "node_modules":
-                    yield from walk(entry.path, (*parts, entry.name))
-            elif entry.is_symlink() and not disk.exists(entry.path):
+        if len(level.parts) > MAX_COMMAND_DEPTH:
+            details = {"limit": str(MAX_COMMAND_DEPTH)}
+            skipped.append(Problem("folder-too-deep", level.path, details))
+            continue
+        if not os.access(level.path, os.R_OK | os.X_OK) and os.path.isdir(level.path):
+            skipped.append(Problem("unreadable/folder", level.path))
+        for entry in disk.entries(level.path):
+            if entry.is_symlink() and not follow_links:
+                continue
+            if entry.is_symlink() and not disk.exists(entry.path):
                 skipped.append(Problem("dead-link", entry.path))
+            elif entry.is_dir():
+                level.folders.append(entry)
+            elif entry.name.lower().endswith(".md"):
+                level.files.append(entry)
+        _count(disk, top, len(level.files) + len(level.folders))
+        yield level
+        for folder in reversed(level.folders):
+            if folder.name != "node_modules":
+                linked = level.linked or folder.is_symlink()
+                waiting.append(_Level(folder.path, (*level.parts, folder.name), linked, [], []))
 
+
+def _is_skill_file(file: os.DirEntry[str]) -> bool:
+    return file.name.lower() == "skill.md"
+
+
+def _commands(files: list[os.DirEntry[str]], level: _Level) -> list[_Found]:
+    for file in filter(_is_skill_file, files):
+        name = ":".join(level.parts) or os.path.basename(level.path)
+        return [_Found(name, file.path, level.linked)]
+    return [_Found(level.name_of(file), file.path, level.linked) for file in files]
+
+
+def _sorted_files(disk: Disk, found: list[_Found]) -> list[File]:
+    files = filter(None, (look_at(disk, one.name, one.path, one.linked) for one in found))
     # `a/b.md` and `a:b.md` have one name, and the first path keeps it.
-    return sorted(filter(None, walk(folder, ())), key=lambda f: (_dictionary_order(f), f.path))
+    return sorted(files, key=lambda file: (_dictionary_order(file), file.path))

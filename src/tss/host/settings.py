@@ -1,4 +1,4 @@
-"""Claude Code's settings files: their encodings, their precedence, and which ones it ignores."""
+"""Claude Code's settings: the layers, their precedence, and what it ignores in them."""
 
 from __future__ import annotations
 
@@ -9,26 +9,26 @@ import sys
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, NoReturn
 
+from tss.common.lightjson import as_object
 from tss.common.stamps import Watch
-from tss.host import settings_schema
+from tss.host import managed, settings_schema
 from tss.host.disk import Disk
-from tss.host.place import Place
-from tss.host.project import git_root, main_checkout
+from tss.host.managed import Document, read_documents
+from tss.host.place import VARIABLES, Place
+from tss.host.project import git_root, is_same_folder, main_checkout
 
-Scope = Literal["user", "project", "local", "managed"]
+Scope = Literal["user", "project", "local", "flag", "managed"]
 
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+DENY_FLAG = "--disallowedTools"
 
 
 class Layer(NamedTuple):
     scope: Scope
-    path: str
+    path: str  # A file, a registry key or a flag.
     values: dict[str, Any]  # Empty when the file is rejected.
-    rejected: str = ""  # Why the host ignores the whole file.
+    rejected: str = ""  # Why Claude Code ignores the whole file.
+    # The wrong values in managed settings. Claude Code ignores these and keeps the rest.
+    dropped: tuple[settings_schema.Fault, ...] = ()
 
 
 def managed_dir() -> str:
@@ -40,90 +40,127 @@ def managed_dir() -> str:
     return folders.get(sys.platform, "/etc/claude-code")
 
 
-def decode(content: bytes) -> tuple[str, str]:
-    """The text without its byte order mark, and its codec.
-
-    The mark, if there was one, plus `text.encode(codec)` is `content` again. Bytes that are not
-    Unicode are read as Latin-1, which keeps them and the JSON around them.
-    """
-    mark = next((mark for mark in _MARKS if content.startswith(mark)), b"")
-    codec = _MARKS.get(mark, "utf-8")
-    try:
-        return content[len(mark) :].decode(codec), codec
-    except UnicodeDecodeError:
-        return content[len(mark) :].decode("latin-1"), "latin-1"
+def encoding_fault(content: bytes) -> str:
+    """Why Claude Code cannot read a settings file in this encoding, or ""."""
+    codec = json.detect_encoding(content)
+    if codec.startswith("utf-8") or (codec == "utf-16" and content[:2] == codecs.BOM_UTF16_LE):
+        return ""
+    return "it is saved as big-endian UTF-16, as UTF-16 without a byte order mark, or as UTF-32"
 
 
-def rejection(value: object) -> str:
-    """Why the host would ignore a whole settings file with this value, or ""."""
-    if not isinstance(value, dict):
-        return "it is not a JSON object"
-    return settings_schema.fault(value)
-
-
-def parse(content: bytes) -> tuple[dict[str, Any], str]:
-    """The values that the host takes from a settings file, and why it takes none."""
+def _load(content: bytes) -> dict[str, Any]:
+    """The JSON object in a settings file. Raises ValueError, which says what is wrong."""
 
     def refuse(constant: str) -> NoReturn:
-        raise ValueError(constant)
+        raise ValueError(f"it is not valid JSON (`{constant}`)")
 
-    text, codec = decode(content)
-    if codec == "utf-16-be":
-        return {}, "it is saved as big-endian UTF-16"
+    if fault := encoding_fault(content):
+        raise ValueError(fault)
+    text = content.decode(json.detect_encoding(content), "replace")
     try:
-        value = json.loads(text, parse_constant=refuse) if text.strip() else {}
+        value = json.loads(text.rstrip() or "{}", parse_constant=refuse)
     except json.JSONDecodeError as error:
-        return {}, f"it is not valid JSON (line {error.lineno}, column {error.colno})"
-    except (ValueError, RecursionError):
-        return {}, "it is not valid JSON"
-    reason = rejection(value)
-    return ({}, reason) if reason else (value, "")
+        where = f"line {error.lineno}, column {error.colno}"
+        raise ValueError(f"it is not valid JSON ({where})") from None
+    except RecursionError:
+        raise ValueError("it is not valid JSON") from None
+    if not isinstance(value, dict):
+        raise ValueError("it is not a JSON object")
+    return value
 
 
-def _layer_paths(place: Place, disk: Disk) -> list[tuple[Scope, str]]:
-    root = main_checkout(git_root(place.cwd, disk), disk)
-    paths: list[tuple[Scope, str]] = [
-        ("user", place.settings),
-        ("project", os.path.join(place.cwd, ".claude", "settings.json")),
-        ("local", os.path.join(place.cwd, ".claude", "settings.local.json")),
+def layer_of(scope: Scope, document: Document) -> Layer:
+    """What Claude Code takes from one file."""
+    if document.unreadable:
+        return Layer(scope, document.path, {}, f"it cannot be read ({document.unreadable})")
+    try:
+        values = _load(document.content)
+    except ValueError as error:
+        return Layer(scope, document.path, {}, str(error))
+    faults = tuple(settings_schema.faults(values))
+    if scope == "managed":
+        return Layer(scope, document.path, settings_schema.salvage(values, faults), dropped=faults)
+    if faults:
+        return Layer(scope, document.path, {}, str(faults[0]))
+    return Layer(scope, document.path, values)
+
+
+def setting_sources(place: Place) -> list[str]:
+    """Which of "user", "project" and "local" this run reads."""
+    if is_on(place.variables.get("CLAUDE_CODE_RESTRICTED")):
+        return []
+    return place.launch.setting_sources
+
+
+def _file_layers(place: Place, disk: Disk) -> list[Layer]:
+    files: list[tuple[Scope, str]] = [("user", place.settings)]
+    own_folder = os.path.join(place.project, ".claude")
+    if not is_same_folder(own_folder, place.config):
+        files.append(("project", os.path.join(own_folder, "settings.json")))
+    files.append(("local", os.path.join(own_folder, "settings.local.json")))
+    root = main_checkout(git_root(place.project, disk), disk)
+    if root and root != place.project and not is_same_folder(root, place.home):
+        files.append(("local", os.path.join(root, ".claude", "settings.local.json")))
+    return [
+        layer_of(scope, document)
+        for scope, path in files
+        if scope in setting_sources(place)
+        for document in read_documents([path], disk)
     ]
-    if root and root != place.home:
-        paths.append(("local", os.path.join(root, ".claude", "settings.local.json")))
-    if disk.exists(managed_dir()):
-        paths.append(("managed", os.path.join(managed_dir(), "managed-settings.json")))
-        for entry in disk.entries(os.path.join(managed_dir(), "managed-settings.d")):
-            if entry.name.endswith(".json") and not entry.name.startswith("."):
-                paths.append(("managed", entry.path))
-    return paths
 
 
-def _read(paths: Sequence[tuple[Scope, str]], disk: Disk) -> list[Layer]:
-    layers: list[Layer] = []
-    for scope, path in paths:
-        if any(layer.path == path for layer in layers):
-            continue
-        try:
-            content = disk.read(path)
-        except OSError as error:
-            layers.append(Layer(scope, path, {}, f"it cannot be read ({error.strerror})"))
-            continue
-        if content is not None:
-            layers.append(Layer(scope, path, *parse(content)))
+def _flag_layers(place: Place, disk: Disk) -> list[Layer]:
+    layers = []
+    given = place.launch.value("--settings")
+    if given.startswith("{"):
+        layers.append(layer_of("flag", Document("--settings", given.encode())))
+    elif given:
+        layers += [layer_of("flag", document) for document in read_documents([given], disk)]
+    if denied := place.launch.values("--disallowed-tools"):
+        layers.append(Layer("flag", DENY_FLAG, {"permissions": {"deny": denied}}))
     return layers
 
 
+def _managed_layers(place: Place, disk: Disk) -> list[Layer]:
+    """The highest source that sets anything, or every administrator's if that one asks for it."""
+
+    def read(sources: list[list[Document]]) -> list[list[Layer]]:
+        return [[layer_of("managed", document) for document in source] for source in sources]
+
+    admin = read(managed.admin_sources(place, managed_dir(), disk))
+    rejected: list[Layer] = []
+    for layers in admin + read(managed.fallback_sources(place)):
+        if layers in admin and effective(layers, "managedSourcesBehavior")[0] == "merge":
+            return [layer for source in reversed(admin) for layer in source]
+        if any(layer.values for layer in layers):
+            return rejected + layers
+        rejected += [layer for layer in layers if layer.rejected or layer.dropped]
+    return rejected
+
+
 def read_layers(place: Place, watch: Watch | None = None) -> list[Layer]:
-    """The settings files that exist for the working folder, lowest precedence first."""
+    """The settings that apply to this folder and run, lowest precedence first."""
     disk = Disk(watch)
-    return _read(_layer_paths(place, disk), disk)
+    return _file_layers(place, disk) + _flag_layers(place, disk) + _managed_layers(place, disk)
 
 
-def plugins_enabled_by(extra_dirs: Sequence[str], disk: Disk) -> dict[str, Any]:
-    """All that the host takes from the settings of `--add-dir` folders."""
+def plugins_enabled_by(added_dirs: Sequence[str], disk: Disk) -> dict[str, Any]:
+    """All that Claude Code takes from the settings of `--add-dir` folders."""
     names = ("settings.json", "settings.local.json")
-    paths = [os.path.join(extra, ".claude", name) for extra in extra_dirs for name in names]
-    enabled = merged(_read([("project", path) for path in paths], disk), "enabledPlugins")
-    return {key: value for key, value in enabled.items() if value is True}
+    paths = [os.path.join(folder, ".claude", name) for folder in added_dirs for name in names]
+    layers = [layer_of("project", document) for document in read_documents(paths, disk)]
+    return {key: value for key, value in merged(layers, "enabledPlugins").items() if value is True}
+
+
+def variables(place: Place, layers: Sequence[Layer]) -> dict[str, str]:
+    """`place.variables`, and those under `env` in settings. A project may not set these."""
+    own = [layer for layer in layers if layer.scope in ("user", "flag", "managed")]
+    from_settings = {k: str(v) for k, v in merged(own, "env").items() if k in VARIABLES}
+    return {**place.variables, **from_settings}
+
+
+def is_on(variable: str | None) -> bool:
+    return (variable or "").strip().lower() in ("1", "true", "yes", "on")
 
 
 def user_layer(layers: Sequence[Layer]) -> Layer:
@@ -140,9 +177,8 @@ def effective(layers: Sequence[Layer], key: str) -> tuple[object, Layer | None]:
 
 
 def merged(layers: Sequence[Layer], key: str) -> dict[str, Any]:
-    """An object such as `enabledPlugins`, which the host merges key by key."""
+    """An object such as `enabledPlugins`, which Claude Code merges key by key."""
     values: dict[str, Any] = {}
     for layer in layers:
-        if isinstance(layer.values.get(key), dict):
-            values.update(layer.values[key])
+        values.update(as_object(layer.values.get(key)))
     return values

@@ -1,4 +1,4 @@
-"""The values that make the host (2.1.358) ignore a whole settings file.
+"""The values that make Claude Code (2.1.358) ignore a whole settings file.
 
 Each key here was tried on the real CLI. It forgives a wrong value on many others, such as `theme`,
 so a key that is not here is never held against a file.
@@ -6,13 +6,23 @@ so a key that is not here is never held against a file.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Union
 
 from tss.common.lightjson import as_object
 
-# Given a value and the key that holds it, says what is wrong, or "".
-Rule = Callable[[Any, str], str]
+Route = tuple[Union[str, int], ...]  # The keys and list positions that lead to a value.
+
+
+class Fault(NamedTuple):
+    route: Route
+    wanted: str
+
+    def __str__(self) -> str:
+        return f"`{'.'.join(map(str, self.route))}` must be {self.wanted}"
+
+
+Rule = Callable[[Any, Route], Iterable[Fault]]
 
 _TEXTS = """
     $schema advisorModel agent apiKeyHelper attributionProject autoMemoryDirectory
@@ -53,7 +63,7 @@ _SWITCHES = """
 
 
 def _must_be(wanted: str, test: Callable[[Any], bool]) -> Rule:
-    return lambda value, key: "" if test(value) else f"`{key}` must be {wanted}"
+    return lambda value, route: [] if test(value) else [Fault(route, wanted)]
 
 
 def _one_of(*choices: str) -> Rule:
@@ -69,23 +79,24 @@ def _is_texts(value: object) -> bool:
 
 
 def _object(keys: Mapping[str, Rule], *, others: Rule | None = None, needs: str = "") -> Rule:
-    def rule(value: object, key: str) -> str:
+    def rule(value: object, route: Route) -> Iterator[Fault]:
         if not isinstance(value, dict):
-            return f"`{key}` must be an object"
+            yield Fault(route, "an object")
+            return
         for name, item in {**dict.fromkeys(needs.split()), **value}.items():
-            check = keys.get(name, others)
-            if check and (problem := check(item, f"{key}.{name}" if key else name)):
-                return problem
-        return ""
+            if check := keys.get(name, others):
+                yield from check(item, (*route, name))
 
     return rule
 
 
 def _each(item_rule: Rule) -> Rule:
-    def rule(value: object, key: str) -> str:
+    def rule(value: object, route: Route) -> Iterator[Fault]:
         if not isinstance(value, list):
-            return f"`{key}` must be a list"
-        return next(filter(None, (item_rule(v, f"{key}.{i}") for i, v in enumerate(value))), "")
+            yield Fault(route, "a list")
+            return
+        for position, item in enumerate(value):
+            yield from item_rule(item, (*route, position))
 
     return rule
 
@@ -103,21 +114,22 @@ _HOOK_FIELDS = {
 }
 
 
-def _hook(value: object, key: str) -> str:
-    kind = str(value.get("type")) if isinstance(value, dict) else ""
-    return _object(_HOOK_FIELDS, needs="type " + _HOOK_NEEDS.get(kind, ""))(value, key)
+def _hook(value: object, route: Route) -> Iterable[Fault]:
+    kind = str(as_object(value).get("type"))
+    return _object(_HOOK_FIELDS, needs="type " + _HOOK_NEEDS.get(kind, ""))(value, route)
 
 
-def _hooks(value: object, key: str) -> str:
+def _hooks(value: object, route: Route) -> Iterator[Fault]:
     """A malformed hook is skipped alone, unless its event can refuse a tool call."""
-    guards = _each(_object({"matcher": _TEXT, "hooks": _each(_hook)}, needs="hooks"))
-    events = as_object(value)
-    present = (e for e in ("PreToolUse", "PermissionRequest") if events.get(e) is not None)
-    return next(filter(None, (guards(events[event], f"{key}.{event}") for event in present)), "")
+    groups = _each(_object({"matcher": _TEXT, "hooks": _each(_hook)}, needs="hooks"))
+    for event in ("PreToolUse", "PermissionRequest"):
+        if (found := as_object(value).get(event)) is not None:
+            yield from groups(found, (*route, event))
 
 
-def _attribution(value: object, key: str) -> str:
-    return "" if isinstance(value, bool) else _object({"commit": _TEXT, "pr": _TEXT})(value, key)
+def _attribution(value: object, route: Route) -> Iterator[Fault]:
+    if not isinstance(value, bool):
+        yield from _object({"commit": _TEXT, "pr": _TEXT})(value, route)
 
 
 _MODES = ("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan")
@@ -155,6 +167,26 @@ RULES: dict[str, Rule] = {
 }
 
 
-def fault(settings: dict[str, Any]) -> str:
-    """The first value that voids the file, or ""."""
-    return _object(RULES)(settings, "")
+# In managed settings, a wrong value under one of these costs only its own entry.
+_KEPT_IN_PART = ("permissions", "enabledPlugins")
+# In managed settings, a wrong value on one of these counts as `true`.
+_LOCKS = ("allowManagedHooksOnly", "allowManagedPermissionRulesOnly")
+
+
+def faults(settings: dict[str, Any]) -> list[Fault]:
+    """The values that void the file. A route may end in a key that is missing."""
+    return list(_object(RULES)(settings, ()))
+
+
+def salvage(settings: dict[str, Any], wrong: Sequence[Fault]) -> dict[str, Any]:
+    """What Claude Code keeps of managed settings that have these faults."""
+    kept = dict(settings)
+    for fault in wrong:
+        key = str(fault.route[0])
+        if key in _LOCKS:
+            kept[key] = kept[key] != "false"
+        elif key in _KEPT_IN_PART and len(fault.route) > 1:
+            kept[key] = {name: item for name, item in kept[key].items() if name != fault.route[1]}
+        else:
+            kept.pop(key, None)
+    return kept

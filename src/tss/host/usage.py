@@ -1,48 +1,50 @@
-"""How often each skill was used, as the host counts it in `.claude.json`."""
+"""How often each skill and plugin was used, as Claude Code counts it in `.claude.json`."""
 
 from __future__ import annotations
 
-import os
-
 from tss.common import lightjson
+from tss.common.files import read_regular
 from tss.host.place import Place
 
-_KEY = b'"skillUsage"'
-_MAX_FILE_BYTES = 64 << 20
-_MAX_USAGE_BYTES = 1 << 20
+MAX_STATE_BYTES = 64 << 20
+_MAX_VALUE_BYTES = 1 << 20
 
 
-def _state_file(place: Place) -> str:
-    inside = os.path.join(place.config, ".claude.json")
-    beside = os.path.join(place.home, ".claude.json")
-    default = place.config == os.path.join(place.home, ".claude")
-    return beside if default and os.path.isfile(beside) else inside
+def _value(place: Place, key: str) -> object:
+    """The file grows to megabytes, so only this one value is parsed."""
+    try:
+        content = read_regular(place.state_file, MAX_STATE_BYTES)
+        start = content.index(b":", content.rindex(f'"{key}"'.encode())) + 1
+        text = content[start : start + _MAX_VALUE_BYTES].decode("utf-8", "replace")
+        return lightjson.first_value(text.lstrip())[0]
+    except (OSError, ValueError):
+        return None
+
+
+def _usage(place: Place, key: str) -> dict[str, tuple[int, int]]:
+    usage = {}
+    for name, stored in lightjson.as_object(_value(place, key)).items():
+        use = lightjson.as_object(stored)
+        count, last_ms = use.get("usageCount"), use.get("lastUsedAt")
+        if isinstance(count, int) and count > 0:
+            usage[name] = (count, last_ms if isinstance(last_ms, int) else 0)
+    return usage
 
 
 def skill_usage(place: Place) -> dict[str, tuple[int, int]]:
     """For each name, the number of uses and the last use in milliseconds."""
-    path = _state_file(place)
-    try:
-        if not os.path.isfile(path):
-            return {}
-        with open(path, "rb") as file:
-            content = file.read(min(os.fstat(file.fileno()).st_size, _MAX_FILE_BYTES))
-        # The file grows to megabytes, so parse this one value.
-        start = content.index(b"{", content.rindex(_KEY))
-        text = content[start : start + _MAX_USAGE_BYTES].decode("utf-8", "replace")
-        stored = lightjson.first_value(text)[0]
-    except (OSError, ValueError):
-        return {}
-    usage = {}
-    for name, use in stored.items():
-        if (
-            isinstance(use, dict)
-            and isinstance(use.get("usageCount"), int)
-            and use["usageCount"] > 0
-        ):
-            last_ms = use.get("lastUsedAt")
-            usage[name] = (use["usageCount"], last_ms if isinstance(last_ms, int) else 0)
-    return usage
+    return _usage(place, "skillUsage")
+
+
+def plugin_usage(place: Place) -> dict[str, tuple[int, int]]:
+    """The same for each `name@marketplace`. Its subagents count too."""
+    return _usage(place, "pluginUsage")
+
+
+def first_start(place: Place) -> str:
+    """When Claude Code first ran here, in ISO 8601, or ""."""
+    started = _value(place, "firstStartTime")
+    return started if isinstance(started, str) else ""
 
 
 def by_use(usage: dict[str, tuple[int, int]]) -> list[str]:

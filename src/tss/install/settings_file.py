@@ -15,6 +15,7 @@ from typing import Any
 from tss.common.errors import TssError
 from tss.common.files import read_or_none, write_atomically
 from tss.host import settings as host
+from tss.host import settings_schema
 from tss.host.place import Place
 from tss.install import jsontext, launchers
 from tss.install.jsontext import Route
@@ -103,9 +104,13 @@ class SettingsFile:
             check()
             os.unlink(os.path.realpath(self.place.settings))
             return
-        content = self.content or b""
-        mark = content[: len(content) - len((self.text or "").encode(self.codec))]
-        write_atomically(self.place.settings, mark + text.encode(self.codec), last_check=check)
+        content = text.encode(self.codec, _keeping_bytes(self.codec))
+        write_atomically(self.place.settings, content, last_check=check)
+
+
+def _keeping_bytes(codec: str) -> str:
+    """The error handler with which bad bytes are written back as they were read."""
+    return "surrogateescape" if codec.startswith("utf-8") else "surrogatepass"
 
 
 def _refusal(name: str, problem: str, fix: str) -> TssError:
@@ -153,7 +158,11 @@ def read(place: Place) -> SettingsFile:
         return SettingsFile(place)
     except OSError as error:
         raise _refusal(name, f"cannot be read ({error.strerror})", "Fix that") from None
-    text, codec = host.decode(content)
+    codec = json.detect_encoding(content)
+    try:
+        text = content.decode(codec, _keeping_bytes(codec))
+    except UnicodeDecodeError:
+        raise _refusal(name, "is damaged UTF-16 or UTF-32", "Save it as UTF-8") from None
     file = SettingsFile(place, content, text, codec)
     try:
         values = file.values
@@ -198,15 +207,10 @@ def require_well_formed(file: SettingsFile) -> None:
             where = "".join(f"[{k}]" if isinstance(k, int) else f".{k}" for k in route)[1:]
             problem = f"is malformed (line {line}, column {column}: `{where}` must be "
             raise _refusal(file.name, f"{problem}{_KINDS[kind]})", "Fix that value")
-    if file.codec == "utf-16-be":
-        raise _refusal(
-            file.name, "is big-endian UTF-16, which Claude Code ignores", "Save it as UTF-8"
-        )
-    if reason := host.rejection(values):
-        named = re.search(r"`([\w.]+)", reason)
-        node = jsontext.find(text, tuple(named[1].split("."))) if named else None
-        if node:
-            reason = "line {}, column {}: {}".format(
-                *jsontext.line_and_column(text, node.start), reason
-            )
+    if reason := host.encoding_fault(file.content or b""):
+        raise _refusal(file.name, f"is ignored by Claude Code ({reason})", "Save it as UTF-8")
+    for fault in settings_schema.faults(values):
+        node = jsontext.find(text, fault.route) or jsontext.find(text, fault.route[:-1])
+        line, column = jsontext.line_and_column(text, node.start if node else 0)
+        reason = f"line {line}, column {column}: {fault}"
         raise _refusal(file.name, f"is ignored by Claude Code ({reason})", "Fix that value")

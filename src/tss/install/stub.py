@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from tss.common import lightjson
-from tss.common.files import read_or_none
 from tss.host.place import STUB_NAME, Place, is_stub
+from tss.host.state_file import known_projects
 from tss.install import mod
 from tss.install.library import TEMPLATES
 from tss.skill import Skill
@@ -23,23 +22,13 @@ def is_installed(place: Place) -> bool:
     return is_stub(place.stub)
 
 
-def _known_projects(place: Place) -> list[str]:
-    """The folders that Claude Code has been run in. The stub would shadow their skills too."""
-    found = []
-    for folder in (place.home, place.config):
-        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            state = lightjson.loads(read_or_none(os.path.join(folder, ".claude.json")) or b"")
-            found += state["projects"].keys()
-    return sorted(found)
-
-
 def rival(place: Place, skills: Iterable[Skill]) -> str:
     """What the stub would overwrite or shadow, or "". Our user skill would win over most."""
     for skill in skills:
         spellings = (skill.name, skill.alias.rpartition(":")[2])
         if not skill.stub and STUB_NAME in spellings:
             return skill.path or skill.name
-    for project in _known_projects(place):
+    for project in known_projects(place):  # The stub would shadow their skills too.
         for parts in (("skills", STUB_NAME, "SKILL.md"), ("commands", f"{STUB_NAME}.md")):
             path = os.path.join(project, ".claude", *parts)
             if os.path.isfile(path) and not is_stub(path):

@@ -177,6 +177,7 @@ class _Update:
             extra_dirs=self.conversation.extra_dirs if self.conversation else (),
             nested_dirs=self.conversation.nested_dirs if self.conversation else (),
             builtins=fileless,
+            own_deny_rule=not preferences.load_or_default(self.place).listing,
         )
         for skill in reversed(discovery.skills):  # Of two names for one file, the first wins.
             if entry := index.files.get(skill.path or ""):
