@@ -5,6 +5,7 @@ annotations` or `X | None` in a command's signature: typer evaluates it, on Pyth
 """
 
 import errno
+import gc
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any, Optional
@@ -81,13 +82,14 @@ _add("show", show.show, "tss show docs:pdf", "tss show pdf --body")
 _add("pin", pin.pin, "tss pin docs:pdf")
 _add("unpin", pin.unpin, "tss unpin docs:pdf")
 _add("doctor", doctor.doctor, "tss doctor", "tss doctor my-skill", "tss doctor --strict --json")
-_add("stats", stats.stats, "tss stats", "tss stats --json")
+_add("stats", stats.stats, "tss stats", "tss stats --unused", "tss stats --json")
 _add("index", index.index, "tss index")
 _add("install", setup_commands.install, "tss install --dry-run", "tss install --no-suggest")
 _add("uninstall", setup_commands.uninstall, "tss uninstall --dry-run")
 
 
 def main() -> int:
+    gc.set_threshold(100_000)  # The default costs up to 150 ms at 2,378 skills.
     set_output_encoding()
     try:
         with keeping_colons_in_bash():

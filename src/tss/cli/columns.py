@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
@@ -11,6 +11,13 @@ from tss.common.text import flatten
 
 # No row shows more of a description than this.
 _ROW_CHARS = 600
+
+
+def some_of(names: Sequence[str], limit: int = 6) -> str:
+    """`a, b, c and 12 more`."""
+    if len(names) <= limit + 1:
+        return ", ".join(names)
+    return f"{', '.join(names[:limit])} and {len(names) - limit:,} more"
 
 
 def padded(text: str, columns: int) -> str:

@@ -96,6 +96,14 @@ def paragraph(
     console.print(Text.assemble((label.ljust(indent), label_style), (body, style)))
 
 
+def note(text: str) -> None:
+    paragraph(text, label="note: ", console=err)
+
+
+def warn(text: str) -> None:
+    paragraph(text, label="warning: ", label_style="yellow", console=err)
+
+
 @contextmanager
 def progress() -> Iterator[Progress]:
     """Give a callback(label, done, total) that draws a bar on stderr, if that is a terminal."""

@@ -11,7 +11,7 @@ from tss.cli import loading
 from tss.cli.arguments import Json
 from tss.cli.columns import Summaries, padded
 from tss.cli.completion import complete_plugin
-from tss.cli.console import Line, err, out, paragraph, print_json, print_lines, print_verbatim
+from tss.cli.console import Line, err, out, paragraph, print_json, print_lines, print_verbatim, warn
 from tss.cli.labels import Labels
 from tss.common.errors import TssError
 from tss.common.text import count, flatten, shorten
@@ -56,7 +56,8 @@ def list_skills(
     offered, use `tss-search --list`.
     """
     place = Place.here()
-    everything = [skill for skill in loading.catalogue(place).discovery.skills if not skill.stub]
+    discovery = loading.catalogue(place).discovery
+    everything = [skill for skill in discovery.skills if not skill.stub]
     labels = Labels(place, preferences.load_or_default(place), everything)
     skills = [skill for skill in _of_plugin(everything, plugin) if source in (None, skill.source)]
     skills.sort(key=lambda skill: (skill.name.casefold(), skill.name, not skill.offered))
@@ -73,6 +74,8 @@ def list_skills(
         paragraph(f"None of the {count(len(everything), 'skill')} here matches.", console=err)
     else:
         paragraph(f"There are no skills here. {loading.how_to_get_skills(place)}", console=err)
+    if discovery.skills_off:
+        warn(f"Claude can run no skill here: {discovery.skills_off}.")
 
 
 def _of_plugin(skills: list[Skill], plugin: Optional[str]) -> list[Skill]:

@@ -1,14 +1,18 @@
 """`tss stats`."""
 
+from typing import Annotated
+
+import typer
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from tss.cli import loading
 from tss.cli.arguments import Json
 from tss.cli.console import PROSE_COLUMNS, out, paragraph, print_json, progress
+from tss.cli.stats_unused import print_unused, print_unused_json
 from tss.common.text import count, flatten
 from tss.host.place import Place
-from tss.stats.activity import Activity, evidence_in_words
+from tss.stats.activity import Activity, evidence_in_words, read_activity
 from tss.stats.cost import estimated_tokens
 from tss.stats.figures import Share, Stats, as_json, gather
 
@@ -16,16 +20,28 @@ BARS = 10
 NAMES = 6
 
 
-def stats(json: Json = False) -> None:
+def stats(
+    unused: Annotated[
+        bool, typer.Option("--unused", help="List what goes unused, and how to switch it off.")
+    ] = False,
+    json: Json = False,
+) -> None:
     """Show what the listing costs, and which skills get used.
 
     Sizes are those of a conversation's first request. Use is read from Claude Code's own counts
-    and its newest transcripts, on this machine.
+    and its newest transcripts, on this machine. It changes nothing.
     """
     place = Place.here()
     discovery = loading.catalogue(place).discovery
     with progress() as report:
-        found = gather(place, discovery, report)
+        activity = read_activity(place, discovery.skills, report)
+    if unused and json:
+        print_unused_json(place, discovery, activity)
+        return
+    if unused:
+        print_unused(place, discovery, activity)
+        return
+    found = gather(place, discovery, activity)
     if json:
         print_json(as_json(found))
         return

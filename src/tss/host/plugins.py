@@ -225,19 +225,27 @@ class _Marketplaces:
         return _listed_plugin(self._disk, key, entry, root, boundary=root)
 
 
-def _missing_dependency(plugin: Plugin, loaded: Sequence[Plugin]) -> str:
+def dependencies_of(plugin: Plugin) -> list[str]:
+    """The plugins that it needs, each as `name@marketplace`."""
     marketplace = plugin.key.partition("@")[2]
+    keys = []
     for wanted in plugin.manifest.get("dependencies", ()):
         if isinstance(wanted, dict):
             wanted = f"{wanted['name']}@{wanted.get('marketplace', marketplace)}"
         name, _, other = wanted.partition("@^")[0].partition("@")
-        if marketplace in (IN_SKILLS_FOLDER, INLINE) and other in ("", marketplace):
+        keys.append(f"{name}@{other or marketplace}")
+    return keys
+
+
+def _missing_dependency(plugin: Plugin, loaded: Sequence[Plugin]) -> str:
+    marketplace = plugin.key.partition("@")[2]
+    for key in dependencies_of(plugin):
+        name, _, other = key.partition("@")
+        if marketplace in (IN_SKILLS_FOLDER, INLINE) and other == marketplace:
             if not any(one.key.partition("@")[0] == name for one in loaded):
-                return str(name)
-        elif not any(
-            one.key in (f"{name}@{other or marketplace}", f"{name}@{INLINE}") for one in loaded
-        ):
-            return f"{name}@{other or marketplace}"
+                return name
+        elif not any(one.key in (key, f"{name}@{INLINE}") for one in loaded):
+            return key
     return ""
 
 

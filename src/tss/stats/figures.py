@@ -6,11 +6,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from tss.common.progress import Progress
 from tss.host.discovery import Discovery
 from tss.host.place import Place
 from tss.skill import Skill
-from tss.stats.activity import Activity, evidence_as_json, read_activity
+from tss.stats.activity import Activity, evidence_as_json
 from tss.stats.cost import Cost, costs, estimated_tokens, in_force, listed_skills
 from tss.stats.events import Kind
 from tss.stats.summary import verdict
@@ -39,12 +38,11 @@ class Stats:
     activity: Activity
 
 
-def gather(place: Place, discovery: Discovery, progress: Progress) -> Stats:
+def gather(place: Place, discovery: Discovery, activity: Activity) -> Stats:
     installed, chosen = in_force(place)
     found = costs(place, discovery, chosen)
     listed = listed_skills(discovery)
     skills = [skill for skill in discovery.skills if not skill.stub]
-    activity = read_activity(place, skills, progress)
     uses = {skill.name: activity.skills[skill.name].times for skill in skills}
     most_used = sorted(((n, t) for n, t in uses.items() if t), key=lambda use: (-use[1], use[0]))
     never_used = sorted(s.name for s in listed if s.source != "builtin" and not uses[s.name])
