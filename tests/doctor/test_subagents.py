@@ -88,7 +88,7 @@ def test_the_remedy_has_the_exact_name(home):
     manual = "disable-model-invocation: true"
     write_skills(home, {"docs:pdf": "", "docs:review": "", "git:review": "", "manual": manual})
     paths = [
-        write_agent(home, f"pdf, {entry}", f".claude/agents/{number}.md")
+        write_agent(home, f"pdf, {entry}", f".claude/agents/agent-{number}.md")
         for number, (entry, _, _) in enumerate(REMEDIES)
     ]
     found = findings(home)
@@ -107,7 +107,7 @@ def test_agents_are_found_wherever_the_host_reads_them(home):
 
 def test_an_odd_agent_file_stops_nothing(home):
     for number, value in enumerate(["", "{a: b}", "[1, null]", "[[[", "\n  - \x00"]):
-        write_agent(home, value, f".claude/agents/{number}.md")
+        write_agent(home, value, f".claude/agents/agent-{number}.md")
     (home.config / "agents" / "loop").symlink_to(home.config / "agents")
     good = write_agent(home, "nope", ".claude/agents/other.md")
     assert [f.subject for f in findings(home) if "`nope`" in f.message] == [str(good)]
