@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+import unicodedata
+
 # Joiners are invisible, but Persian, Indic scripts and emoji are misspelt without them.
 _JOINERS = "\u200c\u200d"
 _KEPT = "\n\t\xa0\u3000" + _JOINERS
-_TAG_MARKS = {ord("<"): "&lt;", ord(">"): "&gt;", 0xFF1C: "&lt;", 0xFF1E: "&gt;"}
+_TAG_MARKS = {
+    **dict.fromkeys(map(ord, "<\uff1c\ufe64"), "&lt;"),
+    **dict.fromkeys(map(ord, ">\uff1e\ufe65"), "&gt;"),
+}
+# Letters and symbols that draw nothing. Marks and format characters are known by their category.
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 def flatten(text: str) -> str:
@@ -23,10 +30,44 @@ def printable(text: str) -> str:
 def inert(text: str) -> str:
     """One line that cannot open or close a tag, or pass for a note from tss."""
     text = flatten(text).translate(_TAG_MARKS)
-    if "[" not in text:
-        return text
-    first, *rest = text.split("[")
-    return first + "".join(("(" if p.lstrip()[:3].lower() == "tss" else "[") + p for p in rest)
+    for bracket in _opening_brackets(text):
+        first, *rest = text.split(bracket)
+        text = first + "".join(("(" if _starts_as_label(p) else bracket) + p for p in rest)
+    return text
+
+
+def _opening_brackets(text: str) -> list[str]:
+    """Those in `text` that could pass for the `[` of `[tss]`."""
+    brackets = ["["] if "[" in text else []
+    if not text.isascii():
+        for char in set(text):
+            name = "" if char.isascii() or char.isalpha() else unicodedata.name(char, "")
+            if "LEFT" in name and "BRACKET" in name:
+                brackets.append(char)
+    return sorted(brackets)
+
+
+def _starts_as_label(text: str) -> bool:
+    """Whether the first three visible characters could be read as `tss`.
+
+    No table of look-alikes is complete, so any narrow character outside ASCII counts as one.
+    """
+    visible = (
+        char
+        for written in text
+        for char in unicodedata.normalize("NFKC", written).casefold()
+        if unicodedata.category(char)[0] not in "CMZ" and char not in _BLANK_LETTERS
+    )
+    letters = [char for _, char in zip(range(3), visible)]
+    if len(letters) < 3:
+        return False
+    for char, in_ascii in zip(letters, ("t", "s5$", "s5$")):
+        is_narrow = unicodedata.east_asian_width(char) != "W"
+        if not (char in in_ascii or (is_narrow and not char.isascii())):
+            return False
+    scripts = {unicodedata.name(char, "").partition(" ")[0] for char in letters}
+    is_foreign_word = len(scripts) == 1 and "LATIN" not in scripts and letters[1] != letters[2]
+    return not is_foreign_word
 
 
 def shorten(text: str, limit_chars: int) -> str:
@@ -54,6 +95,4 @@ def folded(text: str) -> str:
     """`text` for comparing names, whatever their letter case and Unicode form."""
     if text.isascii():
         return text.lower()
-    import unicodedata
-
     return unicodedata.normalize("NFC", text).casefold()
