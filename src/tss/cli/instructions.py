@@ -1,69 +1,98 @@
-"""`tss-search --show NAME`: a skill's instructions, for a model that has no Skill tool."""
+"""`tss-search --show NAME`: a skill's instructions, for a model that has no Skill tool.
+
+The command needs no approval, so it refuses whatever the Skill tool would be stopped from doing.
+"""
 
 from __future__ import annotations
 
 import os
 
+from tss.common.errors import TssError
 from tss.common.text import inert, printable, units
-from tss.host.frontmatter import is_inline, read_body
+from tss.host import frontmatter, restrictions
+from tss.host.discovery import why_skills_are_off
+from tss.host.disk import Disk
+from tss.host.place import Place
+from tss.host.project import leaves_project
+from tss.host.settings import read_layers
+from tss.host.skill_locations import Locations
 from tss.skill import Skill
+from tss.store import preferences
 
 # The Bash tool turns output of over 30,000 UTF-16 units into a file and a short preview.
 _MAX_UNITS = 29_000
-_MAX_FILE_BYTES = 2 << 20
+_LONG_LINE_UNITS = 2000
 
 
-def instructions(row: Skill) -> str:
-    return read_body(row.path, row.name).strip()
-
-
-def as_text(row: Skill, *, listing: bool) -> str:
-    name = inert(row.name)
-    if row.path is None:
-        what = (
-            "is built into Claude Code" if row.source == "builtin" else "is listed by Claude Code"
+def require_skills_on(place: Place) -> None:
+    """Say why there is nothing to show, where the user has turned the Skill tool off."""
+    own_deny_rule = not preferences.load_or_default(place).listing
+    if reason := why_skills_are_off(Locations(place, Disk()), [], own_deny_rule=own_deny_rule):
+        raise TssError(
+            f"Skills are turned off here: {inert(reason)}.", remedy="Go on without a skill."
         )
-        route = (
-            f'Invoke it with Skill(skill="{name}").' if listing else f"The user can type /{name}."
+
+
+def require_permitted(place: Place, skill: Skill) -> None:
+    """Refuse a live skill that the user wants to be asked about, or that a link leads away from."""
+    if skill.path:  # A rule can name a skill by its frontmatter, which the cache does not hold.
+        skill.facts = frontmatter.read_facts(skill.path)
+        if skill.source == "project":
+            skill.unscoped = os.path.basename(os.path.dirname(skill.path))
+    layers = read_layers(place)
+    name = inert(skill.name)
+    remedy = f'Invoke it with Skill(skill="{name}"), or ask the user to type /{name}.'
+    asking = restrictions.skill_tool_rules(layers, "ask")
+    for rule in asking + restrictions.skill_rules(layers, "ask", skill):
+        where = inert(f"`{rule.text}` in {place.short(rule.layer.path)}")
+        raise TssError(f"{name} is not shown: {where} asks for approval first.", remedy=remedy)
+    if skill.path and skill.source == "project" and leaves_project(skill.path, place.home):
+        raise TssError(
+            f"{name} is not shown: it is a link to a file outside the project.", remedy=remedy
         )
+
+
+def instructions(skill: Skill) -> str:
+    return frontmatter.read_body(skill.path, skill.name).strip()
+
+
+def as_text(skill: Skill, *, listing: bool) -> str:
+    name = inert(skill.name)
+    if skill.path is None:
+        what = "is listed by Claude Code"
+        if skill.source == "builtin":
+            what = "is built into Claude Code"
+        route = f"The user can type /{name}."
+        if listing:
+            route = f'Invoke it with Skill(skill="{name}").'
         return f"{name} {what} and has no file to show. {route}"
-    path = _one_line(row.path)
-    folder = os.path.dirname(os.path.dirname(path) if is_inline(path) else path)
-    head = f"Skill: {name}\nBase folder: {folder}\n\n"
-    body = instructions(row)
+    head = f"Skill: {name}\nBase folder: {_one_line(frontmatter.base_folder(skill.path))}\n\n"
+    body = instructions(skill)
     if not body:
         note = "This skill has no instructions: the body of its file is empty. Its description:"
-        return f"{head}{note} {inert(row.description)[:2000]}"
+        return f"{head}{note} {inert(skill.description)[:2000]}"
 
-    lines = body.split("\n")
-    shown: list[str] = []
-    room = _MAX_UNITS - len(head) - len(path)
-    for line in lines:
-        text = printable(line).replace("${CLAUDE_SKILL_DIR}", folder)
-        if row.plugin_root:
-            text = text.replace("${CLAUDE_PLUGIN_ROOT}", _one_line(row.plugin_root))
-        size = units(text) + 1
-        if size > room:
-            if is_inline(path):
-                where = "under `commands`"
-            else:
-                where = f"from line {_first_body_line(row.path, len(lines)) + len(shown)}"
-            cut = text[: room // 2] if size > 2000 else ""  # One long line must not hide it all.
-            rest = f"The instructions go on. Read the rest in {path}, {where}."
-            return head + "\n".join([*shown, cut, rest])
-        shown.append(text)
-        room -= size
-    return head + "\n".join(shown)
+    for variable, folder in frontmatter.placeholders(skill.path, skill.plugin_root).items():
+        body = body.replace(variable, _one_line(folder))
+    lines = printable(body).split("\n")
+    room = _MAX_UNITS - len(head) - len(skill.path)
+    for number, line in enumerate(lines):
+        if units(line) >= room:
+            # A very long line is shown in part, or a file of one line would show nothing.
+            cut = line[: room // 2] if units(line) >= _LONG_LINE_UNITS else ""
+            rest = _where_to_read_on(skill.path, lines_left=len(lines) - number)
+            return head + "\n".join([*lines[:number], cut, rest])
+        room -= units(line) + 1
+    return head + "\n".join(lines)
 
 
 def _one_line(path: str) -> str:
     return printable(path).replace("\n", " ")  # Runs of spaces are part of a path.
 
 
-def _first_body_line(path: str, body_lines: int) -> int:
-    try:
-        with open(path, "rb") as file:
-            file_lines = file.read(_MAX_FILE_BYTES).rstrip(b" \t\r\n\0").count(b"\n") + 1
-    except OSError:
-        return 1
-    return max(file_lines - body_lines, 0) + 1
+def _where_to_read_on(path: str, lines_left: int) -> str:
+    if frontmatter.is_inline(path):
+        where = "under `commands`"
+    else:
+        where = f"from line {max(frontmatter.count_lines(path) - lines_left, 0) + 1}"
+    return f"The instructions go on. Read the rest in {_one_line(path)}, {where}."

@@ -43,7 +43,7 @@ def _answer(arguments: Arguments) -> str:
 
     def answer(view: LiveSkills) -> str:
         if arguments.show is not None:
-            name = resolve_one(arguments.show, view.names, view.aliases)
+            name = _permitted_name(place, view, arguments.show)
             if session_id:
                 from tss.store.ledger import Ledger
 
@@ -55,7 +55,18 @@ def _answer(arguments: Arguments) -> str:
         return with_view(place, None, answer)
     from tss.store.conversation import follow
 
-    return with_view(place, follow(place, session_id), answer)
+    conversation = follow(place, session_id)
+    place = place.moved(cwd=conversation.cwd if conversation else "")
+    return with_view(place, conversation, answer)
+
+
+def _permitted_name(place: Place, view: LiveSkills, reference: str) -> str:
+    from tss.cli import instructions
+
+    instructions.require_skills_on(place)
+    name = resolve_one(reference, view.names, view.aliases)
+    instructions.require_permitted(place, view.named(name))
+    return name
 
 
 def _search(view: LiveSkills, arguments: Arguments) -> str:

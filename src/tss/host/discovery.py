@@ -181,7 +181,7 @@ def why_skills_are_off(
     if locations.is_on("CLAUDE_CODE_SIMPLE"):
         return "CLAUDE_CODE_SIMPLE is set"
     for rule in restrictions.skill_tool_rules(layers, own_deny_rule=own_deny_rule):
-        return f"`{rule.text}` is denied in {place.short(rule.layer.path)}"
+        return f"the rule `{rule.text}` in {place.short(rule.layer.path)} denies the Skill tool"
     main = place.launch.value("--agent") or settings.effective(layers, "agent")[0]
     agent = find_agent(str(main), agents) if main else None
     if agent and not agent.has_skill_tool:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import errno
+import json
+import os
 import re
 from collections.abc import Iterator
 
 from tss.common import lightjson
 from tss.common.files import read_regular
 from tss.common.text import flatten, shorten, units
-from tss.host import hostyaml, intent, javascript
-from tss.host.cleanup import as_listed
+from tss.host import hostyaml, javascript, recovery
 from tss.host.disk import MAX_JSON_BYTES
 from tss.host.javascript import SPACES
+from tss.host.listed_text import as_listed
 from tss.host.place import STUB_MARKER
 from tss.skill import Facts
 
@@ -78,7 +80,7 @@ def _attempts(block: str) -> Iterator[str]:
         yield "\n".join(map(_repair_line, re.split(r"\r?\n", block)))
 
 
-def parse_fields(block: str) -> dict[str, object]:
+def _parse(block: str) -> dict[str, object]:
     """The keys that the host finds, after its repairs. Raises YamlError."""
     for attempt in _attempts(block):
         try:
@@ -93,13 +95,13 @@ def parse_fields(block: str) -> dict[str, object]:
 
 def _fields(block: str) -> tuple[dict[str, object], str]:
     try:
-        return parse_fields(block) if block else {}, ""
+        return _parse(block) if block else {}, ""
     except hostyaml.YamlLimitError:
         # The host has no such limit, so keep what the lines alone can tell.
-        raw = intent.raw_fields(block)
+        raw = recovery.raw_fields(block)
         keys = ("name", "description", "when_to_use", "disable-model-invocation", "user-invocable")
         found = ((key, raw.get(re.sub("[-_]", "", key))) for key in keys)
-        return {key: intent.plain(value) for key, value in found if value}, "yaml-limit"
+        return {key: recovery.plain(value) for key, value in found if value}, "yaml-limit"
     except hostyaml.YamlCycleError:
         return {}, "yaml-cycle"
     except hostyaml.YamlError:
@@ -141,11 +143,11 @@ def _summary(fields: dict[str, object], body: str) -> str:
 def _meant(fields: dict[str, object], raw: dict[str, str], key: str) -> str:
     """A field's text for a reader: YAML's value, unless that lost some of what was typed."""
     value, typed = fields.get(key), raw.get(re.sub("[-_]", "", key), "")
-    if isinstance(value, str) and (len(value) >= len(typed) or not intent.loses_text(typed)):
+    if isinstance(value, str) and (len(value) >= len(typed) or not recovery.loses_text(typed)):
         return flatten(value)
     if isinstance(value, list) and key == "allowed-tools":
         return flatten(", ".join(map(javascript.string, value)))
-    return flatten(intent.plain(typed))
+    return flatten(recovery.plain(typed))
 
 
 def _keywords(fields: dict[str, object]) -> list[str]:
@@ -161,10 +163,16 @@ def _keywords(fields: dict[str, object]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(flatten, phrases))))
 
 
-def _misreading(text: str, codec: str, block: str | None, meant_block: str, problem: str) -> str:
+def _is_utf8(content: bytes) -> bool:
+    try:
+        content.decode("utf-8")
+    except UnicodeDecodeError:
+        return False
+    return json.detect_encoding(content).startswith("utf-8")
+
+
+def _misreading(text: str, block: str | None, meant_block: str, problem: str) -> str:
     """Why the host's description is not the author's, given that it is not."""
-    if codec != "utf-8":
-        return "encoding"
     if "\x1b" in (block or ""):
         return "colour-codes"
     if block is None:
@@ -183,16 +191,17 @@ def facts_of(content: bytes) -> Facts:
     if problem in SKIPPING_PROBLEMS:
         return _skipped(problem)
 
-    meant_text, codec = intent.decode(content)
-    meant_block, meant_body = intent.split(meant_text)
+    meant_block, meant_body = recovery.split(recovery.decode(content))
     meant_block = meant_block[:MAX_FRONTMATTER_CHARS]
     meant = fields if meant_block == block else _fields(meant_block)[0]
-    raw = intent.raw_fields(meant_block)
+    raw = recovery.raw_fields(meant_block)
     description = _meant(meant, raw, "description")
     is_number = isinstance(meant.get("description"), (bool, float))
     is_misread = description and not is_number and description != flatten(_description(fields))
-    if is_misread or codec.startswith(("utf-16", "utf-32")):
-        problem = _misreading(text, codec, block, meant_block, problem)
+    if not _is_utf8(content):
+        problem = "encoding"
+    elif is_misread:
+        problem = _misreading(text, block, meant_block, problem)
     description = description or shorten(flatten(_first_line(meant_body)[:1000]), 300)
     when_to_use = javascript.string(fields.get("when_to_use"))
     return Facts(
@@ -245,6 +254,26 @@ def is_inline(path: str) -> bool:
     return path.endswith(".json")
 
 
+def base_folder(path: str) -> str:
+    """The folder from which the relative paths in a skill's instructions start."""
+    folder = os.path.dirname(path)
+    return os.path.dirname(folder) if is_inline(path) else folder
+
+
+def placeholders(path: str, plugin_root: str) -> dict[str, str]:
+    """What Claude Code fills in when it loads a skill's instructions."""
+    folders = {"${CLAUDE_SKILL_DIR}": base_folder(path), "${CLAUDE_PLUGIN_ROOT}": plugin_root}
+    return {placeholder: folder for placeholder, folder in folders.items() if folder}
+
+
+def count_lines(path: str) -> int:
+    """Up to the last line that is not blank."""
+    try:
+        return recovery.decode(read_regular(path, MAX_FILE_BYTES)).rstrip().count("\n") + 1
+    except OSError:
+        return 0
+
+
 def _inline_content(path: str, name: str) -> bytes:
     manifest = lightjson.loads(read_regular(path, MAX_JSON_BYTES))
     commands = manifest.get("commands") if isinstance(manifest, dict) else None
@@ -270,4 +299,4 @@ def read_body(path: str | None, name: str = "") -> str:
             content = read_regular(path, MAX_FILE_BYTES)
     except (OSError, ValueError):
         return ""
-    return intent.split(intent.decode(content)[0])[1]
+    return recovery.split(recovery.decode(content))[1]

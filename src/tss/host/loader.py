@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from tss.common.text import folded
 from tss.host import frontmatter, project, scan
-from tss.host.cleanup import as_listed
 from tss.host.disk import Disk, is_inside
+from tss.host.listed_text import as_listed
 from tss.host.naming import shadow
 from tss.host.problems import Problem
 from tss.host.scan import File

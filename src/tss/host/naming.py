@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from tss.host.cleanup import as_listed
+from tss.host.listed_text import as_listed
 from tss.skill import Skill
 
 

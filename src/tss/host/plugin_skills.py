@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from tss.common.text import flatten, units
 from tss.host import frontmatter, javascript, scan
-from tss.host.cleanup import as_listed
 from tss.host.disk import is_inside
+from tss.host.listed_text import as_listed
 from tss.host.loader import Loader, is_alias
 from tss.host.manifest import MANIFEST, as_list
 from tss.host.plugins import IN_SKILLS_FOLDER, Plugin

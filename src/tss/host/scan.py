@@ -17,8 +17,8 @@ from tss.host.problems import Problem
 
 SKILL_FILE = "SKILL.md"
 MAX_COMMAND_DEPTH = 64
-# For one working folder, all sources together. The cache numbers its documents with 16 bits.
-MAX_FILES = 50_000
+# For one working folder, all sources together. The cache holds 65,536, built-ins included.
+MAX_FILES = 65_000
 
 # The host sorts as a dictionary does: punctuation in this order, digits, then letters of any case.
 _PUNCTUATION = b" _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"

@@ -1,59 +1,54 @@
-"""What the author of a skill file meant, however their editor saved it or their YAML slipped."""
+"""Recovering what a skill's author meant from a file that Claude Code misreads."""
 
 from __future__ import annotations
 
-import codecs
+import json
 import re
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _FENCE = r"(?m)^[ \t\xa0]{0,8}(?:-{3,}|[\u2013\u2014]-?)[ \t\xa0]*(?:#.*)?$"
 _KNOWN = r"(?i:name|description|when[-_ ]?to[-_ ]?use)"
 # Keys are lower case, which tells them from a wrapped sentence that starts `Note: `.
 _KEY = rf"""["']?({_KNOWN}|[a-z][\w-]{{0,63}})["']?[ \t\xa0]{{0,8}}[:\uff1a](?!//)"""
 _QUOTES = {'"': '"', "'": "'", "\u201c": "\u201d", "\u2018": "\u2019"}
-_MAX_LINES_ABOVE = 5  # A title or a licence comment may stand above the frontmatter.
+# All that may stand above misplaced frontmatter: a title or a comment, such as a licence. After
+# prose or inside a code fence, the same lines are an example.
+_PREAMBLE = r"(?:\s|#[^\n]*\n|<!--(?:(?!-->)[\s\S])*-->)*"
+_MAX_PREAMBLE_CHARS = 2000
 
 
-def decode(content: bytes) -> tuple[str, str]:
-    """The text, with LF line ends, and the encoding that it turned out to be in."""
-    codec = next((codec for mark, codec in _MARKS.items() if content.startswith(mark)), "utf-8")
-    if codec == "utf-8" and content[:64].count(0) > len(content[:64]) // 4:
-        codec = "utf-16-le" if content[0] else "utf-16-be"
-    try:
-        text = content.decode(codec, "strict" if codec == "utf-8" else "replace")
-    except UnicodeDecodeError:
-        # Byte by byte, because two editors may each have had a turn.
-        text, codec = content.decode("utf-8", "surrogateescape"), "cp1252"
-        text = text.translate({0xDC00 + b: bytes([b]).decode(codec, "replace") for b in range(256)})
-    text = text.lstrip("\ufeff").replace("\0", "")
-    if "\x1b" in text:  # Pasted from a terminal.
-        text = re.sub(r"\x1b\[[0-9;]{0,32}m", "", text)
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"), codec
+def decode(content: bytes) -> str:
+    """The text, with LF line ends and without a terminal's colour codes."""
+    text = content.decode(json.detect_encoding(content), "replace")
+    text = re.sub(r"\x1b\[[0-9;]{0,32}m", "", text.lstrip("\ufeff").replace("\0", ""))
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def split(text: str) -> tuple[str, str]:
-    """The frontmatter and the body."""
+    """The frontmatter and the body. Text above the frontmatter stays in the body."""
     fences = re.finditer(_FENCE, text)
     opening = next(fences, None)
-    above = text[: opening.start()].strip() if opening else ""
-    if opening is None or above.count("\n") >= _MAX_LINES_ABOVE or re.match(_KEY, above):
-        return _unfenced(text) if re.match(rf"\s*{_KNOWN}:", text) else ("", text)
-    rest = text[opening.end() + 1 :]
+    if opening is None or not _opens_frontmatter(text, opening):
+        if re.match(r"\s*(?:name|description):", text):
+            return _unfenced(text)
+        return "", text
     indent = len(opening[0]) - len(opening[0].lstrip())
-    # An indented rule belongs to a block scalar.
+    # A rule that is indented further belongs to a block scalar.
     closing = next((f for f in fences if not f[0][: indent + 1].isspace()), None)
     if closing is None:
-        block, body = _unfenced(rest)
+        block, body = _unfenced(text[opening.end() + 1 :])
     else:
         block, body = text[opening.end() + 1 : closing.start()], text[closing.end() + 1 :]
+    above = text[: opening.start()].lstrip()
     if above and not re.search(rf"(?m)^{_KNOWN}:", block):
         return "", text  # Only a horizontal rule.
-    return block, body
+    return block, above + body
+
+
+def _opens_frontmatter(text: str, fence: re.Match[str]) -> bool:
+    above = text[: fence.start()]
+    if above.strip() and fence[0][0].isspace():  # An indented code block.
+        return False
+    return len(above) <= _MAX_PREAMBLE_CHARS and bool(re.fullmatch(_PREAMBLE, above))
 
 
 def _unfenced(text: str) -> tuple[str, str]:

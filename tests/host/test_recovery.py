@@ -1,3 +1,6 @@
+import json
+import textwrap
+
 import pytest
 
 from tss.host.frontmatter import facts_of, read_body
@@ -15,10 +18,8 @@ SAVED = {
     "UTF-16 without a BOM": (FILE.encode("utf-16-le"), "encoding"),
     "big-endian UTF-16": (FILE.encode("utf-16-be"), "encoding"),
     "UTF-32": (FILE.encode("utf-32"), "encoding"),
-    "Latin-1": (FILE.encode("latin-1"), "encoding"),
     "after a blank line": (b"\n" + FILE.encode(), "misplaced-frontmatter"),
     "after a space": (b" " + FILE.encode(), "misplaced-frontmatter"),
-    "under a comment": (b"<!-- MIT -->\n\n" + FILE.encode(), "misplaced-frontmatter"),
     "with no opening fence": (FILE[4:].encode(), "misplaced-frontmatter"),
     "with no closing fence": (FILE.replace("\n---", "").encode(), "unclosed-frontmatter"),
     "with colour codes": (FILE.replace(MEANT, f"\x1b[1m{MEANT}\x1b[0m").encode(), "colour-codes"),
@@ -69,14 +70,45 @@ def test_the_description_is_what_the_author_typed(block, meant, problem):
     assert (facts["description"], facts["problem"]) == (meant, problem)
 
 
-def test_windows_punctuation_is_recovered():
-    content = "---\ndescription: “Smart” – €5\n---\n".encode("cp1252")
-    assert facts_of(content)["description"] == "“Smart” – €5"
+@pytest.mark.parametrize("above", ["<!-- MIT\n  licence -->\n\n", "# Ordering\n"])
+def test_a_comment_or_a_title_above_the_frontmatter_stays_in_the_body(home, above):
+    facts = facts_of((above + FILE).encode())
+    assert (facts["description"], facts["problem"]) == (MEANT, "misplaced-frontmatter")
+    assert read_body(str(home.write("SKILL.md", above + FILE))) == above + "Body.\n"
 
 
-def test_horizontal_rules_are_not_frontmatter(home):
-    text = "# Title\n\n---\n\nText.\n\n---\n\nMore.\n"
-    assert read_body(str(home.write("SKILL.md", text))) == text
+EXAMPLE = "---\nname: x\ndescription: An example.\n---\n"
+WITHOUT_FRONTMATTER = {
+    "fenced": f"Write a skill.\n\n```\n{EXAMPLE}```\n",
+    "tildes": f"# Write a skill.\n~~~yaml\n{EXAMPLE}~~~\n",
+    "tagged": f"Write a skill.\n<example>\n{EXAMPLE}</example>\n",
+    "bare": f"Write a skill.\n\n{EXAMPLE}",
+    "indented": "# Write a skill.\n\n" + textwrap.indent(EXAMPLE, "    "),
+    "rules": "# Write a skill.\n\n---\n\nText.\n\n---\n\nMore.\n",
+}
+
+
+def test_an_example_in_the_body_is_not_frontmatter(home):
+    for name, text in WITHOUT_FRONTMATTER.items():
+        home.write(f".claude/commands/{name}.md", text)
+    descriptions = {row["name"]: row["description"] for row in home.results("--list")}
+    assert descriptions == dict.fromkeys(WITHOUT_FRONTMATTER, "Write a skill.")
+    for name, text in WITHOUT_FRONTMATTER.items():
+        assert home.search("--show", name).stdout.endswith(f"\n\n{text}")
+
+
+def test_doctor_names_every_file_that_is_not_utf8(home):
+    text = "---\ndescription: {}\n---\n{}\n"
+    contents = {
+        "cp1251": text.format("Заказать пирожные", "Body.").encode("cp1251"),
+        "latin-1": FILE.encode("latin-1"),
+        "in-body": text.format("Order pastries", "Café.").encode("cp1252"),
+        "plain": "Заказать пирожные".encode("cp1251"),
+    }
+    paths = {str(home.write(f".claude/skills/{n}/SKILL.md", c)) for n, c in contents.items()}
+    home.skill("meant", "Replace each \ufffd in a text file")
+    findings = json.loads(home.tss("doctor", "--json").stdout)["findings"]
+    assert {found["subject"] for found in findings if found["code"] == "encoding"} == paths
 
 
 def test_search_finds_a_skill_by_words_that_the_host_lost(home):
