@@ -214,3 +214,16 @@ def test_a_large_collection_costs_one_watched_path_a_skill(home, monkeypatch):
     monkeypatch.setattr(skill_locations, "MAX_WATCHED_FOR_MANIFEST", 2)
     paths = {str(home.skill(name, "Text")) for name in "abc"}
     assert set(discover(home.place).watch.files) == paths
+
+
+def test_a_home_reached_by_another_spelling_is_not_a_project(home):
+    """A link stands in for a disk that ignores letter case: both give one folder two paths."""
+    home.skill("mine", "Text")
+    home.write(home.settings, {})
+    spelling = home.root / "HOME DIR"
+    if not spelling.exists():
+        spelling.symlink_to(home.path)
+    for cwd in (spelling, spelling / "proj"):
+        found = discover(home.place.moved(cwd=str(cwd)))
+        assert [(skill.name, skill.source) for skill in found.skills] == [("mine", "user")]
+        assert [layer.scope for layer in found.layers] == ["user"]

@@ -123,3 +123,39 @@ def test_hostile_configuration_costs_only_its_plugin(home, path, make):
     (home.path / path).unlink()
     make(home.path / path)
     assert survey(home)[0] == {}
+
+
+def test_a_project_with_too_many_files_is_refused_there_only(home):
+    home.skill("good", "Still here")
+    folder = home.write("huge/.claude/commands/0.md", "").parent
+    for number in range(1, 1001):
+        os.link(folder / "0.md", folder / f"{number}.md")
+    # The limit is lowered, since 65,000 files are slow to make. Reading one would raise TypeError.
+    code = (
+        "import sys; from tss.host import frontmatter, scan; from tss.cli.tss_search import main;"
+        "scan.MAX_FILES = 1000; facts_of = frontmatter.facts_of;"
+        "frontmatter.read_facts = lambda path: facts_of(None if 'commands' in path else b'');"
+        "sys.exit(main(['good']))"
+    )
+    done = home.run(sys.executable, "-c", code, cwd=home.path / "huge")
+    assert (done.returncode, str(folder) in done.stderr) == (1, True)
+    assert home.tss("index").returncode == 0
+    assert home.names("good") == ["good"]
+
+
+def test_no_pipe_makes_a_hook_or_a_search_wait(home):
+    home.skill("good", "Still here")
+    for path in (
+        ".claude/skills/tss/SKILL.md",
+        ".claude/agents/helper.md",
+        ".claude/commands/command.md",
+        ".claude/remote-settings.json",
+        ".claude/skill-tools/preferences.json",
+        ".claude.json",
+        "proj/.claude/settings.local.json",
+        "proj/.git",
+    ):
+        (home.path / path).parent.mkdir(parents=True, exist_ok=True)
+        os.mkfifo(home.path / path)
+    assert home.names("good", timeout=20) == ["good"]
+    assert home.hook("SessionStart", source="startup")

@@ -125,3 +125,20 @@ def test_any_bytes_are_taken_whole_or_not_at_all_unless_they_are_managed(mark, r
     text = content.decode(json.detect_encoding(content), "replace")
     assert layer.values == ({} if layer.rejected or not text.strip() else json.loads(text))
     assert faults(host.layer_of("managed", Document("", content)).values) == []
+
+
+def test_a_stray_byte_does_not_change_the_names_around_it(home):
+    home.skill("café", "Text")
+    home.skill("other", "Text")
+    home.write(home.settings, b'{"note": "\xe9", "skillOverrides": {"caf\xc3\xa9": "off"}}')
+    assert home.names("--list") == ["other"]
+
+
+@pytest.mark.parametrize(
+    ("key", "name"), [("skillOverrides", "my-skill"), ("enabledPlugins", "a.b@c")]
+)
+def test_install_gives_the_line_and_column_of_a_bad_value(home, key, name):
+    home.write(home.settings, f'{{\n"{key}": {{\n  "{name}":\n    3\n}}}}')
+    done = home.tss("install")
+    assert done.returncode == 1
+    assert f"line 4, column 5: `{key}.{name}` must be" in " ".join(done.stderr.split())
