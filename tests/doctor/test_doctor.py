@@ -44,7 +44,7 @@ def test_every_kind_of_check_is_joined(home):
     home.skill("my_skill", text)
     home.skill("manual", "Other.", extra="disable-model-invocation: true")
     home.write(".claude/skills/low/skill.md", SKILL)
-    home.write(".claude/agents/a.md", "---\nskills: nope\n---\n")
+    home.write(".claude/agents/a.md", "---\nname: a\ndescription: A.\nskills: nope\n---\n")
     home.write(".claude/skill-tools/skill-index.json", "{damaged")
     preferences.save(home.place, preferences.Preferences(pins=("manual", "another-projects")))
     findings = json.loads(home.tss("doctor", "--json").stdout)["findings"]

@@ -1,4 +1,6 @@
+import json
 import os
+import sys
 import time
 
 import pytest
@@ -6,7 +8,7 @@ import pytest
 from tests.doctor.running import report
 from tests.support.installed import break_install, install, move_python, snapshot, uninstall
 from tss.doctor.checks import INSTALL_CHECKS
-from tss.host import settings
+from tss.host import managed, settings
 from tss.install import launchers
 from tss.install.entries import CAP
 from tss.store import state
@@ -47,6 +49,11 @@ SETTINGS_FAULTS = [
     (PROJECT, {CAP: "1"}, "error", "settings-rejected"),
     (PROJECT, {"permissions": {"deny": ["Bash"]}}, "warning", "allow-rule-void"),
     (PROJECT, {"permissions": {"deny": ["Skill"]}}, "warning", "skill-tool-denied"),
+    (PROJECT, {"permissions": {"deny": ["Skill(*)"]}}, "warning", "skill-tool-denied"),
+    (USER, {"permissions": {"allow": ["Bash"], "deny": ["Sk*"]}}, "warning", "skill-tool-denied"),
+    (PROJECT, {"permissions": {"ask": ["Skill"]}}, "warning", "skill-tool-asks"),
+    (PROJECT, {"permissions": {"ask": ["Bash(tss*)"]}}, "warning", "allow-rule-void"),
+    (MANAGED, {"model": 7}, "warning", "setting-ignored"),
     (MANAGED, {"allowManagedHooksOnly": True}, "error", "hooks-disabled"),
     (MANAGED, {"strictPluginOnlyCustomization": ["hooks"]}, "error", "hooks-disabled"),
     (MANAGED, {"allowManagedPermissionRulesOnly": True}, "warning", "allow-rule-void"),
@@ -126,3 +133,68 @@ def test_a_matcher_that_narrows_session_start_is_found_and_install_mends_it(home
         assert found(home) == expected
     install(home)
     assert found(home) == set()
+
+
+def test_a_registry_policy_that_bans_hooks_is_named_with_its_key(home, monkeypatch):
+    def registry(hive):
+        policy = managed.Document(f"{hive}\\Policies", b'{"allowManagedHooksOnly": true}')
+        return [policy] if hive == "HKEY_LOCAL_MACHINE" else []
+
+    install(home)
+    monkeypatch.setattr(managed, "_from_registry", registry)
+    [finding] = [f for run in INSTALL_CHECKS for f in run(home.place)]
+    assert (finding.code, finding.subject) == ("hooks-disabled", "HKEY_LOCAL_MACHINE\\Policies")
+
+
+def test_with_no_cap_hooks_that_are_off_are_no_error(home):
+    install(home, "--no-cap")
+    assert found(home) == set()
+    home.write(PROJECT, {"disableAllHooks": True})
+    assert found(home) == {("warning", "hooks-disabled")}
+
+
+def test_only_the_deny_rule_of_no_listing_is_no_finding(home):
+    home.skill("a", "Text.")
+    install(home, "--no-listing")
+    assert found(home) == set()
+    home.write(PROJECT, {"permissions": {"deny": ["Skill"]}})
+    assert found(home) == {("warning", "skill-tool-denied")}
+
+
+def test_a_missing_skill_tool_is_named_without_an_install_too(home):
+    home.skill("a", "Text.")
+    home.write(USER, {"permissions": {"deny": ["Skill(*)"]}})
+    assert ("warning", "skill-tool-denied") in found(home)
+    [finding] = report(home, "doctor", "a").findings
+    assert (finding.code, "`Skill(*)`" in finding.message) == ("denied", True)
+    home.write(".claude/agents/r.md", "---\nname: reader\ndescription: R.\ntools: Read\n---\n")
+    home.write(USER, {"agent": "reader"})
+    assert ("warning", "skill-tool-denied") in found(home)
+
+
+def doctor_after(home, preparation):
+    """Doctor's codes, from a process that first runs a line of Python."""
+    code = f"{preparation}; import sys; from tss.cli.app import main; sys.exit(main())"
+    done = home.run(sys.executable, "-c", code, "doctor", "--json")
+    assert done.stdout, done.stderr
+    return done.returncode, [finding["code"] for finding in json.loads(done.stdout)["findings"]]
+
+
+@posix
+def test_a_disk_that_takes_no_more_is_an_error(home):
+    install(home)
+    home.skill("new", "Text.")
+    no_room = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))"
+    assert doctor_after(home, no_room) == (1, ["disk-full"])
+
+
+def test_a_cache_that_cannot_be_written_is_named(home):
+    home.write(home.place.cache, "A file where the folder belongs.")
+    assert ("warning", "cache-unwritable") in found(home)
+
+
+def test_a_project_past_the_file_limit_is_named(home):
+    for number in range(4):
+        home.write(f"proj/.claude/commands/{number}.md", "Go.")
+    lower_limit = "from tss.host import scan; scan.MAX_FILES = 3"
+    assert doctor_after(home, lower_limit) == (1, ["too-many-files", "not-installed"])

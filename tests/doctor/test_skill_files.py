@@ -88,3 +88,28 @@ def test_what_cannot_be_read_is_named_and_stops_nothing(home, locked):
     finally:
         (home.path / locked).chmod(0o700)
     assert named == [("unreadable", str(home.path / locked))]
+
+
+def test_a_code_page_is_named_as_the_cause_wherever_its_letters_are(home):
+    home.write(FILE, GOOD.replace("Text", "Проверка кода").encode("cp1251"))
+    home.write(f"{SKILLS}/b/SKILL.md", GOOD.replace("Body.", "Café.").encode("cp1252"))
+    home.write(f"{SKILLS}/c/SKILL.md", GOOD.replace("Text", "Проверка").encode("utf-8-sig"))
+    listed, instructions = doctor(home)
+    assert (listed.code, "cp1251" in listed.message) == ("encoding", True)
+    assert (instructions.code, "instructions" in instructions.message) == ("encoding", True)
+
+
+def test_plugins_from_a_seed_or_a_variable_load_and_are_checked(home):
+    entry = {"name": "kit", "source": {"source": "github", "repo": "a/kit"}}
+    catalogue = {"name": "shop", "owner": {"name": "S"}, "plugins": [entry]}
+    known = {"source": {"source": "github", "repo": "a/shop"}, "installLocation": "/build/shop"}
+    home.write("seed/known_marketplaces.json", {"shop": known})
+    home.write("seed/marketplaces/shop/.claude-plugin/marketplace.json", catalogue)
+    home.write(".claude/settings.json", {"enabledPlugins": {"kit@shop": True}})
+    files = ["own/skills/b/SKILL.md", "seed/cache/shop/kit/1.0.0/skills/a/SKILL.md"]
+    home.write_tree(dict.fromkeys(files, "Body."))
+    env = {
+        "CLAUDE_CODE_PLUGIN_SEED_DIR": str(home.path / "seed"),
+        "CLAUDE_CODE_PLUGIN_DIRS": str(home.path / "own"),
+    }
+    assert located(home, doctor(home, env=env)) == [("no-description", file) for file in files]

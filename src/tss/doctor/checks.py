@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from tss.doctor import collisions, health, index_file, pins, skill_files, subagents
+from tss.doctor import collisions, conflicts, health, index_file, pins, skill_files, subagents
 from tss.doctor.codes import Finding
 from tss.doctor.survey import Survey
 from tss.host.place import Place
@@ -19,7 +19,8 @@ from tss.host.place import Place
 # tss's own files and Claude Code's settings. These run before the index is brought up to date.
 INSTALL_CHECKS: list[Callable[[Place], Iterable[Finding]]] = [
     index_file.index_findings,
-    health.rejected_settings,
+    index_file.unwritable_cache,
+    conflicts.ignored_settings,
     health.logged_errors,
     health.install_findings,
 ]
@@ -36,6 +37,7 @@ SKILL_CHECKS: list[Callable[[Survey], Iterable[Finding]]] = [
 
 # Skills together with the user's set-up.
 SETUP_CHECKS: list[Callable[[Place, Survey], Iterable[Finding]]] = [
+    conflicts.skills_turned_off,
     skill_files.other_agents_folders,
     pins.pin_findings,
 ]

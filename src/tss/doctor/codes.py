@@ -40,6 +40,7 @@ def _misread(cause: str, remedy: str) -> Wording:
 _INSTALL = "Run `tss install`."
 _REINSTALL = "Run `tss install`, or `python3 install.py` in a clone if `tss` does not start."
 _NO_POINTER = "Claude sees skill names only and is not told how to search."
+_WITHOUT_CACHE = "Offers stop, and each search has to read changed skills again."
 _ADD_DESCRIPTION = "Add a `description` to its frontmatter."
 _RENAME_ONE = "Rename one of them."
 _NOT_PRELOADED = "Claude Code does not load its `skills:` entry `{entry}`"
@@ -51,6 +52,9 @@ _THE_INSTALL = {
     "settings-rejected": _error(
         "Claude Code ignores this whole file: {reason}.",
         "Fix the file. Until then none of its hooks, rules or plugins apply.",
+    ),
+    "setting-ignored": _warning(
+        "Claude Code ignores a value of this policy: {reason}.", "Tell your administrator."
     ),
     "hook-missing": _warning("The tss hook is missing for {events}.", _INSTALL),
     "hook-missing/pointer-lost": _error(
@@ -69,7 +73,12 @@ _THE_INSTALL = {
     ),
     "hooks-disabled/policy": _error(
         "The managed policy `{setting}` turns the tss hook off. " + _NO_POINTER,
-        "Ask your administrator to allow it, or run `tss uninstall` to get descriptions back.",
+        "Ask your administrator to allow it, or run `tss install --no-cap` for descriptions.",
+    ),
+    "hooks-disabled/no-cap": _warning(
+        "`{setting}` turns the tss hook off. There is no cap, so Claude Code lists skills as it "
+        "does without tss.",
+        "Nothing is lost. For search and offers, have that setting removed.",
     ),
     "hook-errors": _warning(
         "The hook logged {errors} in the last three days. The latest: {latest}",
@@ -110,8 +119,19 @@ _THE_INSTALL = {
         "Run `tss install` to put it back, or `tss install --listing`.",
     ),
     "skill-tool-denied": _warning(
-        "The deny rule `{rule}` removes the Skill tool, which tss tells Claude to use.",
-        "Remove that rule, or run `tss install --no-listing` to work without the tool.",
+        "The deny rule `{rule}` removes the Skill tool, so Claude can use no skill, and tss "
+        "offers none.",
+        "Remove that rule. To do without the tool and keep search, run `tss install --no-listing` "
+        "in its place.",
+    ),
+    "skill-tool-denied/no-rule": _warning(
+        "Claude can use no skill here, and tss offers none: {reason}.",
+        "Change that, unless it is meant.",
+    ),
+    "skill-tool-asks": _warning(
+        "The ask rule `{rule}` makes every skill wait for your approval, the `tss` skill too, and "
+        "`tss-search --show` prints none.",
+        "Narrow that rule to the skills that need it, unless it is meant.",
     ),
     "options-unreadable": _error("{reason}", "{remedy}"),
     "receipt-missing": _warning(
@@ -134,6 +154,15 @@ _THE_INDEX = {
         "What could be read has been kept. Delete the file once search works for you.",
     ),
     "index-unusable": _error("{reason}", "{remedy}"),
+    "index-not-updated": _error("{reason}", "{remedy}"),
+    "too-many-files": _error("{reason}", "{remedy}"),
+    "disk-full": _error(
+        "tss cannot write here: {reason}. " + _WITHOUT_CACHE, "Free some space on this disk."
+    ),
+    "cache-unwritable": _warning(
+        "tss cannot write here: {reason}. " + _WITHOUT_CACHE,
+        "Check the folder's owner and permissions. Deleting the cache folder loses nothing.",
+    ),
     "transcripts-unread": _warning(
         "{megabytes:,} MB of transcripts were past the limit for one reading.",
         "They can only add text for skills with no file. Each `tss index` reads more.",
@@ -192,7 +221,16 @@ _SKIPPED_FILES = {
 }
 
 _MISREAD_FILES = {
-    "encoding": _misread("The file is not UTF-8", "Save it as UTF-8."),
+    "encoding": _misread(
+        "The file is not UTF-8 (an editor may have saved it as UTF-16, or in a code page such as "
+        "cp1251)",
+        "Save it as UTF-8.",
+    ),
+    "encoding/body": _warning(
+        "The instructions of `{name}` are not UTF-8 (an editor may have saved them in a code page "
+        "such as cp1251), so Claude reads some letters as `\ufffd`.",
+        "Save the file as UTF-8.",
+    ),
     "colour-codes": _misread("The frontmatter holds terminal colour codes", "Remove them."),
     "misplaced-frontmatter": _misread(
         "The file does not begin with a line of exactly `---`",
@@ -318,8 +356,11 @@ _ONE_SKILL = {
         "Remove that setting.",
     ),
     "denied": _warning(
-        "A `Skill(...)` deny rule in {file} refuses it to Claude.",
+        "The deny rule `{rule}` in {file} refuses it to Claude.",
         "Remove that rule from `permissions.deny`.",
+    ),
+    "denied/no-rule": _warning(
+        "Claude has no Skill tool here, so it can use no skill.", "`tss doctor` says why."
     ),
     "conditional": _warning(
         "It has `paths`: Claude Code loads it only once Claude reads a matching file.",

@@ -1,57 +1,84 @@
-"""Settings outside tss's own entries that defeat an install. Install warns of these too."""
+"""Settings outside tss's own entries that defeat it. Install warns of these too."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
 from tss.doctor.codes import Finding, finding
-from tss.host.settings import Layer, effective
-from tss.install.entries import CAP, DENY_LISTING, rules_in
+from tss.doctor.survey import Survey
+from tss.host import restrictions
+from tss.host.place import Place
+from tss.host.settings import Layer, effective, read_layers
+from tss.install.entries import CAP
+from tss.store import preferences
 from tss.store.preferences import Preferences
 
-# Rules that cover `tss-search`. An ask or deny rule beats any allow rule.
-COVERING_RULES = ("Bash", "Bash(*)", "Bash(tss-search *)", "Bash(tss-search:*)")
+_A_SEARCH = "tss-search words"
 
 
-def findings(layers: Sequence[Layer], preferences: Preferences) -> list[Finding]:
+def findings(layers: Sequence[Layer], chosen: Preferences) -> list[Finding]:
+    """What defeats an install that has these options."""
     return [
-        *_hooks_disabled(layers),
+        *_hooks_disabled(layers, chosen),
         *_allow_rule_beaten(layers),
-        *_skill_tool_denied(layers, preferences),
-        *_cap_overridden(layers, preferences),
+        *_skill_tool_rules(layers, chosen),
+        *_cap_overridden(layers, chosen),
     ]
 
 
-def _hooks_disabled(layers: Sequence[Layer]) -> Iterator[Finding]:
-    disabled, layer = effective(layers, "disableAllHooks")
-    if layer and disabled is True:
-        key = "hooks-disabled/policy" if layer.scope == "managed" else "hooks-disabled"
-        yield finding(key, layer.path, setting="disableAllHooks")
-    managed = [layer for layer in layers if layer.scope == "managed"]
-    for setting in ("allowManagedHooksOnly", "strictPluginOnlyCustomization"):
-        value, layer = effective(managed, setting)
-        if layer and (value is True or (isinstance(value, list) and "hooks" in value)):
-            yield finding("hooks-disabled/policy", layer.path, setting=setting)
+def ignored_settings(place: Place) -> Iterator[Finding]:
+    for layer in read_layers(place):
+        if layer.rejected:
+            yield finding("settings-rejected", layer.path, reason=layer.rejected)
+        for fault in layer.dropped:
+            yield finding("setting-ignored", layer.path, reason=fault)
+
+
+def skills_turned_off(place: Place, survey: Survey) -> Iterator[Finding]:
+    """With no Skill tool a search finds nothing, whether or not tss is installed."""
+    if reason := survey.discovery.skills_off:
+        by_rules = list(_skill_tool_rules(read_layers(place), preferences.load_or_default(place)))
+        yield from by_rules or [finding("skill-tool-denied/no-rule", place.cwd, reason=reason)]
+
+
+def has_allow_rule(layers: Sequence[Layer]) -> bool:
+    """Whether any one layer allows a search, even if a policy voids its rules."""
+    return any(restrictions.command_rules([layer], "allow", "Bash", _A_SEARCH) for layer in layers)
+
+
+def _hooks_disabled(layers: Sequence[Layer], chosen: Preferences) -> Iterator[Finding]:
+    hides_descriptions = effective(layers, CAP)[0] is not None or not chosen.listing
+    for ban in restrictions.hook_bans(layers):
+        if not hides_descriptions:
+            key = "hooks-disabled/no-cap"
+        elif ban.layer.scope == "managed":
+            key = "hooks-disabled/policy"
+        else:
+            key = "hooks-disabled"
+        yield finding(key, ban.layer.path, setting=ban.key)
 
 
 def _allow_rule_beaten(layers: Sequence[Layer]) -> Iterator[Finding]:
-    for layer in layers:
-        if layer.scope == "managed" and layer.values.get("allowManagedPermissionRulesOnly") is True:
-            yield finding("allow-rule-void/policy", layer.path)
-        for kind in ("deny", "ask"):
-            for rule in rules_in(layer.values, kind):
-                if rule in COVERING_RULES:
-                    yield finding("allow-rule-void", layer.path, kind=kind, rule=rule)
+    """An ask or deny rule beats any allow rule, and a policy may void the user's rules."""
+    only_managed, layer = effective(layers, "allowManagedPermissionRulesOnly")
+    is_allowed = restrictions.command_rules(layers, "allow", "Bash", _A_SEARCH)
+    if only_managed is True and layer and layer.scope == "managed" and not is_allowed:
+        yield finding("allow-rule-void/policy", layer.path)
+    denied = restrictions.command_rules(layers, "deny", "Bash", _A_SEARCH)
+    for rule in denied + restrictions.command_rules(layers, "ask", "Bash", _A_SEARCH):
+        yield finding("allow-rule-void", rule.layer.path, kind=rule.kind, rule=rule.text)
 
 
-def _skill_tool_denied(layers: Sequence[Layer], preferences: Preferences) -> Iterator[Finding]:
-    for layer in layers:
-        if preferences.listing and DENY_LISTING in rules_in(layer.values, "deny"):
-            yield finding("skill-tool-denied", layer.path, rule=DENY_LISTING)
+def _skill_tool_rules(layers: Sequence[Layer], chosen: Preferences) -> Iterator[Finding]:
+    for rule in restrictions.skill_tool_rules(layers, own_deny_rule=not chosen.listing):
+        yield finding("skill-tool-denied", rule.layer.path, rule=rule.text)
+    for rule in restrictions.skill_tool_rules(layers, "ask"):
+        yield finding("skill-tool-asks", rule.layer.path, rule=rule.text)
 
 
-def _cap_overridden(layers: Sequence[Layer], preferences: Preferences) -> Iterator[Finding]:
+def _cap_overridden(layers: Sequence[Layer], chosen: Preferences) -> Iterator[Finding]:
     cap, layer = effective(layers, CAP)
-    if layer and layer.scope != "user" and cap != preferences.cap:
-        chosen = preferences.cap or "choice of none"
-        yield finding("cap-overridden", layer.path, scope=layer.scope, actual=cap, chosen=chosen)
+    if layer and layer.scope != "user" and chosen.cap not in (cap, None):
+        yield finding(
+            "cap-overridden", layer.path, scope=layer.scope, actual=cap, chosen=chosen.cap
+        )

@@ -23,6 +23,12 @@ from tss.stats.cost import costs, in_force
 from tss.store import preferences, refresh
 from tss.store.lookup import named
 
+_CONSEQUENCES = {
+    "too-many-files": ("search-broken", "hook-broken"),
+    "index-unusable": ("index-not-updated",),
+    "disk-full": ("index-not-updated",),
+}
+
 
 @dataclass(frozen=True)
 class Diagnosis:
@@ -34,10 +40,8 @@ class Diagnosis:
 def diagnose(place: Place, name: str | None, progress: Progress) -> Diagnosis:
     progress("Running the launcher and the hook", 0, 0)
     about_install = [found for check in checks.INSTALL_CHECKS for found in check(place)]
-    try:
-        discovery = refresh.load(place, progress=progress).discovery
-    except TssError:  # An unusable index is among the findings, and the files can do without it.
-        discovery = discover(place, own_deny_rule=not preferences.load_or_default(place).listing)
+    discovery, failures = _load(place, progress)
+    about_install = _without_consequences([*about_install, *failures])
     progress("Checking skills", 0, 0)
     survey = Survey(discovery, place.short)
     about_skills = [found for check in checks.SKILL_CHECKS for found in check(survey)]
@@ -52,6 +56,26 @@ def diagnose(place: Place, name: str | None, progress: Progress) -> Diagnosis:
     if errors:
         summary += " The install has errors, which affect every skill."
     return Diagnosis(errors_first([*findings, *errors]), summary, discovery)
+
+
+def _load(place: Place, progress: Progress) -> tuple[Discovery, list[Finding]]:
+    """The skills, read without the index if that fails, and what went wrong."""
+    try:
+        return refresh.load(place, progress=progress).discovery, []
+    except TssError as error:
+        failure = finding("index-not-updated", place.index, reason=error, remedy=error.remedy)
+    try:
+        own_deny_rule = not preferences.load_or_default(place).listing
+        return discover(place, own_deny_rule=own_deny_rule), [failure]
+    except TssError as error:
+        failure = finding("too-many-files", place.cwd, reason=error, remedy=error.remedy)
+        return Discovery(), [failure]
+
+
+def _without_consequences(findings: Sequence[Finding]) -> list[Finding]:
+    """Leave out what only follows from another finding, since its remedy would mislead."""
+    hidden = {code for found in findings for code in _CONSEQUENCES.get(found.code, ())}
+    return [found for found in findings if found.code not in hidden]
 
 
 def errors_first(findings: Iterable[Finding]) -> list[Finding]:

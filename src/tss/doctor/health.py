@@ -22,12 +22,6 @@ from tss.store.preferences import Preferences
 RECENT_S = 3 * 24 * 3600
 
 
-def rejected_settings(place: Place) -> Iterator[Finding]:
-    for layer in read_layers(place):
-        if layer.rejected:
-            yield finding("settings-rejected", layer.path, reason=layer.rejected)
-
-
 def logged_errors(_place: Place) -> Iterator[Finding]:
     log = state.hook_log()
     try:
@@ -86,8 +80,7 @@ def _entries(place: Place, layers: Sequence[Layer], chosen: Preferences) -> Iter
         yield finding(key, place.settings, events=", ".join(missing))
     if chosen.cap is not None and cap != chosen.cap:
         yield finding("cap-changed", place.settings, chosen=chosen.cap, actual=cap or "unset")
-    allowed = [rule for layer in layers for rule in entries.rules_in(layer.values, "allow")]
-    if not any(rule in allowed for rule in conflicts.COVERING_RULES):
+    if not conflicts.has_allow_rule(layers):
         yield finding("allow-rule-missing", place.settings)
     if not chosen.listing and entries.DENY_LISTING not in entries.rules_in(values, "deny"):
         yield finding("deny-rule-missing", place.settings)

@@ -1,8 +1,10 @@
-"""Checks of skill-index.json."""
+"""Checks of skill-index.json and of the cache beside it."""
 
 from __future__ import annotations
 
+import errno
 import os
+import tempfile
 from collections.abc import Iterator
 
 from tss.common.errors import TssError
@@ -10,6 +12,8 @@ from tss.doctor.codes import Finding, finding
 from tss.host.disk import entries
 from tss.host.place import Place
 from tss.store.record import SET_ASIDE_PREFIX, load
+
+_PROBE_BYTES = 64 << 10  # Some file systems keep a tiny file in its inode, even when full.
 
 
 def index_findings(place: Place) -> Iterator[Finding]:
@@ -26,3 +30,16 @@ def index_findings(place: Place) -> Iterator[Finding]:
     if megabytes := stored.index.unread_bytes >> 20:
         transcripts = os.path.join(place.config, "projects")
         yield finding("transcripts-unread", transcripts, megabytes=megabytes)
+
+
+def unwritable_cache(place: Place) -> Iterator[Finding]:
+    """Searches and hooks carry on without a word when they cannot write, so try it here."""
+    folder = place.cache if os.path.lexists(place.cache) else place.tools
+    if not os.path.lexists(folder):
+        return
+    try:
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(os.urandom(_PROBE_BYTES))
+    except OSError as error:
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        yield finding("disk-full" if is_full else "cache-unwritable", folder, reason=error.strerror)

@@ -61,6 +61,8 @@ def _misreadings(skill: Skill, facts: Facts, path: str) -> Iterator[Finding]:
     listed_text = shorten(facts["summary"].strip(), 60)
     if problem == "yaml-limit":
         yield about(problem, depth=hostyaml.MAX_DEPTH, chars=hostyaml.MAX_EXPANDED_CHARS)
+    elif problem == "encoding" and facts["described"] and "\ufffd" not in skill.listed:
+        yield about("encoding/body")
     elif problem:
         yield about(problem, effect=_effect_on_listing(skill, listed_text))
     elif skill.unlisted == "no-description":

@@ -36,8 +36,7 @@ def obstacles(place: Place, skill: Skill, preferences: Preferences) -> list[Find
     elif skill.unlisted == "no-description":
         found.append(finding("no-description/unlisted", file, name=skill.name))
     if skill.denied:
-        path = next((layer.path for layer in layers if _denies(layer, skill)), place.settings)
-        found.append(finding("denied", path, file=place.short(path)))
+        found += _denials(place, layers, skill, preferences)
     if skill.offered and not skill.path and not preferences.listing:
         found.append(finding("needs-listing", file))
     return found
@@ -65,8 +64,16 @@ def _disabling_plugin(layers: list[Layer], folder: str) -> Layer | None:
     return next(off, None)
 
 
-def _denies(layer: Layer, skill: Skill) -> bool:
-    return bool(skill_rules([layer], "deny", skill) or skill_tool_rules([layer]))
+def _denials(
+    place: Place, layers: list[Layer], skill: Skill, preferences: Preferences
+) -> list[Finding]:
+    rules = skill_rules(layers, "deny", skill)
+    rules += skill_tool_rules(layers, own_deny_rule=not preferences.listing)
+    found = [
+        finding("denied", rule.layer.path, rule=rule.text, file=place.short(rule.layer.path))
+        for rule in rules
+    ]
+    return found or [finding("denied/no-rule", skill.path or skill.name)]
 
 
 def out_of_reach(place: Place, name: str) -> list[Finding]:
