@@ -140,6 +140,8 @@ def test_synced_skills_count_for_the_account_that_is_signed_in(home):
     assert offered(home) == {}
     home.write(".claude.json", {"oauthAccount": {"organizationUuid": "org", "accountUuid": "me"}})
     assert offered(home) == {"anthropic-skills:pdf": "user"}
+    home.write(home.settings, {"syncClaudeAiSkills": False})
+    assert offered(home) == {}
 
 
 @pytest.mark.parametrize(("body", "is_stub"), [(STUB_MARKER, True), ("The user's own.", False)])

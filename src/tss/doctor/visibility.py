@@ -9,9 +9,11 @@ from tss.doctor.codes import Finding, finding
 from tss.host.access import is_twin
 from tss.host.disk import Disk, entries
 from tss.host.place import Place
-from tss.host.plugins import disabled_plugins, folder_switch
+from tss.host.plugin_loading import disabled_plugins
+from tss.host.plugins import folder_switch
 from tss.host.restrictions import skill_rules, skill_tool_rules
 from tss.host.settings import Layer, effective, merged, read_layers
+from tss.host.skill_locations import files_named, project_files_named
 from tss.skill import Skill
 from tss.store.preferences import Preferences
 
@@ -81,14 +83,9 @@ def out_of_reach(place: Place, name: str) -> list[Finding]:
     return [*_in_disabled_plugins(place, name), *_below_here(place, name)]
 
 
-def _files_named(root: str, name: str) -> list[str]:
-    paths = (os.path.join("skills", name, "SKILL.md"), os.path.join("commands", name + ".md"))
-    return [os.path.join(root, path) for path in paths if os.path.isfile(os.path.join(root, path))]
-
-
 def _in_disabled_plugins(place: Place, name: str) -> Iterator[Finding]:
     for plugin in disabled_plugins(place):
-        for path in _files_named(plugin.root, name):
+        for path in files_named(plugin.root, name):
             yield finding("plugin-disabled", path, plugin=plugin.key)
 
 
@@ -96,7 +93,7 @@ def _below_here(place: Place, name: str) -> Iterator[Finding]:
     folders = [place.cwd]
     for folder in folders:
         if folder != place.cwd:
-            for path in _files_named(os.path.join(folder, ".claude"), name):
+            for path in project_files_named(folder, name):
                 yield finding("other-folder", path, folder=place.short(folder))
         if len(folders) < MAX_SEARCHED_FOLDERS:
             folders += [

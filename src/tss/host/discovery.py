@@ -18,7 +18,8 @@ from tss.host.disk import Disk
 from tss.host.loader import Loader, Reader
 from tss.host.permissions import SKILL_TOOL, covers_skill
 from tss.host.place import Place
-from tss.host.plugins import Plugin, folder_switch, load_plugins
+from tss.host.plugin_loading import load_plugins
+from tss.host.plugins import Plugin, folder_switch
 from tss.host.problems import Problem
 from tss.host.skill_locations import Folder, Locations
 from tss.skill import Facts, Skill

@@ -1,4 +1,4 @@
-"""One skill or command file, read twice: as the host reads it, and as its author meant it."""
+"""One skill or command file, read twice: as Claude Code reads it, and as its author meant it."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from tss.skill import Facts
 
 FACTS_FORMAT = 2
 
-# The host's own limits (2.1.358). It skips a file that is past one.
+# Claude Code's own limits (2.1.358). It skips a file that is past one.
 MAX_FILE_BYTES = 1024 * 1024
 MAX_SKILL_BYTES = 1_000_000  # For a SKILL.md outside plugins.
 MAX_FRONTMATTER_CHARS = 64 * 1024
@@ -44,7 +44,7 @@ _NEEDS_QUOTES = r"[{}\[\]*&#!|>%@`]|: "
 
 
 def _split(text: str) -> tuple[str | None, str]:
-    """The host's frontmatter, which ends at the next `---` even in mid-line, and its body."""
+    """Claude Code's frontmatter, which ends at the next `---` even in mid-line, and its body."""
     opening = _OPENING.match(text)
     end = text.find("---", opening.end()) if opening else -1
     if opening is None or end < 0:
@@ -72,7 +72,7 @@ def _repair_line(line: str) -> str:
 
 
 def _attempts(block: str) -> Iterator[str]:
-    """The texts that the host tries to parse, in turn."""
+    """The texts that Claude Code tries to parse, in turn."""
     yield block
     yield "\n".join(map(_repair_line, block.split("\n")))
     # That leaves the values on CRLF lines alone. They get a try of their own, a more wary one.
@@ -81,7 +81,7 @@ def _attempts(block: str) -> Iterator[str]:
 
 
 def _parse(block: str) -> dict[str, object]:
-    """The keys that the host finds, after its repairs. Raises YamlError."""
+    """The keys that Claude Code finds, after its repairs. Raises YamlError."""
     for attempt in _attempts(block):
         try:
             value = hostyaml.load(attempt)
@@ -97,7 +97,7 @@ def _fields(block: str) -> tuple[dict[str, object], str]:
     try:
         return _parse(block) if block else {}, ""
     except hostyaml.YamlLimitError:
-        # The host has no such limit, so keep what the lines alone can tell.
+        # Claude Code has no such limit, so keep what the lines alone can tell.
         raw = recovery.raw_fields(block)
         keys = ("name", "description", "when_to_use", "disable-model-invocation", "user-invocable")
         found = ((key, raw.get(re.sub("[-_]", "", key))) for key in keys)
@@ -172,7 +172,7 @@ def _is_utf8(content: bytes) -> bool:
 
 
 def _misreading(text: str, block: str | None, meant_block: str, problem: str) -> str:
-    """Why the host's description is not the author's, given that it is not."""
+    """Why Claude Code's description is not the author's, given that it is not."""
     if "\x1b" in (block or ""):
         return "colour-codes"
     if block is None:
@@ -231,7 +231,7 @@ def _skipped(problem: str) -> Facts:
 
 
 def read_facts(path: str) -> Facts:
-    """What the file says. A file that the host would skip has one of SKIPPING_PROBLEMS."""
+    """What the file says. A file that Claude Code would skip has one of SKIPPING_PROBLEMS."""
     try:
         return facts_of(read_regular(path, MAX_FILE_BYTES))
     except OSError as error:

@@ -1,4 +1,4 @@
-"""YAML as the host reads it: 1.2 typing on PyYAML's 1.1 parser, within limits.
+"""YAML as Claude Code reads it: 1.2 typing on PyYAML's 1.1 parser, within limits.
 
 Values are built from parser events, so no tag runs code, nothing recurses and an alias bomb is
 measured without being expanded. Numbers are floats, as in JavaScript.
@@ -10,7 +10,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from tss.common.lightjson import as_object
 from tss.host import javascript
+from tss.host.manifest import as_list
 
 MAX_DEPTH = 64
 MAX_EXPANDED_CHARS = 1_000_000  # The document's size with every alias written out.
@@ -23,7 +25,7 @@ _WORDS = {
 _DECIMAL = r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?"
 _SPECIAL = r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)"
 _RADIX = r"[-+]?0(x[0-9a-fA-F]{1,200}|o[0-7]{1,200})"
-# PyYAML refuses these or takes them for line ends. The host keeps them and lists them as a space,
+# PyYAML refuses these or takes them for line ends. Claude Code lists them as a space,
 # as it does the private-use character that stands in for them.
 _CONTROLS = "[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
 _STAND_IN = "\ue000"
@@ -31,7 +33,7 @@ _TAB = "\ue001"  # For a tab that opens a block scalar's text.
 
 
 class YamlError(ValueError):
-    """The host would not parse this."""
+    """Claude Code would not parse this."""
 
 
 class YamlLimitError(YamlError):
@@ -39,7 +41,7 @@ class YamlLimitError(YamlError):
 
 
 class YamlCycleError(YamlError):
-    """An alias inside its own anchor, for which the host skips the whole file."""
+    """An alias inside its own anchor, for which Claude Code skips the whole file."""
 
 
 def load(text: str) -> object:
@@ -61,17 +63,21 @@ def load(text: str) -> object:
 
 
 def _respell(text: str) -> str:
-    """Rewrite what the host (2.1.358) accepts and PyYAML does not."""
+    """Rewrite what Claude Code (2.1.358) accepts and PyYAML does not."""
 
     def join_pair(match: re.Match[str]) -> str:
         return bytes.fromhex(match[1] + match[2]).decode("utf-16-be")
 
+    # An escaped surrogate pair.
     text = re.sub(r"(?i)\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", join_pair, text)
+    # Tabs: opening a block scalar, before a value, on a blank line, and around a value.
     text = re.sub(r"([|>][-+]?\n +)\t", rf"\1{_TAB}", text)
     text = re.sub(r"(: *\n +)\t[ \t]*", r"\1", text)
     text = re.sub(r"(?m)^ *\t[ \t]*(?=#|$)", "", text)
     text = re.sub(r"(?m)(?:(?<=[-:])|(?<=\S)(?=\t+$))\t+", " ", text)
+    # A value that starts with a comma.
     text = re.sub(r"(?m)^([\w-]+: +)(,.*)", lambda m: m[1] + quote(m[2].rstrip()), text)
+    # A key that is empty or very long.
     return re.sub(r"(?m)^(?=: |[\w-]{1024})[\w-]*:", "_:", text)
 
 
@@ -101,14 +107,14 @@ def _mapping(items: list[Any]) -> dict[str, object]:
     mapping: dict[str, object] = {}
     for key, value in zip(items[::2], items[1::2]):
         if key == "<<" and isinstance(value, (dict, list)):
-            for other in value if isinstance(value, list) else [value]:
-                mapping = {**other, **mapping} if isinstance(other, dict) else mapping
+            for other in as_list(value):
+                mapping = {**as_object(other), **mapping}
         else:
             mapping[javascript.string(key)] = value
     return mapping
 
 
-class _Open:
+class _Collection:
     """A list or mapping whose end has not come yet."""
 
     def __init__(self, start: Any, chars_before: int, indent: int) -> None:
@@ -131,7 +137,7 @@ def _events(text: str) -> Iterator[Any]:
 
 
 def _check_layout(lines: list[str], start: Any, end: Any, indent: int) -> None:
-    """PyYAML is laxer than the host about quotes and brackets."""
+    """PyYAML is laxer than Claude Code about quotes and brackets."""
     for line in lines[start.line + 1 : end.line + 1]:
         rest = line.lstrip(" ")
         if rest.strip() and len(line) - len(rest) <= indent and rest[0] not in "]}#":
@@ -142,7 +148,7 @@ def _check_layout(lines: list[str], start: Any, end: Any, indent: int) -> None:
 
 def _build(text: str) -> object:
     lines = text.split("\n")
-    stack = [_Open(None, 0, -1)]
+    stack = [_Collection(None, 0, -1)]
     anchors: dict[str, tuple[object, int, int]] = {}
     chars = 0
     for event in _events(text):
@@ -165,7 +171,7 @@ def _build(text: str) -> object:
                 raise YamlLimitError
             is_block = not event.flow_style
             column = _column(lines, event) if is_block else indent
-            stack.append(_Open(event, chars, column))
+            stack.append(_Collection(event, chars, column))
             chars += 1
             continue
         elif kind in ("MappingEndEvent", "SequenceEndEvent"):

@@ -1,4 +1,4 @@
-"""The host is written in JavaScript, and its listing shows it: trimming, lengths and numbers."""
+"""Claude Code is written in JavaScript, and its listing shows it: trimming, lengths and numbers."""
 
 from __future__ import annotations
 
@@ -33,9 +33,15 @@ def string(value: object) -> str:
 def _number(value: float) -> str:
     if not math.isfinite(value):
         return repr(value).replace("inf", "Infinity").replace("nan", "NaN")
-    if value == 0 or 1e-6 <= abs(value) < 1e21:
-        from decimal import Decimal
-
-        return format(Decimal(repr(value + 0.0)).normalize(), "f")
-    digits, _, exponent = repr(value).partition("e")
-    return f"{digits}e{int(exponent):+}"
+    digits, _, exponent = repr(value + 0.0).partition("e")  # Adding 0.0 turns -0.0 into 0.0.
+    if not exponent:
+        return digits.removesuffix(".0")
+    power = int(exponent)
+    if not -7 < power < 21:
+        return f"{digits}e{power:+}"
+    # Python uses an exponent in this range, and JavaScript does not.
+    sign = "-" if value < 0 else ""
+    figures = digits.lstrip("-").replace(".", "")
+    if power < 0:
+        return f"{sign}0.{'0' * (-power - 1)}{figures}"
+    return sign + figures.ljust(power + 1, "0")

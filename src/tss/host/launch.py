@@ -55,6 +55,7 @@ _SETTINGS_KEYS = (
     "skillOverrides",
     "strictKnownMarketplaces",
     "strictPluginOnlyCustomization",
+    "syncClaudeAiSkills",
 )
 _AGENT_KEYS = ("description", "disallowedTools", "skills", "tools")
 # The tools through which the model reaches a skill. Rules for other tools are not kept.

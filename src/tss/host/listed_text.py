@@ -1,4 +1,4 @@
-"""The clean-up that the host (2.1.358) gives a skill's text before it lists it."""
+"""The clean-up that Claude Code (2.1.358) gives a skill's text before it lists it."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ _BLANKS = frozenset(
     "\u034f\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u180f\u2800\u3164\uffa0"
     + "".join(map(chr, (*range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0))))
 )
-# The symbols after which the host keeps U+FE0F, which turns them into emoji. Found by trying all.
+# After these symbols Claude Code keeps U+FE0F, which makes them emoji. Found by trying all.
 _TEXT_SYMBOLS = (
     "©®‼⁉™ℹ↔-↙↩↪⌨⏏⏭-⏯⏱⏲⏸-⏺Ⓜ▪▫▶◀◻◼☀-☄☎☑☘"
     "☝☠☢☣☦☪☮☯☸-☺♀♂♟♠♣♥♦♨♻♾⚒⚔-⚗⚙⚛⚜⚠⚧"

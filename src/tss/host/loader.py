@@ -1,4 +1,4 @@
-"""Turning the files that were found into skills, with the names and text that the host gives."""
+"""Turning the files that were found into skills, with the names and text that Claude Code gives."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def is_alias(name: str) -> bool:
 
 @dataclass
 class Loader:
-    """Collects what discovery learns on the way: what it read, and what the host skips."""
+    """Collects what discovery learns on the way: what it read, and what Claude Code skips."""
 
     disk: Disk
     read: Reader
@@ -64,7 +64,7 @@ class Loader:
     def skill(
         self, name: str, source: Source, file: File, facts: Facts, fallback: str
     ) -> Skill | None:
-        """The skill in `file`. `fallback` is the host's text for a file that has none."""
+        """The skill in `file`. `fallback` is Claude Code's text for a file that has none."""
         if not _is_well_formed(name):
             self.skip(file.path, "bad-name")
             return None

@@ -1,4 +1,4 @@
-"""Whether the host (2.1.358) accepts a plugin's manifest and its entry in a catalogue."""
+"""Whether Claude Code (2.1.358) accepts a plugin's manifest and its entry in a catalogue."""
 
 from __future__ import annotations
 
@@ -76,7 +76,7 @@ _MANIFEST_RULES: dict[str, tuple[Check, str]] = {
     "userConfig": (_is(dict), "an object"),
     "dependencies": (lambda v: isinstance(v, list) and all(map(_dependency, v)), "a list of names"),
 }
-# The host forgives these in a manifest, and not in a catalogue.
+# Claude Code forgives these in a manifest, and not in a catalogue.
 _ENTRY_RULES: dict[str, tuple[Check, str]] = {
     **_MANIFEST_RULES,
     **dict.fromkeys(("description", "homepage", "repository", "license", "category"), _TEXT),
@@ -99,18 +99,18 @@ def _fault(value: object, rules: dict[str, tuple[Check, str]]) -> str:
 
 
 def manifest_fault(manifest: object) -> str:
-    """Why the host refuses this plugin.json, or ""."""
+    """Why Claude Code refuses this plugin.json, or ""."""
     return _fault(manifest, _MANIFEST_RULES)
 
 
 def catalogue_fault(catalogue: dict[str, Any]) -> str:
-    """Why the host refuses this marketplace.json as a whole, or ""."""
+    """Why Claude Code refuses this marketplace.json as a whole, or ""."""
     needed = {"owner": _PERSON, "plugins": _LIST}
     return _fault({**dict.fromkeys(needed), **catalogue}, needed)
 
 
 def entry_fault(entry: dict[str, Any]) -> str:
-    """Why the host refuses this entry of a marketplace.json, or ""."""
+    """Why Claude Code refuses this entry of a marketplace.json, or ""."""
     source = entry.get("source")
     if not (isinstance(source, dict) or source == "." or _path(source)):
         return "`source` must be a path that starts with `./`, or an object"

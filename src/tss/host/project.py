@@ -54,7 +54,7 @@ def main_checkout(root: str, disk: Disk) -> str:
 
 
 def project_folders(place: Place, kind: str, disk: Disk) -> list[str]:
-    """Every `.claude/<kind>` that the host reads for the working folder, nearest first."""
+    """Every `.claude/<kind>` that Claude Code reads for the working folder, nearest first."""
     root = git_root(place.project, disk)
     folders = []
     for folder in _upwards(place.project):

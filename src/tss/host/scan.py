@@ -20,7 +20,7 @@ MAX_COMMAND_DEPTH = 64
 # For one working folder, all sources together. The cache holds 65,536, built-ins included.
 MAX_FILES = 65_000
 
-# The host sorts as a dictionary does: punctuation in this order, digits, then letters of any case.
+# Claude Code sorts names by punctuation in this order, then digits, then letters of any case.
 _PUNCTUATION = b" _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 _COLLATION = bytes.maketrans(_PUNCTUATION, bytes(range(1, len(_PUNCTUATION) + 1)))
 

@@ -31,6 +31,17 @@ class Folder(NamedTuple):
     source: Source
 
 
+def files_named(root: str, name: str) -> list[str]:
+    """The skill and the command called `name` in a plugin or a `.claude` folder, if they exist."""
+    skill = os.path.join(root, "skills", name, scan.SKILL_FILE)
+    command = os.path.join(root, "commands", *f"{name}.md".split(":"))
+    return [path for path in (skill, command) if os.path.isfile(path)]
+
+
+def project_files_named(project: str, name: str) -> list[str]:
+    return files_named(os.path.join(project, ".claude"), name)
+
+
 class Locations:
     """The folders that one run reads, given its flags, variables and settings."""
 
@@ -76,7 +87,8 @@ class Locations:
 
     def synced(self) -> list[str]:
         """The skills downloaded from claude.ai. This is unmeasured: it needs a sign-in."""
-        if not self._reads("user", "skills"):
+        turned_off = settings.effective(self.layers, "syncClaudeAiSkills")[0] is False
+        if turned_off or not self._reads("user", "skills"):
             return []
         accounts = scan.subfolders(
             self.disk, os.path.join(self.place.config, "skills", SYNCED_FOLDER)

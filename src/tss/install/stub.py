@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tss.host.place import STUB_NAME, Place, is_stub
+from tss.host.skill_locations import project_files_named
 from tss.host.state_file import known_projects
 from tss.install import mod
 from tss.install.library import TEMPLATES
@@ -29,9 +30,8 @@ def rival(place: Place, skills: Iterable[Skill]) -> str:
         if not skill.stub and STUB_NAME in spellings:
             return skill.path or skill.name
     for project in known_projects(place):  # The stub would shadow their skills too.
-        for parts in (("skills", STUB_NAME, "SKILL.md"), ("commands", f"{STUB_NAME}.md")):
-            path = os.path.join(project, ".claude", *parts)
-            if os.path.isfile(path) and not is_stub(path):
+        for path in project_files_named(project, STUB_NAME):
+            if not is_stub(path):
                 return path
     folder = Path(place.stub).parent
     if is_installed(place) or (mod.has_room_in(folder) and not os.path.lexists(place.stub)):
