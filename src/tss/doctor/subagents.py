@@ -26,7 +26,7 @@ _NOT_PRELOADED = {
 
 
 def unloaded_entries(survey: Survey) -> Iterator[Finding]:
-    for agent in survey.discovery.agents:
+    for agent in survey.discovery.agents + survey.discovery.unloaded_agents:
         path = agent.path or agent.name
         for entry in agent.skills:
             names = [skill.name for skill in preloaded(entry, agent.plugin, survey.skills)]

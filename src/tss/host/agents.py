@@ -18,7 +18,9 @@ from tss.skill import Skill
 
 @dataclass(frozen=True)
 class Agent:
-    name: str  # As the Agent tool takes it, and as SubagentStart gives it in `agent_type`.
+    # As the Agent tool takes it, and as SubagentStart gives it in `agent_type`. Empty for a file
+    # that Claude Code skips.
+    name: str
     source: str  # "builtin", "plugin", "user", "project", "flag" or "managed".
     description: str = ""  # Empty for a built-in, whose text only a listing has.
     path: str | None = None
@@ -62,8 +64,8 @@ BUILTIN_AGENTS = (
 )
 
 
-def load_agents(locations: Locations, plugins: Sequence[Plugin]) -> list[Agent]:
-    """One subagent type for each name. Of two definitions, the later one here wins."""
+def read_agents(locations: Locations, plugins: Sequence[Plugin]) -> list[Agent]:
+    """Every definition, lowest precedence first."""
     disk = locations.disk
     folders = locations.standard("agents")[::-1]
 
@@ -80,7 +82,12 @@ def load_agents(locations: Locations, plugins: Sequence[Plugin]) -> list[Agent]:
     agents += from_folders("project")
     agents += _from_flag(disk, locations.place.launch.value("--agents"))
     agents += from_folders("managed")
-    return list({agent.name: agent for agent in agents}.values())
+    return agents
+
+
+def loaded(definitions: Sequence[Agent]) -> list[Agent]:
+    """One subagent type for each name."""
+    return list({agent.name: agent for agent in definitions if agent.name}.values())
 
 
 def find_agent(name: str, agents: Sequence[Agent]) -> Agent | None:
@@ -126,8 +133,9 @@ def agents_in_folder(disk: Disk, folder: str, source: str) -> Iterator[Agent]:
     for file in scan.agent_files(disk, folder):
         fields = frontmatter.read_fields(file.path)
         name = fields.get("name")
-        if isinstance(name, str) and name and ":" not in name and fields.get("description"):
-            yield _agent(name, source, fields, file.path)
+        if not isinstance(name, str) or ":" in name or not fields.get("description"):
+            name = ""
+        yield _agent(name, source, fields, file.path)
 
 
 def agents_in_plugin(disk: Disk, plugin: Plugin) -> Iterator[Agent]:

@@ -13,7 +13,7 @@ from types import MappingProxyType
 
 from tss.common.stamps import Watch
 from tss.host import frontmatter, naming, plugin_skills, restrictions, scan, settings
-from tss.host.agents import Agent, find_agent, load_agents
+from tss.host.agents import Agent, find_agent, loaded, read_agents
 from tss.host.disk import Disk
 from tss.host.loader import Loader, Reader
 from tss.host.permissions import SKILL_TOOL, covers_skill
@@ -38,6 +38,7 @@ class Discovery:
     skipped: list[Problem] = field(default_factory=list)  # Files and plugins that do not load.
     plugins: list[Plugin] = field(default_factory=list)
     agents: list[Agent] = field(default_factory=list)
+    unloaded_agents: list[Agent] = field(default_factory=list)  # Shadowed, or with no name.
     layers: list[settings.Layer] = field(default_factory=list)
     # Why the user has left the model no Skill tool, or "". Every skill is then `denied`.
     skills_off: str = ""
@@ -54,7 +55,7 @@ class FoundFiles:
     locations: Locations
     loader: Loader
     plugins: list[Plugin]
-    agents: list[Agent]
+    agent_definitions: list[Agent]
     switched_off: set[str]  # The SKILL.md of each skill folder whose plugin is switched off.
     # These come in order of precedence, with the built-ins between the first two.
     skills: list[Skill]
@@ -125,7 +126,7 @@ def find_files(
         locations,
         loader,
         plugins,
-        load_agents(locations, plugins),
+        read_agents(locations, plugins),
         switched_off,
         skills + of_plugins,
         synced=[s for folder in locations.synced() for s in loader.synced_skills(folder)],
@@ -155,20 +156,23 @@ def settle(
     _apply_overrides(skills, settings.merged(locations.layers, "skillOverrides"))
     naming.assign_names(skills)
 
-    skills_off = why_skills_are_off(locations, found.agents, own_deny_rule=own_deny_rule)
+    agents = loaded(found.agent_definitions)
+    skills_off = why_skills_are_off(locations, agents, own_deny_rule=own_deny_rule)
     rules = restrictions.permission_rules(locations.layers, "deny")
     denials = [rule.text for rule in rules if rule.text.startswith(f"{SKILL_TOOL}(")]
     for skill in skills:
         skill.denied = bool(skills_off) or any(covers_skill(rule, skill) for rule in denials)
+    in_force = set(agents)
     return Discovery(
         skills,
-        found.watch,
-        found.loader.folders,
-        found.loader.skipped,
-        found.plugins,
-        found.agents,
-        locations.layers,
-        skills_off,
+        watch=found.watch,
+        folders=found.loader.folders,
+        skipped=found.loader.skipped,
+        plugins=found.plugins,
+        agents=agents,
+        unloaded_agents=[agent for agent in found.agent_definitions if agent not in in_force],
+        layers=locations.layers,
+        skills_off=skills_off,
     )
 
 
