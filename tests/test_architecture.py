@@ -1,44 +1,120 @@
+"""Imports point one way: between packages, and with no cycle or string between modules."""
+
 import ast
-from pathlib import Path
+import re
+from graphlib import CycleError, TopologicalSorter
 
 import pytest
 
 from tests.support.home import REPO
 
 PACKAGE = REPO / "src" / "tss"
-# A package may import those after it, and the modules at the top of `tss`.
-ORDER = [
-    "cli",
-    "doctor",
-    "stats",
-    "install",
-    "hooks",
-    "context",
-    "store",
-    "search",
-    "host",
-    "common",
-]
+# A package may import only those before it.
+ORDER = "version skill common host search store context hooks install stats doctor cli".split()  # noqa: SIM905
+# These two import no module that reads a file or the environment. `host.listing` only parses.
+PURE = {"search": {"skill", "common"}, "context": {"skill", "common", "search", "host.listing"}}
+# These start another process, so a string must name the module that it runs.
+STARTS_A_PROCESS = {
+    "tss.hooks.command",
+    "tss.install.launchers",
+    "tss.store.background",
+    "tss.store.workers",
+}
+DYNAMIC = {"__import__", "import_module", "run_module", "exec", "eval"}
 
 
-def imported_packages(path: Path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def read_modules():
+    paths = [path for path in PACKAGE.rglob("*.py") if path.name != "__init__.py"]
+    names = (".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts) for path in paths)
+    return {name: path.read_text("utf-8") for name, path in zip(names, paths)}
+
+
+def run_time_nodes(node):
+    """Every node, those in functions too, but not those that only a type checker reads."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not (isinstance(child, ast.If) and getattr(child.test, "id", "") == "TYPE_CHECKING"):
+            yield from run_time_nodes(child)
+
+
+def imports(source, modules, walk=ast.walk):
+    found = set()
+    for node in walk(ast.parse(source)):
         if isinstance(node, ast.ImportFrom):
-            names = [f"{node.module}.{alias.name}" for alias in node.names]
-        else:
-            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-        yield from (name.split(".")[1] for name in names if name.startswith("tss."))
+            assert not node.level, "write imports in full"
+            found.update([node.module], (f"{node.module}.{alias.name}" for alias in node.names))
+        elif isinstance(node, ast.Import):
+            found.update(alias.name for alias in node.names)
+    return found & modules.keys()
 
 
-@pytest.mark.parametrize("package", [*ORDER, "."])
-def test_imports_point_one_way(package):
-    above = set(ORDER[: ORDER.index(package)] if package in ORDER else ORDER)
-    paths = list((PACKAGE / package).glob("*.py"))
-    assert paths
-    assert {p.name: found for p in paths if (found := above & set(imported_packages(p)))} == {}
+def upward_imports(modules):
+    def level(name):
+        return ORDER.index(name.split(".")[1])
+
+    return [
+        (name, imported)
+        for name, source in modules.items()
+        for imported in imports(source, modules)
+        if level(imported) > level(name)
+    ]
+
+
+def cycle(modules):
+    graph = {name: imports(source, modules, run_time_nodes) for name, source in modules.items()}
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return error.args[1]
+    return []
+
+
+def imports_by_string(modules):
+    found = []
+    for name, source in modules.items():
+        nodes = list(ast.walk(ast.parse(source)))
+        prose = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        for node in nodes:
+            called = node.func if isinstance(node, ast.Call) else None
+            is_dynamic = {getattr(called, "id", ""), getattr(called, "attr", "")} & DYNAMIC
+            is_text = isinstance(node, ast.Constant) and node not in prose
+            names = set(re.findall(r"tss(?:\.\w+)+", str(node.value))) if is_text else set()
+            if is_dynamic or (names & modules.keys() and name not in STARTS_A_PROCESS):
+                found.append((name, node.lineno))
+    return found
+
+
+@pytest.mark.parametrize("check", [upward_imports, cycle, imports_by_string])
+def test_the_source_passes(check):
+    assert check(read_modules()) == []
+
+
+@pytest.mark.parametrize(
+    ("check", "source"),
+    [
+        (upward_imports, "def late():\n    from tss.cli import c"),
+        (cycle, "def late():\n    import tss.store.b"),
+        (imports_by_string, "__import__(name)"),
+        (imports_by_string, "importlib.import_module(name)"),
+        (imports_by_string, "handler = sys.modules['tss.cli.c']"),
+    ],
+)
+def test_each_check_can_fail(check, source):
+    modules = {"tss.store.a": "", "tss.store.b": "from tss.store.a import x", "tss.cli.c": ""}
+    assert not check(modules)
+    assert check({**modules, "tss.store.a": source})
+
+
+@pytest.mark.parametrize("package", PURE)
+def test_ranking_and_wording_touch_no_file(package):
+    modules = read_modules()
+    allowed = tuple(f"tss.{name}" for name in (package, *PURE[package]))
+    for name, source in modules.items():
+        if name.startswith(f"tss.{package}."):
+            assert all(each.startswith(allowed) for each in imports(source, modules)), name
+            assert not re.search(r"^import os|\bopen\(|common\.files", source, re.M), name
 
 
 def test_every_package_has_its_place_and_an_empty_init():
-    inits = list(PACKAGE.glob("*/__init__.py"))
-    assert sorted(init.parent.name for init in inits) == sorted(ORDER)
-    assert not any(init.read_bytes() for init in [*inits, PACKAGE / "__init__.py"])
+    assert {name.split(".")[1] for name in read_modules()} == set(ORDER)
+    assert not any(init.read_bytes() for init in PACKAGE.rglob("__init__.py"))

@@ -37,7 +37,7 @@ def test_a_fresh_view_needs_nothing_slow(home, entry, event):
     stock(home)
     preferences.save(home.place, preferences.Preferences(pins=("invoice",)))
     home.write(".claude.json", {"skillUsage": {"pdf-forms": {"usageCount": 1}}})
-    names = refresh.rebuild(home.place).view.names
+    names = refresh.rebuild(home.place).live.names
     append(home, "s", listing_record(home, dict.fromkeys(names, "…")))
     code = PROBE.format(path=sys.path, entry=entry)
     stdin = json.dumps({**event, "session_id": "s"})

@@ -26,7 +26,7 @@ def choices(home):
     home.skill("two words", "PDF with a space.")
     # Typing /deploy reaches the user's, though this is the one that the model is offered.
     home.skill("deploy", "Decoy about zebras.", under="proj/.claude/skills")
-    return Choices(home.place, refresh.load(home.place))
+    return Choices(home.place, refresh.refresh(home.place))
 
 
 @pytest.mark.parametrize(

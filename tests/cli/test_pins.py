@@ -19,7 +19,7 @@ def test_a_pin_is_canonical_kept_once_and_reaches_the_session(home):
 
 def test_pin_says_when_it_will_not_fit(home):
     for name in "abcd":
-        home.skill(name, "Long text. " * 45)
+        home.skill(name, "Long text. " * 190)
     preferences.save(home.place, preferences.Preferences(pins=("a", "b")))
     assert "will not fit" not in home.tss("pin", "c").stderr
     assert "will not fit" in home.tss("pin", "d").stderr

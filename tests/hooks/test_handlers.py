@@ -6,17 +6,18 @@ import time
 
 import pytest
 
-from tests.support.shelf import SKILLS, stock
+from tests.support.shelf import SKILLS, fill, stock
 from tss.common.locking import Lock
 from tss.common.text import units
-from tss.context import favourites, offers, wording
+from tss.context import note, offers
 from tss.hooks.session_start import export_line
 from tss.host.place import STUB_MARKER
-from tss.store import background, preferences, refresh
 from tss.store import cache as store
+from tss.store import preferences, refresh
 from tss.store.preferences import Preferences
 
 PDF_PROMPT = "Please fill out these PDF forms"
+RULE = "[tss] This install has more skills than are described here."
 NO_BACKGROUND = {"TSS_SELF_TEST": "1"}
 
 
@@ -42,16 +43,27 @@ def call_skill(home, **arguments):
 
 @pytest.mark.parametrize("listing", [True, False])
 @pytest.mark.parametrize("stub", [True, False])
-def test_the_pointer_is_a_short_rule_that_names_only_open_routes(listing, stub):
-    text = wording.pointer(listing, stub)
-    assert len(text) <= 450
-    assert all(part in text for part in ("Rule:", "tss-search", "English", "Never invent"))
+def test_the_rule_is_short_and_names_only_open_routes(home, listing, stub):
+    preferences.save(home.place, Preferences(listing=listing))
+    if stub:
+        home.skill("tss", "Search.", STUB_MARKER)
+    text = next(line for line in said(home, "SessionStart").split("\n") if RULE in line)
+    assert len(text.replace(home.place.bin, "")) <= 450
+    assert all(part in text for part in ("tss-search", "English", "routine coding", "Plain chat"))
     assert ('skill="tss"' in text, "--show" in text) == (listing and stub, not listing)
+    assert (home.place.bin in text) == (not (listing and stub))
+    assert text.find("Skill(") < text.find("tss-search")
+
+
+def test_the_rule_asks_for_keywords_in_the_skills_language(home):
+    shutil.rmtree(home.config / "skills")
+    home.skill("report", "주간 업무 보고서를 작성하고 요약합니다.")
+    assert "Korean keywords" in said(home, "SessionStart")
 
 
 @pytest.mark.parametrize("source", ["startup", "resume", "clear", "compact", "fork"])
-def test_every_start_gets_the_pointer(home, source):
-    assert said(home, "SessionStart", source=source) == wording.pointer(True, False)
+def test_every_start_gets_the_rule(home, source):
+    assert said(home, "SessionStart", source=source).count(RULE) == 1
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs sh")
@@ -69,38 +81,57 @@ def test_a_windows_folder_is_spelt_for_git_bash():
     assert export_line("C:\\Users\\a b", windows=True) == b"export PATH='/c/Users/a b':\"$PATH\"\n"
 
 
-def test_session_start_leaves_a_rebuild_to_the_background(home):
+def test_only_one_hook_waits_for_a_long_refresh(home):
     (home.tools / "skill-index.json").unlink()
     shutil.rmtree(home.tools / "cache")
-    with Lock(store.lock_path(home.place), wait_s=0):  # No rebuild can finish meanwhile.
-        assert said(home, "SessionStart") == wording.pointer(True, False)
+    with Lock(store.lock_path(home.place), wait_s=0):  # No refresh can finish meanwhile.
+        text = said(home, "SessionStart")
+        assert (RULE in text, "pdf-forms" in text) == (True, False)
+        while not store.busy_for_s(home.place):
+            time.sleep(0.05)
+        os.utime(home.tools / "cache/refreshing", (1, 1))
         assert ask(home, PDF_PROMPT) == ""
     deadline = time.monotonic() + 60
-    while background.is_due(home.place) and time.monotonic() < deadline:
+    while store.busy_for_s(home.place) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert "pdf-forms" in ask(home, PDF_PROMPT)
 
 
-def test_favourites_are_pins_then_the_most_used(home):
+def described(home):
+    return [line for line in said(home, "SessionStart").split("\n") if line.startswith("- ")]
+
+
+def test_the_note_describes_pins_then_the_projects_then_used_then_own_skills(home):
+    shutil.rmtree(home.config / "skills")
+    stock(home, under=home.plugin("kit"))
     home.skill("manual", "Hidden.", extra="disable-model-invocation: true")
-    preferences.save(home.place, Preferences(pins=("sql-tuning", "gone", "manual")))
-    counts = {"invoice": 2, "pdf-forms": 9, "sql-tuning": 1, "manual": 50}
+    home.skill("mine", "The user's.")
+    home.skill("ours", "The project's.", under="proj/.claude/skills")
+    preferences.save(home.place, Preferences(pins=("kit:sql-tuning", "gone", "manual")))
+    counts = {"kit:invoice": 2, "kit:pdf-forms": 9, "kit:sql-tuning": 1, "manual": 50}
     home.write(".claude.json", {"skillUsage": {k: {"usageCount": n} for k, n in counts.items()}})
-    lines = said(home, "SessionStart").split("\n")[2:]
-    assert lines == [f"- {n}: {SKILLS[n]}" for n in ("sql-tuning", "pdf-forms", "invoice")]
-    home.skill("invoice", "Edited since.")
-    assert "- invoice: Edited since." in said(home, "SessionStart")
+    names = [line[2:].partition(": ")[0] for line in described(home)]
+    assert names == ["kit:sql-tuning", "ours", "kit:pdf-forms", "kit:invoice", "mine"]
+    home.skill("mine", "Edited since.")
+    assert "- mine: Edited since." in described(home)
 
 
-def test_favourites_keep_to_their_budget(home):
-    pins = [f"big{number}" for number in range(6)]
-    for name in pins:
-        home.skill(name, "word " * 300)
-    preferences.save(home.place, Preferences(pins=tuple(pins)))
-    text = said(home, "SessionStart").removeprefix(wording.pointer(True, False))
-    assert 1200 < len(text) <= 1500
-    fitting = favourites.fitting_pins(refresh.load(home.place).view, pins)
-    assert fitting == [name for name in pins if name in text] == pins[:3]
+@pytest.mark.parametrize(("others", "least", "most"), [(0, 6000, 6400), (400, 1300, 1500)])
+def test_the_note_takes_what_the_names_leave_and_never_under_1500(home, others, least, most):
+    fill(home, 40, prefix="my-")
+    fill(home, others, plugins=2)
+    home.tss("index")
+    assert least < len("\n".join(described(home))) <= most
+
+
+def test_tss_off_silences_every_hook(home):
+    events = ("SessionStart", "SubagentStart", "UserPromptSubmit")
+    assert [home.hook(e, env={"TSS_OFF": "1"}, prompt=PDF_PROMPT) for e in events] == [{}] * 3
+
+
+def test_a_subagent_with_no_skill_tool_is_told_nothing(home):
+    home.write(".claude/agents/r.md", "---\nname: r\ndescription: Reads.\ntools: Read, Grep\n---\n")
+    assert said(home, "SubagentStart", agent_id="a", agent_type="r") == ""
 
 
 def test_a_subagent_gets_the_pointer_once(home):
@@ -116,6 +147,8 @@ def test_a_skill_is_offered_once_until_the_history_is_dropped(home, source, agai
     assert f"- pdf-forms: {SKILLS['pdf-forms']}" in ask(home, PDF_PROMPT)
     assert ask(home, PDF_PROMPT) == ""
     assert "pdf-forms" in ask(home, PDF_PROMPT, session_id="another")
+    fill(home, 60, prefix="a-")  # These take the room for descriptions.
+    home.tss("index")
     home.hook("SessionStart", source=source)
     assert bool(ask(home, PDF_PROMPT)) == again
 
@@ -185,7 +218,7 @@ def test_skill_text_cannot_pose_as_the_host_or_as_tss(home):
     preferences.save(home.place, Preferences(pins=("pdf-forms",)))
     texts = [
         ask(home, PDF_PROMPT),
-        said(home, "SessionStart"),
+        said(home, "SessionStart").removeprefix("<tss-note>").removesuffix("</tss-note>"),
         call_skill(home, skill="tss", args="pdf"),
     ]
     for text in texts:
@@ -203,7 +236,7 @@ def test_skill_text_cannot_pose_as_the_host_or_as_tss(home):
 def test_only_a_bare_skill_gets_the_note_to_ask_first(home, prompt, asks):
     home.skill("manual", "Hidden.", extra="disable-model-invocation: true")
     home.skill("go", "Go.", under=home.plugin("kit"))
-    assert ask(home, prompt) == (wording.ASK_FIRST if asks else "")
+    assert ask(home, prompt) == (note.ASK_FIRST if asks else "")
 
 
 def test_a_users_own_skill_named_tss_is_left_alone(home):
@@ -231,7 +264,9 @@ def test_bad_input_is_met_with_silence(home, stdin):
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
-@pytest.mark.parametrize("module", ["tss.search.rank", "tss.search.results", "tss.cli.tss_search"])
+@pytest.mark.parametrize(
+    "module", ["tss.context.listing", "tss.search.results", "tss.hooks.opening"]
+)
 def test_a_broken_search_is_reported_at_session_start_with_a_remedy(home, module):
     code = f"from tss.hooks.main import *; sys.modules['{module}'] = None; sys.exit(main())"
     done = home.run(sys.executable, "-c", code, stdin='{"hook_event_name": "SessionStart"}')

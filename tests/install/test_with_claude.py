@@ -11,7 +11,6 @@ from tests.support.home import Home
 from tests.support.installed import break_install, install, uninstall
 from tests.support.scripted_api import call
 from tss.context.results import RESULTS_HEAD
-from tss.context.wording import pointer
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the test home has no Git Bash")
 DESCRIPTION = "Fill out PDF forms and flatten their fields."
@@ -26,7 +25,7 @@ def test_settings_written_for_an_awkward_home_work_and_uninstall_restores_descri
 
     run = claude(home, "Hello.", call("Bash", command="tss-search 'pdf form'"), args=ROOMY)
 
-    assert pointer(True) in run.requests[0].text
+    assert "tss-search 'keywords'" in run.requests[0].text
     assert DESCRIPTION not in run.requests[0].text
     assert DESCRIPTION in run.requests[-1].tool_results[0][0]
     uninstall(home)

@@ -1,7 +1,8 @@
-"""What the real CLI sends to the model with tss installed."""
+"""What the real CLI sends with tss installed. test_listing.py covers the fitted listing."""
 
 import json
 import shlex
+import shutil
 import time
 
 import pytest
@@ -9,16 +10,23 @@ import pytest
 from tests.support.claude import UNCAPPED, binary, claude, is_pinned
 from tests.support.installed import install
 from tests.support.scripted_api import call
-from tests.support.shelf import SKILLS, stock
-from tss.context import offers, wording
+from tests.support.shelf import SKILLS, fill, stock
+from tss.context import offers
 
-POINTER = wording.pointer(listing=True)
-PDF_ENTRY = f"- pdf-forms: {SKILLS['pdf-forms']}"
+RULE = "[tss] This install has more skills than are described here."
+OFFER_HEAD = "[tss] Skills that may fit this request."
+PDF_ENTRY = f"pdf-forms: {SKILLS['pdf-forms']}"
 
 
 @pytest.fixture(autouse=True)
 def skills(home):
     stock(home)
+
+
+def stock_in_a_plugin(home):
+    """Without the mod, the user's own skills are described from the start, and a plugin's not."""
+    shutil.rmtree(home.config / "skills")
+    stock(home, under=home.plugin("kit"))
 
 
 def bash(command):
@@ -45,19 +53,21 @@ def last_results(run):
     return {result["name"]: result for result in json.JSONDecoder().raw_decode(text)[0]["results"]}
 
 
-def test_the_main_job(home):
-    home.add_program("claude", binary())
-    before = claude(home).requests[0]
-    assert PDF_ENTRY in before.listing
-    install(home)
+@pytest.mark.parametrize("older", [False, True], ids=["with the mod", "on 2.1.144"])
+def test_the_main_job(home, older):
+    stock_in_a_plugin(home)
+    fill(home, 400, plugins=1)
+    before, settings = claude(home, older=older).requests[0], home.settings.read_bytes()
+    install(home, "--budget", "1000")
 
-    run = claude(
-        home, "Hello.", bash("tss-search 'fill out a pdf form'"), call("Skill", skill="pdf-forms")
-    )
-    first, searched, invoked = run.requests
-    assert all(line.endswith(": …") for line in first.listing.split("\n"))
-    assert "- pdf-forms: …" in first.listing
-    assert first.text.count(POINTER) == 1
+    turns = bash("tss-search 'fill out a pdf form'"), call("Skill", skill="kit:pdf-forms")
+    first, searched, invoked = claude(home, "Hello.", *turns, older=older).requests
+    if older:
+        assert all(line.endswith(": …") or ": " not in line for line in first.listing.split("\n"))
+        assert "- kit:pdf-forms" in first.listing
+    else:
+        assert len(first.listings[0]) <= 1000
+    assert first.text.count(RULE) == 1
     assert SKILLS["pdf-forms"] not in first.text
     [(result, is_error)] = searched.tool_results
     assert (PDF_ENTRY in result, is_error) == (True, False)
@@ -65,40 +75,43 @@ def test_the_main_job(home):
     assert "Instructions of pdf-forms" in invoked.text
 
     assert home.run(home.tools / "bin/tss", "uninstall").returncode == 0
-    after = claude(home).requests[0]
-    assert sorted(after.listing.split("\n")) == sorted(before.listing.split("\n"))
+    (home.path / ".claude.json").unlink()  # Its count of uses would reorder descriptions.
+    after = claude(home, older=older).requests[0]
+    # Over its budget, 2.1.144 keeps other descriptions from one run to the next.
+    assert after.listing == before.listing or (older and after.listing.count(": Plan and") > 30)
     assert "[tss]" not in after.text
-    assert not home.settings.exists()
+    assert home.settings.read_bytes() == settings
 
 
 def test_pointer_path_and_offers_survive_resume_and_compaction(home):
-    install(home)
+    stock_in_a_plugin(home)
+    install(home, "--no-mod")
     prompt = "Fill out these PDF forms."
     first = claude(home, prompt)
-    assert f"{offers.OFFER_HEAD}\n{PDF_ENTRY}" in first.requests[0].text
+    assert f"{offers.OFFER_HEAD}\n- kit:{PDF_ENTRY}" in first.requests[0].text
     resumed = claude(home, prompt, resume=first.session_id).requests[0]
     assert resumed.text.count(offers.OFFER_HEAD) == 1
     claude(home, "/compact", resume=first.session_id)
     run = claude(home, prompt, bash("tss-search --json helm"), resume=first.session_id)
-    assert POINTER in run.requests[0].text
+    assert RULE in run.requests[0].text
     assert run.requests[0].text.count(offers.OFFER_HEAD) == 1
-    assert "helm-charts" in last_results(run)
+    assert "kit:helm-charts" in last_results(run)
 
 
 @pytest.mark.skipif(not is_pinned(), reason="2.1.144 sends a queued /clear to the model as text")
 def test_the_pointer_comes_back_after_clear(home):
-    install(home)
+    install(home, "--no-mod")
     prompts = ["First question.", "/clear", "Second question."]
     lines = [
         json.dumps({"type": "user", "message": {"role": "user", "content": p}}) for p in prompts
     ]
     streaming = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
     last = claude(home, "\n".join(lines) + "\n", args=streaming).requests[-1]
-    assert ("First question." in last.text, last.text.count(POINTER)) == (False, 1)
+    assert ("First question." in last.text, last.text.count(RULE)) == (False, 1)
 
 
 def test_a_subagent_gets_the_pointer_once_and_can_search(home):
-    install(home)
+    install(home, "--no-mod")
     agent = call(
         "Agent",
         description="x",
@@ -108,7 +121,7 @@ def test_a_subagent_gets_the_pointer_once_and_can_search(home):
     )
     run = claude(home, "Main task.", agent, bash("tss-search pdf"))
     inner = [request for request in run.requests if "Main task." not in request.text][-1]
-    assert inner.text.count(POINTER) == 1
+    assert inner.text.count(RULE) == 1
     assert PDF_ENTRY in inner.tool_results[0][0]
 
 
@@ -132,12 +145,13 @@ def test_with_hooks_off_the_stub_says_how_to_search(home):
     assert (first.text.count("tss-search"), "tss-search" in second.text) == (0, True)
 
 
-def test_pins_and_the_most_used_keep_their_descriptions(home):
-    install(home)
+def test_without_the_mod_pins_and_used_skills_keep_their_descriptions(home):
+    stock_in_a_plugin(home)
+    install(home, "--no-mod")
     assert home.tss("pin", "invoice").returncode == 0
-    claude(home, "/pdf-forms tax.pdf")
+    claude(home, "/kit:pdf-forms tax.pdf")
     install(home)
-    expected = f"{wording.FAVOURITES_HEAD}\n- invoice: {SKILLS['invoice']}\n{PDF_ENTRY}"
+    expected = f"skills:\n- kit:invoice: {SKILLS['invoice']}\n- kit:{PDF_ENTRY}"
     assert expected in claude(home).requests[0].text
 
 
@@ -146,22 +160,23 @@ def test_pins_and_the_most_used_keep_their_descriptions(home):
 )
 def test_a_bare_skill_gets_the_note_to_ask_first(home, prompt, asks):
     install(home)
-    assert (wording.ASK_FIRST in claude(home, prompt).requests[0].text) == asks
+    assert ("ask for it first" in claude(home, prompt).requests[0].text) == asks
 
 
 def test_with_no_listing_a_skill_is_loaded_by_show(home):
+    fill(home, 100)  # So that the note has no room for the skill that is offered.
     home.add_program("claude", binary())
     install(home, "--no-listing")
-    turns = bash("tss-search --show pdf-forms"), bash("tss-search --list --json")
+    turns = bash("tss-search --show pdf-forms"), bash("tss-search --list")
     run = claude(home, "Fill out these PDF forms.", *turns)
     first = run.requests[0]
     assert (first.listing, [tool for tool in first["tools"] if tool["name"] == "Skill"]) == ("", [])
-    assert wording.pointer(listing=False) in first.text
+    assert "`tss-search --show NAME` prints" in first.text
     assert offers.offer_tail(listing=False) in first.text
     assert "Instructions of pdf-forms" in run.requests[1].tool_results[0][0]
-    assert sorted(last_results(run)) == sorted(SKILLS)
+    assert run.requests[-1].tool_results[-1][0].startswith(f"{100 + len(SKILLS)} skills:")
     install(home, "--listing")
-    assert "- pdf-forms" in claude(home).requests[0].listing
+    assert "pdf-forms" in claude(home).requests[0].listing
 
 
 def test_show_fills_in_folders_as_the_skill_tool_does(home):
@@ -179,7 +194,7 @@ def test_search_follows_the_conversations_own_listing(home):
     home.skill("nested", "From below.", under="proj/sub/.claude/skills")
     home.skill("python", "For Python files.", extra='paths: "**/*.py"')
     home.write("dev/.claude-plugin/plugin.json", {"name": "dev"})
-    home.skill("draft", "Has no path to follow.", under="dev/skills")
+    home.skill("draft", "Is being written.", under="dev/skills")
     source = home.write("proj/sub/a.py", "x = 1\n")
     install(home)
     folders = ["--add-dir", home.path / "other", "--plugin-dir", home.path / "dev"]
@@ -190,7 +205,7 @@ def test_search_follows_the_conversations_own_listing(home):
 
     assert results["nested"]["description"] == "From below."
     assert results["python"]["description"] == "For Python files."
-    assert (results["dev:draft"]["source"], results["dev:draft"]["path"]) == ("unknown", None)
+    assert results["dev:draft"]["description"] == ("Is being written." if is_pinned() else "")
     assert results["init"]["source"] == "builtin"
     # 2.1.144 does not record `--add-dir`, so there the skill is known by name alone.
     assert results["extra"]["description"] == ("From an added folder." if is_pinned() else "")
@@ -240,3 +255,39 @@ def test_the_skill_tool_accepts_every_result(home):
     turns.append(bash(f"tss-search --show {shlex.quote('two words')}"))
     results = claude(home, "Hello.", *turns).requests[-1].tool_results
     assert [is_error for _, is_error in results] == [False] * len(turns)
+
+
+@pytest.mark.parametrize("flag", ["--mod", "--no-mod"])
+def test_a_fork_does_not_find_a_nested_skill_that_it_has_not_loaded(home, flag):
+    home.skill("nested", "From below.", under="proj/sub/.claude/skills")
+    install(home, flag)
+    first = claude(home, "Hello.", call("Read", file_path=str(home.write("proj/sub/a.py", "x\n"))))
+    turns = (
+        call("Skill", skill="nested"),
+        once_listed(home, bash("tss-search --list --json"), "Unknown skill"),
+    )
+    fork = claude(home, "Again.", *turns, resume=first.session_id, args=["--fork-session"])
+    assert "nested" not in last_results(fork)
+
+
+@pytest.mark.parametrize("flag", ["--mod", "--no-mod"])
+def test_typed_commands_answer_on_the_screen(home, flag):
+    install(home, flag)
+    streaming = ["--output-format", "stream-json", "--verbose"]
+
+    def shown(prompt):
+        run = claude(home, prompt, args=streaming)
+        records = [json.loads(line) for line in run.stdout.splitlines()]
+        said = [r for r in records if r["type"] == "result" or r.get("subtype") == "informational"]
+        return json.dumps(said), len(run.requests)
+
+    model_turns = int(flag == "--no-mod")
+    for prompt, expected in [
+        ("/tss stats", "Never used"),
+        ("/tss doctor invoice", "Claude can see"),
+    ]:
+        text, requests = shown(prompt)
+        assert (expected in text, requests) == (True, model_turns), text
+    assert SKILLS["pdf-forms"] in shown("/tss pdf forms")[0]
+    searched = claude(home, "Hello.", call("Skill", skill="tss", args="stats")).requests[-1]
+    assert "Never used" not in searched.text

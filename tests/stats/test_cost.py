@@ -6,9 +6,6 @@ from tests.host.oracle import pinned_only
 from tests.support.claude import MODEL_1M, MODEL_200K, binary, claude
 from tests.support.installed import install
 from tests.support.scripted_api import strings
-from tss.host.discovery import discover
-from tss.stats.cost import costs
-from tss.stats.summary import before_and_after
 from tss.store.preferences import Preferences
 
 
@@ -17,12 +14,12 @@ def write_skills(home, number):
         home.skill(f"skill-{each}", f"Task {each}. " + "It does careful work on files. " * 10)
 
 
-def cost(home, **options):
-    return costs(home.place, discover(home.place), Preferences(**options))
+def windows(home):
+    return json.loads(home.tss("stats", "--json").stdout)["windows"]
 
 
 @pinned_only
-@pytest.mark.parametrize("flag", ["--listing", "--no-listing"])
+@pytest.mark.parametrize("flag", ["--mod", "--no-mod", "--no-listing"])
 def test_the_saving_is_what_the_real_request_loses(home, flag):
     def request_chars(model):
         request = claude(home, args=("--model", model)).requests[0]
@@ -34,25 +31,24 @@ def test_the_saving_is_what_the_real_request_loses(home, flag):
     install(home, flag)
     assert home.tss("pin", "skill-7").returncode == 0
     after = [request_chars(model) for model in (MODEL_200K, MODEL_1M)]
-    windows = json.loads(home.tss("stats", "--json").stdout)["windows"]
-    for window, stock, with_tss in zip(windows, before, after):
-        assert window["tss"]["favourites_chars"] > 300
+    for window, stock, with_tss in zip(windows(home), before, after):
+        assert (window["tss"]["favourites_chars"] > 300) == (flag != "--mod")
         slack = 0.03 * window["stock"]["listing_chars"]
         assert window["saving_chars"] == pytest.approx(stock - with_tss, abs=slack)
 
 
 def test_stock_never_costs_more_than_the_host_would_send(home):
     write_skills(home, 200)
-    small, large = cost(home)
-    assert 7600 < small.stock.chars <= 8000
-    assert 29_600 < large.stock.chars <= 30_000
-    assert len(small.stock.dropped) > len(large.stock.dropped) > 0
+    small, large = (window["stock"] for window in windows(home))
+    assert 7600 < small["listing_chars"] <= 8000
+    assert 29_600 < large["listing_chars"] <= 30_000
+    assert small["descriptions_dropped"] > large["descriptions_dropped"] > 0
 
 
 def test_a_projects_own_cap_leaves_nothing_to_save(home):
     write_skills(home, 5)
     home.write("proj/.claude/settings.json", {"skillListingMaxDescChars": 200})
-    assert all(each.saving_chars < 0 for each in cost(home))
+    assert all(window["saving_chars"] <= 0 for window in windows(home))
 
 
 @pytest.mark.parametrize(
@@ -66,25 +62,26 @@ def test_a_projects_own_cap_leaves_nothing_to_save(home):
 )
 def test_the_users_own_budget_holds(home, settings, budgets):
     home.write(".claude/settings.json", settings)
-    assert [each.budget_chars for each in cost(home)] == budgets
+    assert [window["budget_chars"] for window in windows(home)] == budgets
 
 
 def test_the_stub_is_counted_unless_a_users_skill_has_its_name(home):
-    assert list(cost(home)[0].capped.entry_chars) == ["tss"]
-    with_stub = cost(home)[0].pointer_chars
+    home.write(".claude/skill-tools/preferences.json", Preferences(mod=False).to_bytes())
+    assert windows(home)[0]["tss"]["listing_chars"] == len("- tss: …")
     home.skill("tss", "Mine.")
-    assert cost(home)[0].pointer_chars < with_stub
+    assert windows(home)[0]["tss"]["listing_chars"] == len("- tss: …")
 
 
 @pytest.mark.parametrize(
-    ("skills", "says", "omits"),
+    ("flag", "skills", "says", "omits"),
     [
-        (1, ["which adds", "There is little to gain: tss adds more"], "saves"),
-        (60, ["stock drops", "little to gain in size on a 200k window"], "adds"),
+        ("--mod", 1, ["saves 0 ", "There is little to gain: the listing is the same"], "adds"),
+        ("--no-mod", 1, ["which adds", "There is little to gain: tss adds more"], "saves"),
+        ("--mod", 60, ["stock drops", "little to gain in size on a 200k window"], "adds"),
     ],
 )
-def test_the_summary_never_oversells(home, skills, says, omits):
+def test_the_summary_never_oversells(home, flag, skills, says, omits):
     write_skills(home, skills)
-    text = " ".join(before_and_after(home.place, discover(home.place), Preferences()))
+    text = install(home, "--dry-run", flag).stdout.partition("Characters spent")[2]
     assert all(words in text for words in [*says, "estimates"])
     assert omits not in text

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from tests.support.transcripts import append, inside, listing_record
-from tss.store import conversation, refresh
+from tss.store import conversation
 
 BOTH_FORMATS = pytest.mark.parametrize("names", [True, False], ids=["with names", "without"])
 
@@ -93,7 +93,7 @@ def test_of_a_long_transcript_only_the_start_and_the_end_are_read(home, monkeypa
         append(home, "s", *[{"text": "x" * 100}] * 100)
     path = listed(home, "x:last", initial=False)
     followed = conversation.follow(home.place, "s")
-    assert (len(followed.listings_at), followed.offset) == (2, path.stat().st_size)
+    assert (len(followed.listings), followed.offset) == (2, path.stat().st_size)
 
 
 @pytest.mark.parametrize("session_id", ["../../escape", "a b", "x" * 500])
@@ -116,16 +116,27 @@ def test_deleting_the_settings_that_hid_a_skill_brings_it_back(home):
 def test_a_skill_with_no_file_gets_no_text_from_another_project(home, project, expected):
     earlier = listing_record(home, {"deploy": "Ship it.", "kit:a": "Same everywhere."})
     append(home, "earlier", {**earlier, "cwd": str(home.path / project)})
-    refresh.rebuild(home.place)
+    home.tss("index")
     listed(home, "deploy", "kit:a")
     results = home.results("--list", env=inside("s"))
     assert [result["description"] for result in results] == [expected, "Same everywhere."]
 
 
-def test_many_skills_with_no_file_ask_for_no_rebuild(home):
+def test_many_skills_with_no_file_cause_no_rebuild(home):
     home.skill("a", "A.")
-    refresh.rebuild(home.place)
-    listed(home, "a", *(f"dev:s{n}" for n in range(refresh.HOOK_DOCUMENTS + 1)))
-    followed = conversation.follow(home.place, "s")
-    loaded = refresh.load(home.place, conversation=followed, in_hook=True)
-    assert (len(loaded.view.names), loaded.wants_rebuild) == (refresh.HOOK_DOCUMENTS + 2, False)
+    home.tss("index")
+    before = list(home.tools.glob("cache/*.postings"))
+    listed(home, "a", *(f"dev:s{n}" for n in range(100)))
+    assert (len(live(home)), list(home.tools.glob("cache/*.postings"))) == (101, before)
+
+
+def test_a_listing_that_a_mod_rewrote_gives_names_and_no_text(home):
+    record = listing_record(home, {"loop": "Cut to a sentence.", "dev:a": "Also ours."})
+    record["attachment"]["textRewritten"] = True
+    append(home, "s", record)
+    results = home.results("--list", env=inside("s"))
+    assert {result["name"]: result["description"] for result in results} == {
+        "dev:a": "",
+        "loop": "",
+    }
+    assert b"sentence" not in (home.tools / "skill-index.json").read_bytes()

@@ -9,20 +9,29 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.shelf import SKILLS, stock
+from tests.support.shelf import SKILLS, fill, stock
 from tests.support.transcripts import append, listing_record
 from tss.common.errors import TssError
 from tss.common.locking import Lock
 from tss.search.results import search
-from tss.store import background, refresh
 from tss.store import cache as store
-from tss.store.conversation import follow
-from tss.store.skills import with_view
+from tss.store import refresh
+from tss.store.segment import DamagedCache
+from tss.store.skills import fresh_skills, open_skills, repair
 
 
 def found(home, query):
-    results = with_view(home.place, None, lambda view: search(view, query))
+    """In this process, where writes can be refused. A search repairs damage in the same way."""
+    try:
+        results = search(open_skills(home.place), query)
+    except DamagedCache:
+        results = search(repair(home.place), query)
     return [hit.skill.name for hit in results.hits]
+
+
+def base(home):
+    [path] = home.tools.glob("cache/*.postings")
+    return path
 
 
 def test_each_change_shows_in_the_very_next_search(home):
@@ -49,7 +58,7 @@ def test_each_change_shows_in_the_very_next_search(home):
     ]
     for number, (change, expected) in enumerate(steps):
         change()
-        assert [found(home, "zebra"), found(home, "zebra")] == [expected, expected], number
+        assert [home.names("zebra"), found(home, "zebra")] == [expected, expected], number
 
 
 def test_an_edit_that_keeps_size_and_time_is_noticed(home):
@@ -58,18 +67,18 @@ def test_an_edit_that_keeps_size_and_time_is_noticed(home):
     assert found(home, "zebra") == ["new"]
     home.skill("new", "Feed a camel.")
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert found(home, "camel") == ["new"]
+    assert home.names("camel") == ["new"]
 
 
 def test_an_edit_costs_no_rebuild_and_scores_as_a_rebuild_would(home):
     stock(home)
     home.names("pdf")
-    base = (home.tools / "cache/base.postings").read_bytes()
+    before = base(home).read_bytes()
     home.skill("invoice", "Prepare a customer invoice as a PDF.")
     overlaid = home.results("pdf invoice")
-    assert (home.tools / "cache/base.postings").read_bytes() == base
+    assert base(home).read_bytes() == before
     refresh.rebuild(home.place)
-    assert (home.tools / "cache/base.postings").read_bytes() != base
+    assert base(home).read_bytes() != before
     assert home.results("pdf invoice") == overlaid
 
 
@@ -81,7 +90,7 @@ def test_two_projects_keep_their_own_skills(home):
         results = home.results("deploy", cwd=home.path / project)
         assert [result["name"] for result in results] == ["deploy", f"only-{project}"]
         assert results[0]["description"] == f"Deploy {project}."
-        refresh.rebuild(home.place.moved(cwd=str(home.path / project)))
+        home.tss("index", cwd=home.path / project)
     assert home.names("deploy") == []
 
 
@@ -90,7 +99,7 @@ def test_damage_anywhere_in_the_cache_changes_no_answer(home):
     expected = found(home, "fill pdf forms with helm")
     rng = random.Random(3)
     for _ in range(60):
-        path = rng.choice([home.tools / "cache/base.postings", *home.tools.glob("cache/views/*")])
+        path = rng.choice([base(home), *home.tools.glob("cache/views/*")])
         content = path.read_bytes()
         at = rng.randrange(len(content))
         noise = rng.randbytes(rng.choice([1, 400]))
@@ -128,23 +137,41 @@ def test_search_is_right_when_the_config_folder_cannot_be_written(home, monkeypa
     with pytest.raises(TssError, match="Cannot write the index"):
         refresh.rebuild(home.place)
     if os.name != "nt":
-        monkeypatch.delattr(refresh, "load")  # The view in the temporary folder is enough.
-        assert found(home, "zebra") == ["new"]
+        assert "new" in fresh_skills(home.place).names  # From the temporary folder.
 
 
-@pytest.mark.skipif(os.name == "nt", reason="has no spare folder")
-@pytest.mark.parametrize("session_id", ["", "s"])
-def test_hooks_catch_up_when_the_config_folder_cannot_be_written(home, monkeypatch, session_id):
-    refresh.rebuild(home.place)
-    names = [f"s{number:03}" for number in range(refresh.HOOK_DOCUMENTS + 1)]
-    for name in names:
-        home.skill(name, "Text.")
-    append(home, "s", listing_record(home, dict.fromkeys(names, "…")))
-    refuse_writes(monkeypatch, home.config, errno.EROFS)
-    monkeypatch.setattr(sys, "argv", ["-c", str(home.cwd), session_id])
-    background.main()
-    followed = follow(home.place, session_id) if session_id else None
-    assert with_view(home.place, followed, lambda view: view.names, in_hook=True) == names
+def test_offers_go_on_when_nothing_can_be_written(home):
+    stock(home)
+    home.tss("index")
+    home.skill("zebra-feeding", "Feed a zebra its hay and water.")
+    shutil.rmtree(home.tools / "cache/views")
+    home.write(".claude/skill-tools/cache/views", "Not a folder.")
+    nowhere = {"TMPDIR": str(home.tools / "cache/views")}
+    reply = home.hook("UserPromptSubmit", prompt="zebra feeding", env=nowhere)
+    assert "zebra-feeding" in reply["hookSpecificOutput"]["additionalContext"]
+
+
+def test_copies_of_skills_in_worktrees_are_indexed_and_stored_once(home):
+    sizes = []
+    for tree in range(4):
+        fill(home, 50, under=f"tree{tree}/.claude/skills")
+        [best] = home.results("redis audit", "--max", "1", cwd=home.path / f"tree{tree}")
+        assert best["path"] == str(home.path / f"tree{tree}/.claude/skills/redis-audit/SKILL.md")
+        sizes.append((base(home), (home.tools / "skill-index.json").stat().st_size))
+    home.tss("index")
+    assert {path for path, _ in sizes} == {base(home)}
+    assert sizes[3][1] - sizes[2][1] < sizes[0][1] / 4
+
+
+def test_force_reads_every_file_again(home):
+    home.skill("mine", "Feed a zebra.")
+    home.tss("index")
+    index = home.tools / "skill-index.json"
+    index.write_bytes(index.read_bytes().replace(b"zebra", b"camel"))
+    home.tss("index")
+    assert home.results("--list")[0]["description"] == "Feed a camel."
+    assert home.tss("index", "--force").returncode == 0
+    assert home.results("--list")[0]["description"] == "Feed a zebra."
 
 
 def test_a_search_does_not_wait_for_a_rebuild(home):
@@ -196,7 +223,7 @@ def test_a_rebuild_killed_at_any_write_loses_nothing(home):
         home.skill("new", f"Feed a zebra {writes} times.")
         code = home.run(sys.executable, "-B", "-c", DIE_AT_WRITE + REBUILD, writes).returncode
         assert found(home, "zebra") == ["new"]
-        view = refresh.rebuild(home.place).view
+        view = refresh.rebuild(home.place).live
         assert view.named("loop").description == "Only the index has this."
         assert len(view.names) == len(SKILLS) + 2
         if code == 0:

@@ -5,13 +5,19 @@ import pytest
 
 from tests.support.transcripts import append, listing_record
 from tss.doctor.index_file import index_findings
-from tss.store import gather, record, refresh
+from tss.store import record
 
 FULL = "Run a prompt on a recurring interval."
 
 
+def descriptions(home):
+    """By name, after `tss index`."""
+    assert home.tss("index").returncode == 0
+    return {result["name"]: result["description"] for result in home.results("--list")}
+
+
 def loop_text(home):
-    return refresh.rebuild(home.place).view.named("loop").description
+    return descriptions(home)["loop"]
 
 
 @pytest.mark.parametrize(
@@ -28,13 +34,13 @@ def test_merging_listings(home, texts, expected, at_once):
     for day, text in enumerate(texts, 1):
         append(home, f"s{day}", listing_record(home, {"loop": text}, time=f"2026-01-0{day}T00:00Z"))
         if not at_once:
-            refresh.rebuild(home.place)
+            home.tss("index")
     assert loop_text(home) == expected
 
 
 def test_a_description_outlives_its_transcript_and_the_cache(home):
     append(home, "s", listing_record(home, {"loop": FULL}))
-    refresh.rebuild(home.place)
+    home.tss("index")
     shutil.rmtree(home.config / "projects")
     shutil.rmtree(home.tools / "cache")
     assert loop_text(home) == FULL
@@ -43,7 +49,7 @@ def test_a_description_outlives_its_transcript_and_the_cache(home):
 def test_a_file_is_the_truth_about_its_skill(home):
     append(home, "s", listing_record(home, {"mine": "A long description from before."}))
     home.skill("mine", "Short.")
-    assert refresh.rebuild(home.place).view.named("mine").description == "Short."
+    assert descriptions(home)["mine"] == "Short."
 
 
 def test_a_skill_that_borrowed_a_builtins_name_does_not_overwrite_its_text(home):
@@ -54,28 +60,26 @@ def test_a_skill_that_borrowed_a_builtins_name_does_not_overwrite_its_text(home)
 
 def test_a_skill_deleted_before_it_was_ever_indexed_is_not_a_builtin(home):
     append(home, "s", listing_record(home, {"deleted": "Gone.", "loop": FULL}))
-    assert refresh.rebuild(home.place).view.names == ["loop"]
+    assert list(descriptions(home)) == ["loop"]
 
 
 def test_builtins_are_those_of_the_version_last_seen(home):
     append(home, "s1", listing_record(home, {"review": "Old.", "init": "x"}, version="2.1.144"))
     append(home, "s2", listing_record(home, {"code-review": "New.", "init": "x"}))
-    assert refresh.rebuild(home.place).view.names == ["code-review", "init"]
+    assert list(descriptions(home)) == ["code-review", "init"]
 
 
 def test_what_was_read_is_not_read_again(home):
     path = append(home, "s", listing_record(home, {"loop": FULL}))
-    refresh.rebuild(home.place)
+    home.tss("index")
     path.write_text(path.read_text().replace("Run a", "XXX X").replace('"20', '"30'))
     append(home, "s", listing_record(home, {"init": "Added."}))
-    view = refresh.rebuild(home.place).view
-    assert [view.named(name).description for name in view.names] == ["Added.", FULL]
+    assert list(descriptions(home).values()) == ["Added.", FULL]
 
 
-def test_reading_is_bounded_and_doctor_names_the_rest(home, monkeypatch):
-    monkeypatch.setattr(gather, "MAX_BYTES_EACH", 2 << 20)
-    append(home, "s", *[{"text": "x" * 10_000}] * 350, listing_record(home, {"loop": FULL}))
-    assert refresh.rebuild(home.place).view.names == []
+def test_reading_is_bounded_and_doctor_names_the_rest(home):
+    append(home, "s", *[{"text": "x" * 10_000}] * 600, listing_record(home, {"loop": FULL}))
+    assert descriptions(home) == {}
     assert [finding.code for finding in index_findings(home.place)] == ["transcripts-unread"]
     assert loop_text(home) == FULL
     assert list(index_findings(home.place)) == []
@@ -91,7 +95,7 @@ def test_reading_is_bounded_and_doctor_names_the_rest(home, monkeypatch):
 )
 def test_a_damaged_index_is_set_aside_and_mined(home, damage):
     path = append(home, "s", listing_record(home, {"loop": FULL}))
-    refresh.rebuild(home.place)
+    home.tss("index")
     path.unlink()
     index = home.tools / "skill-index.json"
     index.write_bytes(damaged := damage(index.read_bytes()))
@@ -118,7 +122,7 @@ def test_another_tools_index_is_mined(home, foreign):
 
 
 def test_an_index_from_a_newer_release_is_left_alone(home):
-    refresh.rebuild(home.place)
+    home.tss("index")
     home.merge_json(".claude/skill-tools/skill-index.json", lambda index: index.update(version=2))
     before = (home.tools / "skill-index.json").read_bytes()
     done = home.search("anything")

@@ -16,7 +16,8 @@ def jobs(tmp_path, monkeypatch):
         path = tmp_path / f"{number}.md"
         path.write_text(f"---\nname: s\n---\nStep {number}: review the w{'o' * number}rd.\n")
         found.append((f"key{number}", f"skill-{number}", f"Work with {topic}.", str(path), "s", ()))
-    return [*found, ("builtin", "loop", "Repeat a prompt.", None, "loop", ())]
+    found.append(("builtin", "loop", "Repeat a prompt.", None, "loop", ()))
+    return [workers.Job(*fields) for fields in found]
 
 
 @pytest.fixture

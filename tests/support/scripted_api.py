@@ -39,6 +39,14 @@ class Request(dict):
         return ""
 
     @property
+    def listings(self):
+        """Every skill listing and addition to one, each with its heading."""
+        pieces = self.text.split(self.LISTING_HEAD)[1:]
+        return [
+            self.LISTING_HEAD + p.split("\n</system-reminder>")[0].split("\n\n")[0] for p in pieces
+        ]
+
+    @property
     def tool_results(self):
         """Each tool result so far, as (text, is_error)."""
         blocks = [

@@ -10,10 +10,18 @@ let skillToolEdit;
 const thread = (e) => threads.get(e.agentId) ?? threads.set(e.agentId, {}).get(e.agentId);
 const toolsFolder = ($) => $.plugin.root.replace(/skills[\\/][^\\/]+$/, "skill-tools");
 
+async function hookCommand($) {
+  const hook = `${toolsFolder($)}/bin/tss-hook`;
+  if (hook.startsWith("/")) return [hook];
+  // Windows runs no script. A file has a command for each Python that tss was installed with.
+  for (const argv of JSON.parse(await $.fs.read(`${hook}.json`))) {
+    if (await $.fs.exists(argv[0])) return [...argv, `${hook}.py`];
+  }
+}
+
 async function ask($, event, timeoutMs = 4000) {
   try {
-    const hook = `${toolsFolder($)}/bin/tss-hook`; // On Windows, a file names the command.
-    const argv = await $.fs.read(`${hook}.json`).then(JSON.parse, () => [hook]);
+    const argv = await hookCommand($);
     const stdin = JSON.stringify({ ...event, session_id: await $.session.id() });
     const env = { CLAUDE_PROJECT_DIR: await $.session.root() };
     const reply = JSON.parse((await $.process.run(argv, { stdin, env, timeoutMs })).stdout);
@@ -27,8 +35,9 @@ async function ask($, event, timeoutMs = 4000) {
 }
 
 async function askForListing($, e) {
-  const [model, { context }] = await Promise.all([$.session.model(), $.session.usage()]);
-  const event = { text: e.text, agent_id: e.agentId, model, window: context.window };
+  const asked = [$.session.model(), $.session.usage(), $.session.version()];
+  const [model, { context }, { version }] = await Promise.all(asked);
+  const event = { text: e.text, agent_id: e.agentId, model, version, window: context.window };
   const reply = await ask($, { hook_event_name: "ModSkillListing", ...event });
   return reply?.text.split("\n")[0] === e.text.split("\n")[0] ? reply : undefined;
 }
@@ -36,8 +45,6 @@ async function askForListing($, e) {
 export function register(on) {
   on("session.start", async ($, e, next) => {
     await $.env.set("TSS_MOD", "1");
-    const proof = await $.env.get("TSS_PROOF_FILE"); // How install and doctor see that mods run.
-    if (proof) await $.fs.write(proof, "");
     return next(e);
   });
 

@@ -13,7 +13,7 @@ from typing import Annotated, Any, Optional
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from tss.cli import console, doctor, index, pick, pin, search, setup_commands, show, stats
+from tss.cli import console, doctor, index, listing, pick, pin, search, setup_commands, show, stats
 from tss.cli.completion import keeping_colons_in_bash
 from tss.cli.list import list_skills
 from tss.common.errors import TssError
@@ -83,7 +83,8 @@ _add("pin", pin.pin, "tss pin docs:pdf")
 _add("unpin", pin.unpin, "tss unpin docs:pdf")
 _add("doctor", doctor.doctor, "tss doctor", "tss doctor my-skill", "tss doctor --strict --json")
 _add("stats", stats.stats, "tss stats", "tss stats --unused", "tss stats --json")
-_add("index", index.index, "tss index")
+_add("listing", listing.listing, "tss listing", "tss listing --json")
+_add("index", index.index, "tss index", "tss index --force")
 _add("install", setup_commands.install, "tss install --dry-run", "tss install --no-suggest")
 _add("uninstall", setup_commands.uninstall, "tss uninstall --dry-run")
 

@@ -13,7 +13,7 @@ from tss.search.weights import Document
 from tss.skill import Skill
 from tss.store import preferences
 from tss.store.pins import pinned_names
-from tss.store.refresh import Catalogue
+from tss.store.refresh import Refreshed
 from tss.store.segment import Segment
 from tss.store.segment_writer import build_segment
 from tss.store.view import LiveSkills
@@ -24,7 +24,7 @@ MAX_RECENT = 20
 class Choices:
     """Every skill that `/name` reaches, which is not the set that search offers the model."""
 
-    def __init__(self, place: Place, catalogue: Catalogue) -> None:
+    def __init__(self, place: Place, catalogue: Refreshed) -> None:
         typeable = [
             skill
             for skill in catalogue.discovery.skills
@@ -33,7 +33,7 @@ class Choices:
         self.all = sorted(typeable, key=lambda skill: skill.name)
         self._place = place
         self._spellings = [_spellings(skill) for skill in self.all]
-        self._corpus = _corpus(self.all, catalogue.view)
+        self._corpus = _corpus(self.all, catalogue.live)
 
         names = [skill.name for skill in self.all]
         pinned = pinned_names(place, preferences.load_or_default(place), names)

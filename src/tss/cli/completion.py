@@ -11,8 +11,8 @@ from typer import _completion_classes
 
 from tss.host.place import Place
 from tss.store import preferences
-from tss.store.skills import with_view
-from tss.store.view import LiveSkills
+from tss.store.background import refresh_within
+from tss.store.skills import cached_skills
 
 # Our help is plain text, but to complete in zsh, fish and PowerShell typer renders it with rich's
 # Markdown and syntax modules, which the installed copy leaves out. typer has no setting for this.
@@ -20,13 +20,10 @@ _completion_classes._sanitize_help_text = lambda text: text
 
 
 def skill_names(place: Place) -> list[str]:
-    """Never raises and never waits for a rebuild: either would land in the middle of a line."""
-
-    def names(view: LiveSkills) -> list[str]:
-        return sorted({*view.names, *view.commands().values()})
-
+    """Never raises and hardly waits: either would land in the middle of a line."""
     try:
-        return with_view(place, None, names, in_hook=True, every_file=False)
+        live = next(cached_skills(place, None), None) or refresh_within(place, None, wait_s=2)
+        return sorted({*live.names, *live.commands().values()}) if live else []
     except Exception:
         return []
 

@@ -1,15 +1,23 @@
 """`tss index`."""
 
 from collections import Counter
+from typing import Annotated
+
+import typer
 
 from tss.cli.arguments import Json
 from tss.cli.console import err, paragraph, print_json, progress
 from tss.common.text import count
 from tss.host.place import Place
-from tss.store.refresh import rebuild
+from tss.store.refresh import rebuild, rebuild_from_scratch
 
 
-def index(json: Json = False) -> None:
+def index(
+    force: Annotated[
+        bool, typer.Option("--force", help="Read every file again, changed or not.")
+    ] = False,
+    json: Json = False,
+) -> None:
     """Rebuild the index from skill files, transcripts and the CLI.
 
     Searches notice changed skills by themselves. Run this after Claude Code is updated, or when
@@ -17,8 +25,8 @@ def index(json: Json = False) -> None:
     """
     place = Place.here()
     with progress() as report:
-        built = rebuild(place, progress=report)
-    offered = set(built.view.names)
+        built = (rebuild_from_scratch if force else rebuild)(place, progress=report)
+    offered = set(built.live.names)
     sources = Counter(s.source for s in built.discovery.skills if s.offered and s.name in offered)
     if json:
         fields = {"path": place.index, "skills": len(offered), "sources": dict(sources)}

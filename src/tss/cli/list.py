@@ -56,7 +56,7 @@ def list_skills(
     offered, use `tss-search --list`.
     """
     place = Place.here()
-    discovery = loading.catalogue(place).discovery
+    discovery = loading.skills_here(place).discovery
     everything = [skill for skill in discovery.skills if not skill.stub]
     labels = Labels(place, preferences.load_or_default(place), everything)
     skills = [skill for skill in _of_plugin(everything, plugin) if source in (None, skill.source)]

@@ -1,4 +1,4 @@
-"""Getting a fresh catalogue for a command, with progress when that takes a while."""
+"""Getting the skills for a command, with progress when that takes a while."""
 
 from __future__ import annotations
 
@@ -6,12 +6,18 @@ import os
 
 from tss.cli import console
 from tss.host.place import Place
-from tss.store.refresh import Catalogue, load
+from tss.store.refresh import Refreshed, refresh, repair
 
 
-def catalogue(place: Place, *, trust_cache: bool = True) -> Catalogue:
+def skills_here(place: Place) -> Refreshed:
     with console.progress() as progress:
-        return load(place, progress=progress, trust_cache=trust_cache)
+        return refresh(place, progress=progress)
+
+
+def checked_skills_here(place: Place) -> Refreshed:
+    """For a command that could not start again on meeting damage in the cache."""
+    with console.progress() as progress:
+        return repair(place, progress=progress)
 
 
 def how_to_get_skills(place: Place) -> str:

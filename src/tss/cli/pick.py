@@ -28,7 +28,7 @@ def pick(
     """
     place = Place.here()
     # Damage in the cache must show now, while it can be repaired, and not between two keys.
-    choices = Choices(place, loading.catalogue(place, trust_cache=False))
+    choices = Choices(place, loading.checked_skills_here(place))
     advice = loading.how_to_get_skills(place)
     if not choices.all:
         raise TssError("There are no skills to pick from.", remedy=advice)

@@ -13,12 +13,12 @@ from tss.cli.completion import complete_pin
 from tss.cli.console import err, paragraph
 from tss.common.errors import TssError
 from tss.common.locking import Lock
-from tss.context.favourites import BUDGET_CHARS, fitting_pins
 from tss.doctor.visibility import obstacles
 from tss.host.access import aliases_of
 from tss.host.place import Place
 from tss.search.names import resolve, resolve_one
-from tss.stats.cost import in_force
+from tss.stats.cost import costs, setup_here
+from tss.stats.layer import in_force
 from tss.store import preferences
 from tss.store.lookup import named
 from tss.store.preferences import Preferences
@@ -48,9 +48,9 @@ def pin(name: Name) -> None:
     Pins survive a re-install.
     """
     place = Place.here()
-    catalogue = loading.catalogue(place)
+    catalogue = loading.skills_here(place)
     skill = named(name, catalogue.discovery.skills)[0]
-    if skill.name not in catalogue.view.names:
+    if skill.name not in catalogue.live.names:
         causes = obstacles(place, skill, preferences.load_or_default(place))
         why = causes[0].message if causes else "It is the skill that tss itself searches with."
         raise TssError(
@@ -62,11 +62,12 @@ def pin(name: Name) -> None:
         chosen.pins += (skill.name,) * is_new
     paragraph(f"Pinned {skill.name}." if is_new else f"{skill.name} is already pinned.")
 
-    fitting = fitting_pins(catalogue.view, chosen.pins)
-    if skill.name not in fitting:
+    setup = setup_here(place, catalogue.discovery)
+    cost = costs(place, catalogue.discovery, setup.chosen, setup.layer)[-1]
+    if skill.name in cost.unfitted_pins:
         paragraph(
-            f"It will not fit: earlier pins ({', '.join(fitting)}) leave too little of the "
-            f"{BUDGET_CHARS:,} characters. Claude sees it once you `tss unpin` one of them.",
+            "It will not fit: earlier pins leave too little room. Claude sees it once you "
+            "`tss unpin` one of them.",
             label="warning: ",
             label_style="yellow",
             console=err,
@@ -81,7 +82,7 @@ def unpin(
     """Remove a pin, even if the skill is gone."""
     place = Place.here()
     pins = preferences.load(place).pins
-    skills = [] if name in pins else loading.catalogue(place).discovery.skills
+    skills = [] if name in pins else loading.skills_here(place).discovery.skills
     aliases = aliases_of(skills)
     # An exact name means that skill, pinned or not. A looser one means whichever is pinned.
     names = sorted({*pins, *(skill.name for skill in skills)})

@@ -147,7 +147,7 @@ def _show_next_steps(place: Place, outcome: InstallOutcome, offered: list[Skill]
 def show_install(place: Place, outcome: InstallOutcome, *, dry_run: bool) -> None:
     from tss.doctor import conflicts
     from tss.doctor.collisions import collision_line
-    from tss.stats import summary  # Needs the libraries, which only install has.
+    from tss.stats import layer, summary  # Needs the libraries, which only install has.
 
     chosen = outcome.preferences
     if not outcome.changes and not outcome.diff:
@@ -164,7 +164,9 @@ def show_install(place: Place, outcome: InstallOutcome, *, dry_run: bool) -> Non
         f"Budget {chosen.budget:,}, mod {switch[chosen.mod]}, cap {chosen.cap or 'off'}, "
         f"suggestions {switch[chosen.suggest]}, listing {switch[chosen.listing]}."
     )
-    lines = summary.before_and_after(place, outcome.discovery, chosen)
+    find_layer = layer.layer_once_installed if dry_run else layer.layer_here
+    in_force = find_layer(place, chosen, outcome.layers)
+    lines = summary.before_and_after(place, outcome.discovery, chosen, in_force)
     for line in filter(None, [*lines, collision_line(outcome.discovery)]):
         _say(line.lstrip(), label=line[: len(line) - len(line.lstrip())])
     for note in outcome.notes:

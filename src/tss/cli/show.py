@@ -30,7 +30,7 @@ def show(
     """
     place = Place.here()
     chosen = preferences.load_or_default(place)
-    discovery = loading.catalogue(place).discovery
+    discovery = loading.skills_here(place).discovery
     skill, *namesakes = named(name, discovery.skills)
     labels = Labels(place, chosen, [skill])
     with progress() as report:

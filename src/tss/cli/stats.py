@@ -32,7 +32,7 @@ def stats(
     and its newest transcripts, on this machine. It changes nothing.
     """
     place = Place.here()
-    discovery = loading.catalogue(place).discovery
+    discovery = loading.skills_here(place).discovery
     with progress() as report:
         activity = read_activity(place, discovery.skills, report)
     if unused and json:
@@ -66,7 +66,7 @@ def _print_costs(found: Stats) -> None:
     row("    descriptions it drops", [len(cost.stock.dropped) for cost in costs], "dim")
     with_tss = "  With tss" if found.installed else "  With tss, once installed"
     row(with_tss, [cost.total_chars for cost in costs])
-    row("    listing, stub skill included", [cost.capped.chars for cost in costs], "dim")
+    row("    listing, stub skill included", [cost.listing_chars for cost in costs], "dim")
     row("    pointer", [cost.pointer_chars for cost in costs], "dim")
     row("    favourites", [cost.favourites_chars for cost in costs], "dim")
     if costs[0].growth_chars:

@@ -13,8 +13,11 @@ from tss.context import results as output
 from tss.host.place import Place
 from tss.search.names import resolve_one
 from tss.search.results import DEFAULT_MAX, search
+from tss.store.conversation import follow
+from tss.store.ledger import Ledger
+from tss.store.segment import DamagedCache
 from tss.store.sessions import valid_id
-from tss.store.skills import with_view
+from tss.store.skills import open_skills, repair
 from tss.store.view import LiveSkills
 from tss.version import VERSION
 
@@ -39,63 +42,55 @@ def _answer(arguments: Arguments) -> str:
     if "--version" in arguments.switches:
         return f"tss-search {VERSION}"
     place = Place.here()
-    session_id = valid_id(os.environ.get("CLAUDE_CODE_SESSION_ID"))
+    conversation = None
+    if session_id := valid_id(os.environ.get("CLAUDE_CODE_SESSION_ID")):
+        conversation = follow(place, session_id)
+        place = conversation.place_in(place)
 
-    def answer(view: LiveSkills) -> str:
+    def answer(live: LiveSkills) -> str:
         if arguments.show is not None:
-            name = _permitted_name(place, view, arguments.show)
-            if session_id:
-                from tss.store.ledger import Ledger
+            return _show(place, live, arguments, Ledger(place, session_id))
+        return (_search if arguments.words else _list)(live, arguments)
 
-                Ledger(place, session_id).add(names=[name])
-            return _show(view, name, arguments)
-        return (_search if arguments.words else _list)(view, arguments)
-
-    if not session_id:
-        return with_view(place, None, answer)
-    from tss.store.conversation import follow
-
-    conversation = follow(place, session_id)
-    place = place.moved(cwd=conversation.cwd if conversation else "")
-    return with_view(place, conversation, answer)
+    try:
+        return answer(open_skills(place, conversation))
+    except DamagedCache:  # Damage shows only in the blocks that are read.
+        return answer(repair(place, conversation))
 
 
-def _permitted_name(place: Place, view: LiveSkills, reference: str) -> str:
-    from tss.cli import instructions
-
-    instructions.require_skills_on(place)
-    name = resolve_one(reference, view.names, view.aliases)
-    instructions.require_permitted(place, view.named(name))
-    return name
-
-
-def _search(view: LiveSkills, arguments: Arguments) -> str:
-    results = search(view, " ".join(arguments.words), arguments.max or DEFAULT_MAX)
+def _search(live: LiveSkills, arguments: Arguments) -> str:
+    results = search(live, " ".join(arguments.words), arguments.max or DEFAULT_MAX)
     as_json = "--json" in arguments.switches
     if "--group" in arguments.switches:
+        # Slow, and rarely needed: these read skill files.
         from tss.context.grouped import Group
+        from tss.host.frontmatter import read_body
 
-        group = Group(view, results)
+        bodies = [read_body(hit.skill.path, hit.skill.name) for hit in results.hits]
+        group = Group(live.corpus, results, bodies)
         if as_json:
             return lightjson.dumps({**output.result_fields(results), "group": group.fields()})
-        return group.as_text(listing=view.listing, more_hint=_MORE_HINT)
+        return group.as_text(listing=live.listing, more_hint=_MORE_HINT)
     if as_json:
         return lightjson.dumps(output.result_fields(results))
-    return output.as_text(results, listing=view.listing, more_hint=_MORE_HINT)
+    return output.as_text(results, listing=live.listing, more_hint=_MORE_HINT)
 
 
-def _list(view: LiveSkills, arguments: Arguments) -> str:
-    rows = [view.skill(number) for number in range(len(view.names))[: arguments.max]]
+def _list(live: LiveSkills, arguments: Arguments) -> str:
+    rows = [live.skill(number) for number in range(len(live.names))[: arguments.max]]
     if "--json" in arguments.switches:
         return lightjson.dumps({"results": [output.row_fields(row) for row in rows]})
-    return output.list_as_text(rows, len(view.names), listing=view.listing)
+    return output.list_as_text(rows, len(live.names), listing=live.listing)
 
 
-def _show(view: LiveSkills, name: str, arguments: Arguments) -> str:
-    from tss.cli import instructions as show
+def _show(place: Place, live: LiveSkills, arguments: Arguments, ledger: Ledger) -> str:
+    from tss.cli import instructions  # Slow: it reads settings and the skill's file.
 
-    row = view.named(name)
+    instructions.require_skills_on(place)
+    skill = live.named(resolve_one(arguments.show or "", live.names, live.aliases))
+    instructions.require_permitted(place, skill)
+    ledger.add(names=[skill.name])
     if "--json" in arguments.switches:
-        fields = {**output.row_fields(row), "instructions": show.instructions(row)}
+        fields = {**output.row_fields(skill), "instructions": instructions.instructions(skill)}
         return lightjson.dumps({"results": [fields]})
-    return show.as_text(row, listing=view.listing)
+    return instructions.as_text(skill, listing=live.listing)

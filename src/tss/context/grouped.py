@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from tss.common.text import inert
 from tss.context import results as output
-from tss.host.frontmatter import read_body
+from tss.search.corpus import Corpus
 from tss.search.groups import avoid_sentences, supporters
 from tss.search.results import Results
-from tss.store.view import LiveSkills
 
 _REMARK_BYTES = 220
 
 
 class Group:
-    def __init__(self, view: LiveSkills, results: Results) -> None:
+    def __init__(self, corpus: Corpus, results: Results, bodies: list[str]) -> None:
+        """`bodies` has each hit's instructions."""
         self._results = results
-        rows = [hit.skill for hit in results.hits]
-        texts = [(r.name, r.description, read_body(r.path, r.name)) for r in rows]
-        support = supporters(view.corpus, texts) if len(rows) > 1 else []
+        skills = [hit.skill for hit in results.hits]
+        texts = [(skill.name, skill.description, body) for skill, body in zip(skills, bodies)]
+        support = supporters(corpus, texts) if len(skills) > 1 else []
         self._members = [0, *support] if support else []
-        self._needs = {rows[n].name: rows[n].needs for n in self._members if rows[n].needs}
-        avoid = {rows[n].name: avoid_sentences(*texts[n][1:]) for n in self._members}
+        self._needs = {skills[n].name: skills[n].needs for n in self._members if skills[n].needs}
+        avoid = {skills[n].name: avoid_sentences(*texts[n][1:]) for n in self._members}
         self._avoid = {name: sentences for name, sentences in avoid.items() if sentences}
 
     def fields(self) -> dict[str, object] | None:

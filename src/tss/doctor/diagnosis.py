@@ -19,7 +19,8 @@ from tss.host.discovery import Discovery, discover
 from tss.host.place import Place
 from tss.search.names import resolve
 from tss.skill import Skill
-from tss.stats.cost import costs, in_force
+from tss.stats.cost import costs
+from tss.stats.layer import Layer, in_force
 from tss.store import preferences, refresh
 from tss.store.lookup import named
 
@@ -61,7 +62,7 @@ def diagnose(place: Place, name: str | None, progress: Progress) -> Diagnosis:
 def _load(place: Place, progress: Progress) -> tuple[Discovery, list[Finding]]:
     """The skills, read without the index if that fails, and what went wrong."""
     try:
-        return refresh.load(place, progress=progress).discovery, []
+        return refresh.refresh(place, progress=progress).discovery, []
     except TssError as error:
         failure = finding("index-not-updated", place.index, reason=error, remedy=error.remedy)
     try:
@@ -121,7 +122,9 @@ def _how_it_is_seen(place: Place, skill: Skill, discovery: Discovery) -> str:
             f"or run `tss pin {flatten(skill.name)}`."
         )
     bare = [
-        c.window.label for c in costs(place, discovery, chosen) if skill.name in c.stock.dropped
+        c.window.label
+        for c in costs(place, discovery, chosen, Layer("none"))
+        if skill.name in c.stock.dropped
     ]
     if bare:
         return (

@@ -7,46 +7,58 @@ import sys
 from tss.common import lightjson
 from tss.common.errors import TssError
 from tss.common.streams import say
+from tss.hooks.event import Event, is_switched_off
+from tss.store import state
+from tss.store.segment import DamagedCache
 
-# Far above any prompt that fits a context window.
-MAX_INPUT_BYTES = 32 << 20
-_HANDLERS = {
-    "SessionStart": "tss.hooks.session_start",
-    "SubagentStart": "tss.hooks.subagent_start",
-    "UserPromptSubmit": "tss.hooks.prompt",
-    "PostToolUse": "tss.hooks.skill_call",
-}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+MAX_INPUT_BYTES = 32 << 20  # Far above any prompt that fits a context window.
+
+
+def _handler(name: str) -> Callable[[Event], None] | None:
+    """A hook is mostly start-up time, so each event imports only its own handler."""
+    if name in ("ModSkillListing", "ModAgentListing", "ModCommand"):
+        from tss.hooks.mod import handle
+    elif is_switched_off():
+        return None
+    elif name == "UserPromptSubmit":
+        from tss.hooks.prompt import handle
+    elif name == "SessionStart":
+        from tss.hooks.session_start import handle
+    elif name == "SubagentStart":
+        from tss.hooks.subagent_start import handle
+    elif name == "PostToolUse":
+        from tss.hooks.skill_call import handle
+    else:
+        return None
+    return handle
 
 
 def main() -> int:
-    name = ""
-    reply: dict[str, object] = {}
+    name = "input"
+    event = None
+    warning = {}
     try:
         fields = _read_input()
-        if str(fields.get("hook_event_name")) not in _HANDLERS:
-            return 0
-        name = str(fields["hook_event_name"])
-        from tss.hooks.event import Event
-
-        __import__(_HANDLERS[name])
-        event = Event(fields)
-        try:
-            sys.modules[_HANDLERS[name]].handle(event)
-        finally:  # What was said before a failure still holds.
-            if event.context:
-                context = "\n".join(event.context)
-                reply["hookSpecificOutput"] = {"hookEventName": name, "additionalContext": context}
+        name = str(fields.get("hook_event_name"))
+        if handle := _handler(name):
+            event = Event(fields)
+            try:
+                handle(event)
+            except DamagedCache:  # Damage shows only in the blocks that are read.
+                event = Event(fields)
+                event.refresh()
+                handle(event)
     except BaseException as error:  # Even SystemExit: exit 2 would block the user's prompt.
+        state.log_error(name, error)
         if name == "SessionStart":
-            reply["systemMessage"] = _warning(error)
-        try:
-            from tss.store import state
-
-            state.log_error(name or "input", error)
-        except Exception:
-            pass
+            warning = {"systemMessage": _warning(error)}
     try:
-        if reply:
+        # What was said before a failure still holds.
+        if reply := {**(event.reply() if event else {}), **warning}:
             say(sys.stdout, lightjson.dumps(reply))
     except TssError:
         pass
@@ -63,13 +75,11 @@ def _read_input() -> dict[str, object]:
 
 
 def _warning(error: BaseException) -> str:
-    remedy = getattr(error, "remedy", None)
-    cause = (
-        f"{error} {remedy}"
-        if remedy
-        else (
+    if isinstance(error, TssError):
+        cause = f"{error} {error.remedy}"
+    else:
+        cause = (
             f"It failed with {type(error).__name__}. Run `tss install` to repair it "
             "(or `python3 install.py` in a clone), or `tss uninstall` to get descriptions back."
         )
-    )
-    return f"tss: skill search is not working, and skill descriptions are hidden. {cause}"
+    return f"tss: skill search is not working. {cause}"

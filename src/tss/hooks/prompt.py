@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tss.context.wording import ASK_FIRST
+from tss.context.note import ASK_FIRST
 from tss.hooks.event import Event
 from tss.host.place import STUB_NAME
 from tss.store.view import LiveSkills
@@ -27,13 +27,13 @@ def _command(event: Event, typed: str, arguments: str) -> None:
         stub.answer(event, arguments)
         return
 
-    def look_up(view: LiveSkills) -> tuple[str | None, bool]:
-        return view.commands().get(typed), typed in view.names
+    def look_up(live: LiveSkills | None) -> tuple[str | None, bool]:
+        return (live.commands().get(typed), typed in live.names) if live else (None, False)
 
-    found = event.with_view(look_up)
+    found = look_up(event.skills())
     if found == (None, False):  # Perhaps an alias that an edit has just added.
-        found = event.with_view(look_up, every_file=True)
-    name, is_offered = found or (None, False)
+        found = look_up(event.skills(every_file=True))
+    name, is_offered = found
     if name or is_offered:
         event.ledger.add(names=[name or typed])
     if name and not arguments:

@@ -1,32 +1,46 @@
-"""SessionStart: the pointer, favourites, PATH, and a rebuild in the background when one is due."""
+"""SessionStart: the note for where no mod runs, PATH, and a rebuild when one is due."""
 
 from __future__ import annotations
 
 import os
 
 from tss.common.files import read_or_none
-from tss.context.wording import pointer
+from tss.common.stamps import stamp
 from tss.hooks.event import Event
+from tss.hooks.opening import Opening
+from tss.store import cache, conversation
 
 
 def handle(event: Event) -> None:
-    event.context.append(pointer(event.preferences.listing, event.has_stub()))
-    if event.text("source") in ("clear", "compact"):
+    source = event.text("source")
+    if source in ("resume", "fork"):
+        event.conversation.note_resume()
+    else:
         event.ledger.reset()
-    _extend_path(event.place.bin)
+        event.conversation.described = None
+    try:
+        _add_note(event)
+    finally:
+        conversation.save(event.place, event.conversation)
+        _extend_path(os.environ.get("TSS_BIN") or event.place.bin)  # The copy that is running.
+    if cache.rebuild_is_due(event.place):
+        from tss.store.background import start_rebuild  # Slow: it brings in subprocess.
 
-    # Imported only now, so that a broken search still leaves the pointer, and gets reported.
-    __import__("tss.cli.tss_search")
-    from tss.context import favourites
-    from tss.host.usage import by_use, skill_usage
-    from tss.store import background
+        start_rebuild(event.place)
 
-    used = by_use(skill_usage(event.place))
-    rows = event.current_skills(lambda view: favourites.choose(view, event.preferences.pins, used))
-    if rows:
-        event.context.append(favourites.as_text(rows))
-    if background.is_due(event.place):
-        background.start(event.place)
+
+def _add_note(event: Event) -> None:
+    if not event.can_use_skills():
+        return
+    live = event.skills()
+    note = Opening(event.place, event.preferences, live).note()
+    shown = [live.named(name) for name in note.descriptions] if live else []
+    if any(skill.path and stamp(skill.path) != skill.stamp for skill in shown):
+        note = Opening(event.place, event.preferences, event.skills(every_file=True)).note()
+    if note.text:
+        event.context.append(note.text)
+    if event.conversation.described is None:  # A resumed conversation keeps what it began with.
+        event.conversation.described = list(note.descriptions)
 
 
 def export_line(folder: str, *, windows: bool = os.name == "nt") -> bytes:

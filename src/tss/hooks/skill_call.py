@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tss.hooks import stub
 from tss.hooks.event import Event
 from tss.host.place import STUB_NAME
 
@@ -15,8 +16,8 @@ def handle(event: Event) -> None:
         return
     name = name.strip().removeprefix("/")
     if name == STUB_NAME and event.has_stub():
-        from tss.hooks import stub
-
-        stub.answer(event, words if isinstance(words, str) else "")
-    elif name and "\n" not in name:
+        event.context.append(stub.search_text(event, words if isinstance(words, str) else ""))
+    elif (
+        name and "\n" not in name and not event.text("agent_id")
+    ):  # A subagent has its own history.
         event.ledger.add(names=[name[:1000]])

@@ -5,11 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
+from tss.host.listing import MODEL_ONLY_BUILTINS
 from tss.host.place import Place
 from tss.skill import Skill
-
-# A listing does not tell which built-ins refuse to be typed. These do, in 2.1.358.
-MODEL_ONLY_BUILTINS = frozenset({"keybindings-help"})
 
 
 def person_can_run(skill: Skill) -> bool:

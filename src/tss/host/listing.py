@@ -14,14 +14,29 @@ if TYPE_CHECKING:
 
 CUT_MARK = "…"
 
-# Built-ins of 2.1.144 and 2.1.358. They only anchor `Listing.builtins`: none of them is offered
-# unless the user's own CLI has listed it.
-KNOWN_BUILTINS = frozenset(
-    "claude-api code-review dataviz fewer-permission-prompts init keybindings-help loop "  # noqa: SIM905
-    "plugin-authoring review run security-review simplify update-config workflow-authoring".split()
+HEADING = "The following skills are available for use with the Skill tool:"
+
+# Built-ins of 2.1.144 and 2.1.358, in the order listed. None of them is offered unless the user's
+# own Claude Code has it.
+KNOWN_BUILTINS = (
+    "dataviz",
+    "update-config",
+    "keybindings-help",
+    "code-review",
+    "simplify",
+    "fewer-permission-prompts",
+    "loop",
+    "claude-api",
+    "workflow-authoring",
+    "run",
+    "plugin-authoring",
+    "init",
+    "review",
+    "security-review",
 )
+MODEL_ONLY_BUILTINS = frozenset({"keybindings-help"})  # These cannot be typed.
 BUILTIN_COMMANDS = frozenset({"init", "review", "security-review"})  # The rest are bundled skills.
-_BUNDLED = KNOWN_BUILTINS - BUILTIN_COMMANDS
+_BUNDLED = frozenset(KNOWN_BUILTINS) - BUILTIN_COMMANDS
 # The first built-in whose name nobody would borrow, and those that are listed ahead of it.
 _ANCHOR = "keybindings-help"
 _BEFORE_ANCHOR = ("dataviz", "update-config")
@@ -30,23 +45,36 @@ _BEFORE_ANCHOR = ("dataviz", "update-config")
 class Listing:
     """One listing, or one addition to a listing."""
 
-    __slots__ = ("cwd", "initial", "texts", "time", "version")
-
-    def __init__(self, record: Record, texts: dict[str, str], initial: bool) -> None:
-        self.texts = texts  # By name, in the host's order. "" for a bare name.
+    def __init__(self, texts: dict[str, str], *, initial: bool, cwd: str, time: str) -> None:
+        self.texts = texts  # By name, in Claude Code's order. "" for a bare name.
         self.initial = initial
-        self.cwd, self.time, self.version = (
-            value if isinstance(value, str) else ""
-            for value in map(record.get, ("cwd", "timestamp", "version"))
-        )
+        self.cwd = cwd
+        self.time = time
+        self.version = ""
+        self.rewritten = False  # By a mod. Only its names are then Claude Code's.
+        self.marked_builtins: list[str] | None = None  # Only the mod can tell for certain.
+
+    def as_record(self) -> Record:
+        """A transcript record from which `read_listing` reads this listing."""
+        lines = (f"- {name}: {text}" for name, text in self.texts.items())
+        fields = {"content": "\n".join(lines), "names": list(self.texts), "isInitial": self.initial}
+        attached = {"type": "skill_listing", "tssBuiltins": self.marked_builtins, **fields}
+        return {
+            "attachment": attached,
+            "cwd": self.cwd,
+            "timestamp": self.time,
+            "version": self.version,
+        }
 
     def builtins(self, known: Container[str], with_files: Container[str]) -> list[str]:
         """The names that ship with the CLI.
 
-        Nothing marks them. A deleted skill has no file either, nor has one of a project that tss
-        has not been in, and either may borrow a built-in's name. But the host lists built-ins
-        together, after the user's skills, so their place tells them apart.
+        A transcript does not mark them. A deleted skill has no file either, nor has one of a
+        project that tss has not been in, and either may borrow a built-in's name. But built-ins
+        are listed together, after the user's skills, so their place tells them apart.
         """
+        if self.marked_builtins is not None:
+            return self.marked_builtins
         names = list(self.texts)
 
         def is_known(name: str) -> bool:
@@ -79,12 +107,59 @@ def read_listing(record: Record, known: Mapping[str, str] | None = None) -> List
     content, names, count = map(fields.get, ("content", "names", "skillCount"))
     if fields.get("type") != "skill_listing" or not isinstance(content, str):
         return None
-    if isinstance(names, list) and all(isinstance(name, str) for name in names):
-        texts = _texts_by_names(content, names)
+    rewritten = any(each.get("textRewritten") for each in (record, fields))
+    has_names = isinstance(names, list) and all(isinstance(name, str) for name in names)
+    if rewritten:  # The text may be tss's own, which must never pass for a description.
+        texts = dict.fromkeys(fields["names"] if has_names else (), "")
+    elif has_names:
+        texts = _texts_by_names(content, fields["names"])
     else:
         texts = _texts_by_lines(content, count if isinstance(count, int) else 0, known or {})
-    texts = {name: text for name, text in texts.items() if name and "\n" not in name}
-    return Listing(record, texts, fields.get("isInitial") is not False)
+
+    def text_of(key: str) -> str:
+        value = record.get(key)
+        return value if isinstance(value, str) else ""
+
+    listing = Listing(
+        {name: text for name, text in texts.items() if name and "\n" not in name},
+        initial=fields.get("isInitial") is not False,
+        cwd=text_of("cwd"),
+        time=text_of("timestamp"),
+    )
+    listing.version, listing.rewritten = text_of("version"), rewritten
+    listing.marked_builtins = fields.get("tssBuiltins")
+    return listing
+
+
+class SentListing:
+    """A listing as the mod is handed it: a heading and lines, with no list of names."""
+
+    def __init__(self, text: str) -> None:
+        self.heading, _, content = text.partition("\n\n")
+        self.texts: dict[str, str] = {}
+        self.aliases: dict[str, str] = {}  # By name.
+        for entry in ("\n" + content).split("\n- ")[1:]:
+            head, _, description = entry.partition(": ")
+            name = _split_entry(f"- {head}", ())[0]
+            self.texts[name] = description
+            if name != head:
+                self.aliases[name] = head[len(name) + 2 : -1]
+
+
+class AgentListing:
+    """A list of subagent types. Each entry ends in `(Tools: ...)`, and may run over many lines."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.heading, _, rest = text.partition("\n")
+        self.descriptions: dict[str, str] = {}
+        self.tools: dict[str, str] = {}
+        while rest.startswith("- ") and (start := rest.find(" (Tools: ")) >= 0:
+            end = (rest + "\n").index("\n", start)
+            name, _, description = rest[2:start].partition(": ")
+            self.descriptions[name], self.tools[name] = description, rest[start + 1 : end]
+            rest = rest[end + 1 :]
+        self.closing = f"\n{rest}" if rest else ""
 
 
 def is_complete(text: str) -> bool:

@@ -1,118 +1,111 @@
-"""Asking the installed CLI for its built-in skills, which have no file.
+"""Asking the installed Claude Code for its built-in skills, and whether it runs mods.
 
-One `-p` turn runs in an empty home against a stub on the loopback address, so it meets no model,
-sign-in, hook or provider setting of the user's. The `initialize` request would be simpler, but it
-also returns commands that the Skill tool refuses.
+It gets the Agent SDK's `initialize` request and no prompt. So there is no model request to send,
+whatever provider or gateway a policy names. It runs in an empty home, where it meets no hook,
+server or sign-in of the user's.
 """
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
+import shutil
 import signal
-import socketserver
 import subprocess
 import sys
 import tempfile
-import threading
-from collections.abc import Iterator
-from http.server import BaseHTTPRequestHandler
+from dataclasses import dataclass
+from pathlib import Path
 
 from tss.common.errors import TssError
-from tss.host.listing import Listing, read_listing
-from tss.host.place import Place
-from tss.host.settings import read_layers
-from tss.host.transcripts import LISTING_MARKER, records, transcript_paths
+from tss.common.files import read_or_none, write_atomically
+from tss.common.lightjson import as_object
 
 TIME_LIMIT_S = 20
-_SETTINGS = {
-    "skillListingMaxDescChars": 100_000,
-    "skillListingBudgetFraction": 1,
-    "disableAllHooks": True,
-}
+_ARGUMENTS = ("-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose")
+_REQUEST = {"type": "control_request", "request_id": "1", "request": {"subtype": "initialize"}}
 # What a process needs in order to start. Nothing else is inherited.
 _INHERITED = ("PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "CLAUDE_CODE_GIT_BASH_PATH")
-_REMEDY = "Built-in skills are still found by name. Run `tss index` to try again."
-
-_USAGE = {"input_tokens": 1, "output_tokens": 1}
-_MESSAGE = {"id": "msg_0", "type": "message", "role": "assistant", "model": "stub"}
-_EVENTS: list[dict[str, object]] = [
-    {"type": "message_start", "message": {**_MESSAGE, "content": [], "usage": _USAGE}},
-    {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
-    {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": "."}},
-    {"type": "content_block_stop", "index": 0},
-    {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": _USAGE},
-    {"type": "message_stop"},
-]
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self) -> None:
-        self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        body = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in _EVENTS).encode()
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_: object) -> None:
-        pass
+_HOME_VARIABLES = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP")
+# A mod that reports whether tss's own mod has loaded, and the commands that only the model can run.
+_WITNESS = {
+    ".claude-plugin/plugin.json": '{"name": "tss-witness"}',
+    "hooks/hooks.json": '{"modules": ["./register.js"]}',
+    "hooks/register.js": """
+export function register(on) {
+  on("session.start", async ($, e, next) => {
+    const result = await next(e);
+    const seen = { mod: await $.env.get("TSS_MOD"), commands: await $.command.list() };
+    await $.fs.write(await $.env.get("TSS_WITNESS_FILE"), JSON.stringify(seen));
+    return result;
+  });
+}""",
+}
 
 
-class _Server(socketserver.ThreadingTCPServer):  # HTTPServer would look the host's name up.
-    daemon_threads = True
-
-    def handle_error(self, *_: object) -> None:
-        pass
-
-
-@contextlib.contextmanager
-def _stub_api() -> Iterator[str]:
-    with _Server(("127.0.0.1", 0), _Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_address[1]}"
-        finally:
-            server.shutdown()
+@dataclass(frozen=True)
+class Answer:
+    version: str  # "" where Claude Code does not say.
+    commands: dict[str, str]  # Descriptions by name. The Skill tool refuses most of these.
+    mod_ran: bool
 
 
-def _managed_provider(place: Place) -> bool:
-    """Managed settings apply in every home, and would send the turn to a real provider."""
-    for layer in read_layers(place):
-        variables = layer.values.get("env")
-        names = list(variables) if isinstance(variables, dict) else []
-        if layer.scope == "managed" and (
-            "apiKeyHelper" in layer.values
-            or any(name.startswith(("ANTHROPIC_", "CLAUDE_CODE_USE_")) for name in names)
-        ):
-            return True
-    return False
-
-
-def _run_turn(cli: str, home: Place, url: str, time_limit_s: float) -> None:
-    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    folders = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP")
-    environment.update(
-        dict.fromkeys(folders, home.home),
-        CLAUDE_CONFIG_DIR=home.config,
-        ANTHROPIC_BASE_URL=url,
-        ANTHROPIC_API_KEY="dummy",
-        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC="1",
-        NO_PROXY="127.0.0.1",
+def ask_cli(
+    cli: str,
+    *,
+    mod: Path | None = None,
+    time_limit_s: float = TIME_LIMIT_S,
+) -> Answer:
+    """Start `cli` with a copy of the mod that is in the folder `mod`."""
+    home = Path(tempfile.mkdtemp(prefix="tss-"))
+    try:
+        config, report = home / ".claude", home / "witness.json"
+        (home / "work" / ".git").mkdir(parents=True)  # Ends the search for project skills.
+        for name, text in _WITNESS.items():
+            write_atomically(config / "skills" / "tss-witness" / name, text.encode(), sync=False)
+        if mod:
+            shutil.copytree(mod, config / "skills" / mod.name)
+        environment = {
+            **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+            **dict.fromkeys(_HOME_VARIABLES, str(home)),
+            # 2.1.144 would greet the API with a HEAD request. Nothing can listen on port 0.
+            **dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY"), "http://127.0.0.1:0"),
+            "CLAUDE_CONFIG_DIR": str(config),
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "TSS_WITNESS_FILE": str(report),
+        }
+        if reply := _reply(_run(cli, home / "work", environment, time_limit_s)):
+            seen = json.loads(read_or_none(report) or b"{}")
+            return Answer(
+                version=str(reply.get("claude_code_version", "")),
+                commands={**_commands(seen), **_commands(reply)},
+                mod_ran=bool(seen.get("mod")),
+            )
+        reason = "it gave no list of commands"
+    except subprocess.TimeoutExpired:
+        reason = f"it gave no answer in {time_limit_s:g} seconds"
+    except (OSError, ValueError) as error:
+        reason = str(error)
+    finally:
+        shutil.rmtree(home, ignore_errors=True)
+    raise TssError(
+        f"Could not ask {cli} about itself: {reason}.",
+        remedy="Check that `claude --version` works, then run `tss index`.",
     )
+
+
+def _run(cli: str, cwd: Path, environment: dict[str, str], time_limit_s: float) -> bytes:
     with subprocess.Popen(
-        [cli, "-p", "Hello."],
-        cwd=home.cwd,
+        [cli, *_ARGUMENTS, "--strict-mcp-config", "--no-session-persistence"],
+        cwd=cwd,
         env=environment,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     ) as process:
         try:
-            process.wait(time_limit_s)
+            return process.communicate(json.dumps(_REQUEST).encode() + b"\n", time_limit_s)[0]
         except BaseException:
             if sys.platform == "win32":
                 process.kill()
@@ -121,28 +114,17 @@ def _run_turn(cli: str, home: Place, url: str, time_limit_s: float) -> None:
             raise
 
 
-def ask_cli(cli: str, place: Place, *, time_limit_s: float = TIME_LIMIT_S) -> Listing:
-    """The listing that `cli` makes in an empty home, with no cap or budget."""
-    if _managed_provider(place):
-        raise TssError(
-            "Claude Code was not asked for its built-in skills: managed settings name a provider.",
-            remedy="Built-in skills are still found by name, and by text in earlier transcripts.",
-        )
-    try:
-        with tempfile.TemporaryDirectory(prefix="tss-") as folder, _stub_api() as url:
-            home = Place(folder, os.path.join(folder, ".claude"), os.path.join(folder, "work"))
-            os.makedirs(os.path.join(home.cwd, ".git"))  # Ends the search for project skills.
-            os.makedirs(home.config)
-            with open(home.settings, "w", encoding="utf-8") as file:
-                json.dump(_SETTINGS, file)
-            _run_turn(cli, home, url, time_limit_s)
-            for path in transcript_paths(home):
-                for _, record in records(path, [LISTING_MARKER], limit_bytes=8 << 20):
-                    if listing := read_listing(record):
-                        return listing
-        reason = "it made no skill listing"
-    except subprocess.TimeoutExpired:
-        reason = f"it gave no answer in {time_limit_s:g} seconds"
-    except OSError as error:
-        reason = error.strerror or str(error)
-    raise TssError(f"Could not read built-in skills from {cli}: {reason}.", remedy=_REMEDY)
+def _reply(output: bytes) -> dict[str, object]:
+    for line in output.split(b"\n"):
+        try:
+            reply = json.loads(line)["response"]["response"]
+        except (ValueError, KeyError, TypeError):
+            continue
+        return as_object(reply)
+    return {}
+
+
+def _commands(reply: dict[str, object]) -> dict[str, str]:
+    listed = reply.get("commands")
+    commands = map(as_object, listed if isinstance(listed, list) else [])
+    return {str(command.get("name")): str(command.get("description", "")) for command in commands}

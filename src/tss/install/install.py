@@ -155,7 +155,7 @@ def _apply(place: Place, plan: Plan, outcome: InstallOutcome, progress: Progress
     for folder in library.installed(place):
         if folder.name not in plan.receipt.libraries and folder != library.PACKAGE.parent:
             shutil.rmtree(folder, ignore_errors=True)
-    outcome.discovery = refresh.load(place).discovery  # The first prompt finds a fresh cache.
+    outcome.discovery = refresh.refresh(place).discovery  # The first prompt finds a fresh cache.
 
 
 def install(

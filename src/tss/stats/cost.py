@@ -1,32 +1,27 @@
-"""What skills cost in every request: under stock settings, and with tss and all that it adds."""
+"""What a conversation reads about skills at its start: under stock settings, and with tss."""
 
 from __future__ import annotations
 
-import io
-import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from tss.common.stamps import Watch
 from tss.common.text import units
-from tss.context import favourites
-from tss.context.wording import pointer
+from tss.context.descriptions import line_chars
+from tss.context.directory import names_in
+from tss.hooks.opening import HOOK_FRAME_CHARS, Opening, Text
 from tss.host import budget
-from tss.host.budget import Listing, Window
+from tss.host.budget import HostListing, Window
 from tss.host.discovery import Discovery
 from tss.host.frontmatter import facts_of
+from tss.host.listing import HEADING
 from tss.host.place import STUB_NAME, Place
-from tss.host.settings import Layer, effective, merged, read_layers, user_layer
-from tss.host.usage import by_use, skill_usage
-from tss.install import entries, stub
+from tss.install import stub
 from tss.skill import Skill
-from tss.store import preferences
+from tss.stats.layer import Layer, in_force, layer_here, layer_once_installed
+from tss.store.pins import pinned_names
 from tss.store.preferences import Preferences
-from tss.store.view import LiveSkills
-from tss.store.view_writer import view_bytes
+from tss.store.view_writer import unsearchable_view
 
-# The label and the tags that the host puts around a hook's text.
-HOOK_FRAME_CHARS = 75
 # With the Skill tool denied, the Workflow tool's text grows by this much more than the Skill
 # tool's own took (2.1.358). tests/stats/test_cost.py measures it.
 NO_LISTING_GROWTH_CHARS = 15_600
@@ -35,106 +30,120 @@ CHARS_PER_TOKEN = 4
 
 @dataclass(frozen=True)
 class Cost:
-    """One window's figures, in characters."""
+    """One window's texts and their sizes in characters. No size counts the listing's heading."""
 
     window: Window
-    budget_chars: int
-    stock: Listing
-    capped: Listing  # The stub skill's line included. Empty under --no-listing.
-    pointer_chars: int
-    favourites_chars: int
-    growth_chars: int
+    budget_chars: int  # Claude Code's own budget for its listing.
+    stock: HostListing
+    listing: str = ""  # What is listed with tss. The mod's listing holds the rule and the pins.
+    note: str = ""  # What SessionStart adds where no mod runs.
+    pointer_chars: int = 0  # The note's rule, and the frame around it.
+    favourites_chars: int = 0  # The note's descriptions.
+    growth_chars: int = 0
+    descriptions: dict[str, str] = field(default_factory=dict)  # Those that tss puts in.
+    chars_by_skill: dict[str, int] = field(default_factory=dict)  # With tss, if it is named.
+    unfitted_pins: tuple[str, ...] = ()  # Pins that are not shown whole.
+
+    @property
+    def listing_chars(self) -> int:
+        return units(self.listing)
 
     @property
     def total_chars(self) -> int:
-        return self.capped.chars + self.pointer_chars + self.favourites_chars + self.growth_chars
+        return self.listing_chars + self.pointer_chars + self.favourites_chars + self.growth_chars
 
     @property
     def saving_chars(self) -> int:
         """Negative where tss costs more than it saves."""
         return self.stock.chars - self.total_chars
 
+    def stock_chars_of(self, name: str) -> int:
+        return units(self.stock.lines[name]) + 1 if name in self.stock.lines else 0
+
+
+@dataclass(frozen=True)
+class Setup:
+    """tss as it is installed here, or as it would be."""
+
+    installed: bool
+    chosen: Preferences
+    layer: Layer
+
+
+def setup_here(place: Place, discovery: Discovery) -> Setup:
+    installed, chosen = in_force(place)
+    find_layer = layer_here if installed else layer_once_installed
+    return Setup(installed, chosen, find_layer(place, chosen, discovery.layers))
+
 
 def estimated_tokens(chars: int) -> int:
     return round(chars / CHARS_PER_TOKEN)
 
 
-def in_force(place: Place) -> tuple[bool, Preferences]:
-    """Whether tss is installed, and its options as the settings have them now."""
-    chosen = preferences.load_or_default(place)
-    values = user_layer(read_layers(place)).values
-    if not entries.our_hooks(values):
-        return False, chosen
-    chosen.cap = int(values.get(entries.CAP, budget.STOCK_CAP))
-    chosen.listing = entries.DENY_LISTING not in entries.rules_in(values, "deny")
-    return True, chosen
-
-
 def listed_skills(discovery: Discovery) -> list[Skill]:
     """What stock Claude Code lists. A denied skill is refused, but still paid for."""
+    if discovery.skills_off:
+        return []
     return [skill for skill in discovery.skills if not skill.unlisted and not skill.stub]
 
 
-def costs(place: Place, discovery: Discovery, preferences: Preferences) -> list[Cost]:
-    """For each window. A budget or a project's cap that tss does not set holds on both sides."""
-    layers = read_layers(place)
-    skills, used = listed_skills(discovery), by_use(skill_usage(place))
-    outranking = _positive(
-        effective([one for one in layers if one.scope != "user"], entries.CAP)[0]
-    )
-    stock_cap, cap = (
-        int(outranking or budget.STOCK_CAP),
-        int(outranking or preferences.cap or budget.STOCK_CAP),
-    )
+def costs(
+    place: Place,
+    discovery: Discovery,
+    chosen: Preferences,
+    layer: Layer,
+    windows: Sequence[Window] = budget.WINDOWS,
+) -> list[Cost]:
+    """For each window, from the code that the hooks run."""
+    live = unsearchable_view(discovery, listing=chosen.listing)
+    with_stub = [skill for skill in discovery.skills if not skill.unlisted]
+    if not stub.is_installed(place) and not stub.rival(place, discovery.skills):  # Not yet.
+        with_stub.append(Skill(STUB_NAME, "user", "", facts_of(stub.content())["summary"]))
+        live.has_stub = True
+        live.names_listing_chars += len(f"\n- {STUB_NAME}: …")
+    opening = Opening(place, chosen, live)
+    skills = listed_skills(discovery)
+    pins = pinned_names(place, chosen, live.names)
 
-    has_stub = not stub.rival(place, discovery.skills)
-    stubs = [Skill(STUB_NAME, "user", "", facts_of(stub.content())["summary"])] * has_stub
-    with_tss = [*stubs, *skills] if preferences.listing else []
-    favourite_text = _favourites(discovery, preferences, used)
-
-    found = []
-    for window in budget.WINDOWS:
-        budget_chars = _budget_chars(window, layers)
+    def cost_on(window: Window) -> Cost:
         cost = Cost(
-            window,
-            budget_chars,
-            stock=budget.fit(skills, cap=stock_cap, budget_chars=budget_chars, by_use=used),
-            capped=budget.fit(with_tss, cap=cap, budget_chars=budget_chars, by_use=used),
-            pointer_chars=units(pointer(preferences.listing, has_stub)) + HOOK_FRAME_CHARS,
-            favourites_chars=units(favourite_text) + 1 if favourite_text else 0,
-            growth_chars=0 if preferences.listing else NO_LISTING_GROWTH_CHARS,
+            window, opening.host_budget_chars(window), opening.host_listing(skills, window, None)
         )
-        found.append(cost)
-    return found
+        if discovery.skills_off:
+            return cost
+        if layer.name == "mod":
+            cost = _with_mod(cost, opening.fitted_listing(skills, window, chosen.budget))
+        else:
+            capped = opening.host_listing(with_stub if chosen.listing else [], window, chosen.cap)
+            note = opening.note() if layer.name == "base" else Text("", {})
+            cost = _with_base(cost, capped, note, opening.pointer())
+        return replace(
+            cost,
+            growth_chars=0 if chosen.listing else NO_LISTING_GROWTH_CHARS,
+            unfitted_pins=tuple(pin for pin in pins if pin not in cost.descriptions),
+        )
+
+    return list(map(cost_on, windows))
 
 
-def _positive(value: object) -> float:
-    """`value` as a number above 0, or 0."""
-    try:
-        number = float(str(value))
-    except ValueError:
-        return 0
-    return min(number, 1e12) if number > 0 else 0
+def _with_mod(cost: Cost, fitted: Text) -> Cost:
+    listing = fitted.text.removeprefix(f"{HEADING}\n\n")
+    chars = {name: units(name.partition(":")[2] or name) + len(", ") for name in names_in(listing)}
+    chars.update((name, line_chars(name, text)) for name, text in fitted.descriptions.items())
+    return replace(cost, listing=listing, descriptions=fitted.descriptions, chars_by_skill=chars)
 
 
-def _budget_chars(window: Window, layers: Sequence[Layer]) -> int:
-    fixed = {**os.environ, **merged(layers, "env")}.get("SLASH_COMMAND_TOOL_CHAR_BUDGET")
-    fraction = _positive(effective(layers, "skillListingBudgetFraction")[0])
-    return int(_positive(fixed)) or window.budget_chars(fraction or budget.STOCK_FRACTION)
-
-
-def _favourites(discovery: Discovery, preferences: Preferences, used: Sequence[str]) -> str:
-    """The hook's own choice, over a view made in memory, since a dry run has none on disk."""
-    wanted = {*preferences.pins, *used}
-    skills = [
-        skill
-        for skill in discovery.skills
-        if skill.is_live(listing=preferences.listing) and wanted & {skill.name, skill.alias}
-    ]
-    offered = {skill.name: skill for skill in skills}
-    content = view_bytes(
-        "", skills, offered, Watch(), base=None, base_path="", overlay=b"", listing=True
-    )
-    return favourites.as_text(
-        favourites.choose(LiveSkills(io.BytesIO(content)), preferences.pins, used)
+def _with_base(cost: Cost, capped: HostListing, note: Text, pointer: str) -> Cost:
+    chars = {name: units(line) + 1 for name, line in capped.lines.items()}
+    for name, text in note.descriptions.items():
+        if not capped.lines.get(name, "").endswith(text):
+            chars[name] = chars.get(name, 0) + line_chars(name, text)
+    return replace(
+        cost,
+        listing=capped.text,
+        note=note.text,
+        pointer_chars=units(pointer) + HOOK_FRAME_CHARS if note.text else 0,
+        favourites_chars=units(note.text) - units(pointer) if note.text else 0,
+        descriptions=note.descriptions,
+        chars_by_skill=chars,
     )

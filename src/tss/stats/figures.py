@@ -10,7 +10,7 @@ from tss.host.discovery import Discovery
 from tss.host.place import Place
 from tss.skill import Skill
 from tss.stats.activity import Activity, evidence_as_json
-from tss.stats.cost import Cost, costs, estimated_tokens, in_force, listed_skills
+from tss.stats.cost import Cost, costs, estimated_tokens, listed_skills, setup_here
 from tss.stats.events import Kind
 from tss.stats.summary import verdict
 
@@ -39,8 +39,9 @@ class Stats:
 
 
 def gather(place: Place, discovery: Discovery, activity: Activity) -> Stats:
-    installed, chosen = in_force(place)
-    found = costs(place, discovery, chosen)
+    setup = setup_here(place, discovery)
+    installed = setup.installed
+    found = costs(place, discovery, setup.chosen, setup.layer)
     listed = listed_skills(discovery)
     skills = [skill for skill in discovery.skills if not skill.stub]
     uses = {skill.name: activity.skills[skill.name].times for skill in skills}
@@ -60,8 +61,8 @@ def _shares(listed: Sequence[Skill], cost: Cost) -> list[Share]:
             source,
             plugin or None,
             len(names),
-            sum(cost.stock.entry_chars[name] for name in names),
-            sum(cost.capped.entry_chars.get(name, 0) for name in names),
+            sum(cost.stock_chars_of(name) for name in names),
+            sum(cost.chars_by_skill.get(name, 0) for name in names),
         )
         for (source, plugin), names in sorted(groups.items())
     ]
@@ -79,7 +80,7 @@ def as_json(stats: Stats) -> dict[str, object]:
                 "estimated_tokens": estimated_tokens(cost.stock.chars),
             },
             "tss": {
-                "listing_chars": cost.capped.chars,
+                "listing_chars": cost.listing_chars,
                 "pointer_chars": cost.pointer_chars,
                 "favourites_chars": cost.favourites_chars,
                 "tool_growth_chars": cost.growth_chars,

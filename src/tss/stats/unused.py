@@ -117,7 +117,7 @@ def _listed_chars(skill: Skill) -> int:
     if skill.unlisted:
         return 0
     whole = budget.fit([skill], cap=budget.STOCK_CAP, budget_chars=10 * budget.STOCK_CAP)
-    return whole.entry_chars[skill.name]
+    return whole.chars + 1
 
 
 def as_json(removable: Removable) -> dict[str, object]:

@@ -1,95 +1,77 @@
-"""Rebuilding in a detached process, so that nobody waits for it."""
+"""Refreshing in another process, so that a hook's wait has a limit whatever the disk holds."""
 
 from __future__ import annotations
 
+import io
+import marshal
 import os
+import subprocess
 import sys
-import time
 
-from tss.common.files import read_or_none, write_atomically
-from tss.common.stamps import stamp
-from tss.host.executable import find_cli
+from tss.common.errors import TssError
 from tss.host.place import Place
-from tss.store import state
+from tss.store import cache
+from tss.store.conversation import Conversation
+from tss.store.segment import DamagedCache
 from tss.store.sessions import is_self_test
+from tss.store.view import LiveSkills
 
-# Transcripts only add texts of skills that have no file, so once a day is soon enough.
-_INTERVAL_S = 86_400
-
-
-def _marker(place: Place) -> str:
-    return os.path.join(place.cache, "rebuilt")
+_START = "import sys; sys.path[:] = sys.argv[3:]; import tss.store.refresh_process as m; m.main()"
 
 
-def _cli_stamp() -> bytes:
-    return b"1 %d" % stamp(find_cli())
-
-
-def mark_rebuilt(place: Place) -> None:
-    if is_due(place):
-        write_atomically(_marker(place), _cli_stamp(), sync=False)
-
-
-def is_due(place: Place) -> bool:
-    """Whether the CLI has changed since the last rebuild, or that was long ago."""
-    try:
-        age_s = time.time() - os.stat(_marker(place)).st_mtime
-        return age_s > _INTERVAL_S or read_or_none(_marker(place)) != _cli_stamp()
-    except OSError:
-        return True
-
-
-def start(place: Place, session_id: str = "") -> None:
-    if is_self_test():
-        return
-    import subprocess
-
-    code = "import sys; sys.path[:] = sys.argv[3:]; import tss.store.background as b; b.main()"
-    options: dict[str, int] = {"start_new_session": True}
+def _start(job: str, place: Place, pipes: int) -> subprocess.Popen[bytes]:
+    """The child holds none of the hook's streams, which would hold up the conversation."""
+    flags = 0
     if sys.platform == "win32":
-        options = {
-            "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-        }
-    try:
-        # A child that held the hook's streams would hold up the conversation.
-        subprocess.Popen(  # type: ignore[call-overload]
-            [sys.executable, "-I", "-S", "-c", code, place.cwd, session_id, *sys.path],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            **options,
-        )
-    except (OSError, ValueError) as error:
-        state.log_error("rebuild", error)
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    return subprocess.Popen(
+        [sys.executable, "-I", "-S", "-c", _START, job, place.cwd, *sys.path],
+        stdin=pipes,
+        stdout=pipes,
+        stderr=subprocess.DEVNULL,
+        cwd=os.path.abspath(os.sep),  # Windows could not delete the project's folder meanwhile.
+        env={**os.environ, "CLAUDE_CONFIG_DIR": place.config}
+        if os.environ.get("CLAUDE_CONFIG_DIR")
+        else None,
+        start_new_session=True,
+        creationflags=flags,
+    )
 
 
-def main() -> None:
-    cwd, session_id = sys.argv[1:3]
-    place = Place.here().moved(cwd=cwd)
-    try:
-        if os.path.isdir(place.tools):  # Or it was uninstalled in the meantime.
-            _refresh(place, session_id)
-    except Exception as error:
-        if os.path.isdir(place.tools):
-            state.log_error("rebuild", error)
-
-
-def _refresh(place: Place, session_id: str) -> None:
-    from contextlib import ExitStack
-
-    from tss.common.locking import Lock
-    from tss.store import conversation, refresh
-
-    followed = conversation.follow(place, session_id) if session_id else None
-    with ExitStack() as stack:
+def start_rebuild(place: Place) -> None:
+    """Nobody waits for it. If it cannot start, searches still work."""
+    if not is_self_test():
         try:
-            alone = stack.enter_context(
-                Lock(os.path.join(place.cache, "background-lock"), wait_s=0)
-            )
-        except OSError:  # Read-only: no rebuild, but hooks can use a view in the spare folder.
-            refresh.load(place, conversation=followed, trust_cache=False)
+            _start("rebuild", place, subprocess.DEVNULL)
+        except OSError:
             return
-        if alone:
-            if followed:  # Its extra folders may hold the skills that were too many.
-                refresh.load(place, conversation=followed)
-            refresh.rebuild(place)
+
+
+def refresh_within(
+    place: Place, conversation: Conversation | None, wait_s: float
+) -> LiveSkills | None:
+    """The refreshed skills, or None if that takes longer. The refresh then goes on alone.
+
+    The wait counts from the start of a refresh that is under way, so only one hook pays it.
+    """
+    wait_s -= cache.busy_for_s(place)
+    if wait_s <= 0:
+        return None
+    request = marshal.dumps((place.launch.flags, vars(conversation) if conversation else None))
+    process = _start("refresh", place, subprocess.PIPE)
+    try:
+        output = process.communicate(request, None if is_self_test() else wait_s)[0]
+    except subprocess.TimeoutExpired:
+        return None
+    if process.returncode != 0:
+        raise TssError(
+            f"Indexing skills failed with exit code {process.returncode}.",
+            remedy="Run `tss install` to repair it.",
+        )
+    view, problem, remedy = marshal.loads(output)
+    if problem:
+        raise TssError(problem, remedy=remedy)
+    try:
+        return LiveSkills(io.BytesIO(view))
+    except DamagedCache:  # A rebuild has just replaced the base, or tss has been removed.
+        return None

@@ -1,21 +1,25 @@
-"""Following one conversation's transcript, a little at a time, to know what it lists."""
+"""What one conversation has loaded, from its transcript and from what the mod passes on."""
 
 from __future__ import annotations
 
+import marshal
 import os
+import time
 
 from tss.common.files import write_atomically
+from tss.host.launch import Launch, read_flags
+from tss.host.listing import digest, read_listing
 from tss.host.place import Place
 from tss.host.transcripts import LISTING_MARKER, Scan, attachment, find_transcript
+from tss.store.blocks import pack_block, read_block
 from tss.store.segment import DamagedCache
 from tss.store.sessions import is_self_test, session_file
-from tss.store.view import seal, unseal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tss.host.transcripts import Record
 
-FORMAT = 1
+FORMAT = 2
 # Of a long backlog, read the start, which has the first listing, and the end.
 HEAD_BYTES = 4 << 20
 TAIL_BYTES = 8 << 20
@@ -24,38 +28,81 @@ _UNSAVED_BYTES = 1 << 18
 _MARKERS = (LISTING_MARKER, b'"dynamic_skill"', b'"additionalWorkingDirectories"')
 
 
+def now() -> str:
+    """The time as a transcript writes it."""
+    seconds, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
+    return f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(seconds))}.{milliseconds:03}Z"
+
+
 class Conversation:
     def __init__(self, session_id: str) -> None:
         self.id = session_id
-        self.cwd = ""  # Where it began. The Bash tool's folder wanders; its skills do not.
+        self.cwd = ""  # The project's folder. The Bash tool's folder wanders; its skills do not.
+        self.process_id = ""  # Of the Claude Code that runs it. A resume has another.
+        self.flags: list[str] = []  # How that was started. See `Launch`.
         self.transcript = ""
-        self._forget()
+        self.offset = 0  # How much of the transcript has been read.
+        self.resumed_at = ""
 
-    def _forget(self) -> None:
-        self.offset = 0
-        self.listings_at: list[int] = []  # The current listing and its additions, as offsets.
+        self.listings: list[bytes] = []  # The listing, then its additions, as marshalled records.
+        self.listed_names = ""  # Those of all the listings, one a line.
         self.listed_digest = 0
-        self.extra_dirs: list[str] = []
-        self.nested_dirs: list[str] = []
-        # Folders whose skills the listing still names, though the host has let them go.
+        self.mod_digest = 0  # Of the last whole listing that the mod passed on. 0: there was none.
+        self.described: list[str] | None = None  # The skills whose descriptions it began with.
+
+        self.extra_dirs: list[str] = []  # From `--add-dir`.
+        self.nested_dirs: list[str] = []  # `.claude/skills` folders below the project's.
+        # Folders whose skills the listing still names, though Claude Code has unloaded them.
         self.dropped_dirs: list[str] = []
 
     @property
     def key(self) -> str:
         """Changes whenever the skills that are live in this conversation may have."""
         folders = (self.extra_dirs, self.nested_dirs, self.dropped_dirs)
-        return repr((self.cwd, self.listings_at, self.listed_digest, folders))
+        return repr((self.listed_digest, list(map(len, self.listings)), folders))
+
+    @property
+    def knows_more_than_the_disk(self) -> bool:
+        return bool(self.listings or self.extra_dirs or self.nested_dirs)
+
+    def place_in(self, place: Place) -> Place:
+        """`place`, with this conversation's folder and flags."""
+        return place.moved(cwd=self.cwd, launch=Launch(self.flags))
+
+    def note_listing(self, record: Record) -> None:
+        """Take in a `skill_listing` record, unless the mod has passed it on already."""
+        listing = read_listing(record)
+        if listing is None:
+            return
+        known = set(self.listed_names.split("\n")) - {""}
+        if listing.rewritten and self.mod_digest:
+            if listing.initial and digest(listing.texts) == self.mod_digest:
+                return
+            if not listing.initial and known.issuperset(listing.texts):
+                return
+        if listing.initial:
+            self.listings, known = [], set()
+        self.listings.append(
+            marshal.dumps(listing.as_record() if listing.rewritten else _trimmed(record))
+        )
+        known.update(listing.texts)
+        self.listed_names, self.listed_digest = "\n".join(sorted(known)), digest(known)
+        self.cwd = self.cwd or listing.cwd
+
+    def note_resume(self) -> None:
+        """Claude Code loads a nested folder again only when it next reads a file there."""
+        self.resumed_at = now()
+        self._drop([_project_of(folder) for folder in self.nested_dirs])
+        self.nested_dirs = []
 
     def _drop(self, folders: list[str]) -> None:
         self.dropped_dirs = sorted({*self.dropped_dirs, *folders})
 
-    def _read_on(self) -> None:
-        try:
-            size = os.stat(self.transcript).st_size if os.path.isfile(self.transcript) else 0
-        except (OSError, ValueError):
-            size = 0
+    def read_transcript(self) -> None:
+        """Take in what has been added since the last reading."""
+        size = os.stat(self.transcript).st_size if os.path.isfile(self.transcript) else 0
         if size < self.offset:
-            self._forget()
+            self.offset = 0
         if size - self.offset > HEAD_BYTES + TAIL_BYTES:
             self._scan(HEAD_BYTES)
             self.offset = max(self.offset, size - TAIL_BYTES)
@@ -64,23 +111,20 @@ class Conversation:
 
     def _scan(self, limit_bytes: int) -> None:
         scan = Scan(self.transcript, _MARKERS, start=self.offset, limit_bytes=limit_bytes)
-        for start, _, record in scan:
-            self._note(start, record)
+        for _, _, record in scan:
+            self._note(record)
         self.offset = scan.offset
 
-    def _note(self, start: int, record: Record) -> None:
-        from tss.host.listing import digest, read_listing
-
+    def _note(self, record: Record) -> None:
         fields = attachment(record)
-        if listing := read_listing(record):
-            if listing.initial:
-                self.listings_at, self.listed_digest = [], 0
-            self.listings_at.append(start)
-            self.listed_digest += digest(listing.texts)
-            self.cwd = self.cwd or listing.cwd
-        elif fields.get("type") == "dynamic_skill":
-            folder = fields.get("skillDir")
-            if isinstance(folder, str) and folder not in self.nested_dirs:
+        if fields.get("type") == "skill_listing":
+            self.note_listing(record)
+        elif fields.get("type") == "dynamic_skill" and isinstance(fields.get("skillDir"), str):
+            folder = fields["skillDir"]
+            # A fork's transcript is written late, and begins with a copy of its parent's.
+            if str(record.get("timestamp")) < self.resumed_at:
+                self._drop([_project_of(folder)])
+            elif folder not in self.nested_dirs:
                 self.nested_dirs.append(folder)
         elif fields.get("type") == "environment" and isinstance(fields.get("snapshot"), dict):
             folders = fields["snapshot"].get("additionalWorkingDirectories")
@@ -89,37 +133,57 @@ class Conversation:
                 self.extra_dirs = [folder for folder in folders if isinstance(folder, str)]
 
 
-def follow(
-    place: Place, session_id: str, *, transcript: str = "", cwd: str = "", resumed: bool = False
-) -> Conversation:
-    """The conversation as its transcript now has it. The other arguments are a hook's to give."""
+def _trimmed(record: Record) -> Record:
+    """Only what `read_listing` reads."""
+    fields = attachment(record)
+    kept = {key: value for key, value in fields.items() if key != "digests"}
+    return {"attachment": kept, **{key: record.get(key) for key in ("cwd", "timestamp", "version")}}
+
+
+def _project_of(skills_folder: str) -> str:
+    return os.path.dirname(os.path.dirname(skills_folder))
+
+
+def _path(place: Place, session_id: str) -> str:
+    return session_file(place, session_id, "listing")
+
+
+def follow(place: Place, session_id: str, *, transcript: str = "", cwd: str = "") -> Conversation:
+    """The conversation as it now stands. Only a hook knows the last two arguments."""
     conversation = Conversation(session_id)
-    path = session_file(place, session_id, "listing")
     try:
-        with open(path, "rb") as file:
-            version, fields = unseal(file)
+        with open(_path(place, session_id), "rb") as file:
+            version, fields = read_block(file)
         if version == FORMAT:
             vars(conversation).update(fields)
     except (OSError, DamagedCache):
         pass
-    saved_key, saved_offset = (conversation.key, conversation.transcript), conversation.offset
 
+    def state() -> tuple[object, ...]:
+        return conversation.key, conversation.transcript, conversation.cwd, conversation.process_id
+
+    saved_state, saved_offset = state(), conversation.offset
+    # Flags may hold relative paths, and only a hook knows the folder that they start from.
+    process_id = os.environ.get("CLAUDE_PID", conversation.process_id)
+    if process_id != conversation.process_id and (cwd or not conversation.cwd):
+        conversation.process_id, conversation.flags = process_id, read_flags(cwd) or []
     conversation.cwd = cwd or conversation.cwd
     transcript = transcript or conversation.transcript
     if not os.path.isfile(transcript):
         transcript = find_transcript(place, session_id) or transcript
     if transcript != conversation.transcript:
-        conversation.transcript = transcript
-        conversation._forget()
-    conversation._read_on()
-    if resumed:  # The host loads a nested folder again only when it next reads a file there.
-        conversation._drop([os.path.dirname(os.path.dirname(f)) for f in conversation.nested_dirs])
-        conversation.nested_dirs = []
-
-    changed = (conversation.key, conversation.transcript) != saved_key
-    if not is_self_test() and (changed or conversation.offset - saved_offset > _UNSAVED_BYTES):
-        try:
-            write_atomically(path, seal((FORMAT, vars(conversation))), sync=False)
-        except OSError:  # Read-only, as in the sandbox. The next reader reads it again.
-            pass
+        conversation.transcript, conversation.offset = transcript, 0
+    conversation.read_transcript()
+    if state() != saved_state or conversation.offset - saved_offset > _UNSAVED_BYTES:
+        save(place, conversation)
     return conversation
+
+
+def save(place: Place, conversation: Conversation) -> None:
+    if not conversation.id or is_self_test():
+        return
+    try:
+        content = pack_block((FORMAT, vars(conversation)))
+        write_atomically(_path(place, conversation.id), content, sync=False)
+    except OSError:  # Read-only, as in the sandbox. The next reader reads the transcript again.
+        pass

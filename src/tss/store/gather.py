@@ -1,4 +1,4 @@
-"""The slow sources of the index: transcripts, and the CLI's own built-ins."""
+"""The sources of the index besides skill files: transcripts, and Claude Code's built-ins."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from tss.common import bulkjson
 from tss.common.errors import TssError
 from tss.common.progress import Progress
 from tss.common.stamps import stamp
-from tss.host.discovery import Discovery
 from tss.host.executable import find_cli
-from tss.host.listing import read_listing
+from tss.host.listing import KNOWN_BUILTINS, read_listing
 from tss.host.place import Place
+from tss.host.probe import ask_cli
 from tss.host.transcripts import LISTING_MARKER, Scan, transcript_paths
+from tss.store.conversation import now
 from tss.store.record import Index
 
 # For one reading, newest transcripts first. The next reading goes on where this one stopped.
@@ -21,7 +22,18 @@ MAX_BYTES_IN_ALL = 512 << 20
 MAX_LISTED_NAMES = 1_000_000
 
 
-def read_transcripts(place: Place, index: Index, progress: Progress) -> None:
+def gather(place: Place, index: Index, progress: Progress) -> list[str]:
+    """Merge both into the index. Returns remarks for the user."""
+    index.forget_missing_files()
+    _read_transcripts(place, index, progress)
+    try:
+        _read_builtins(index, progress)
+    except TssError as error:
+        return [f"{error} {error.remedy}"]
+    return []
+
+
+def _read_transcripts(place: Place, index: Index, progress: Progress) -> None:
     paths = transcript_paths(place)
     known = index.descriptions()
     with_files = {*known, *index.retired}
@@ -51,13 +63,13 @@ def read_transcripts(place: Place, index: Index, progress: Progress) -> None:
         progress("Reading transcripts", number, len(paths))
 
 
-def read_builtins(place: Place, index: Index, on_disk: Discovery, progress: Progress) -> str:
-    """Ask the CLI, unless this very one has answered before. Returns a remark, or ""."""
+def _read_builtins(index: Index, progress: Progress) -> None:
+    """Ask Claude Code, unless this very one has answered before."""
     cli = find_cli()
     if not cli:
-        return (
-            "`claude` is not on PATH, so built-in skills are known only from transcripts. "
-            "Run `tss index` once it is."
+        raise TssError(
+            "`claude` is not on PATH, so built-in skills are known only from conversations.",
+            remedy="Run `tss index` once it is.",
         )
 
     def identity() -> str:
@@ -65,25 +77,11 @@ def read_builtins(place: Place, index: Index, on_disk: Discovery, progress: Prog
         return f"{stamp(cli)} {index.builtins_version}"
 
     if index.asked_cli == identity():
-        return ""
-    from tss.host.probe import ask_cli
-
-    progress("Asking Claude Code for its built-in skills", 0, 1)
-    try:
-        listing = ask_cli(cli, place)
-    except TssError as error:
-        return f"{error} {error.remedy}"
-    finally:
-        progress("Asking Claude Code for its built-in skills", 1, 1)
-    for skill in on_disk.skills:
-        if skill.source == "managed":  # These are listed even in an empty home.
-            listing.texts.pop(skill.name, None)
-    index.merge_listing(listing, set(), exact=True)
+        return
+    progress("Asking Claude Code for its built-in skills", 0, 0)
+    answer = ask_cli(cli)
+    # Nothing marks the commands that the Skill tool accepts, so only familiar ones are taken.
+    familiar = dict.fromkeys([*index.builtins, *KNOWN_BUILTINS])
+    texts = {name: answer.commands[name] for name in familiar if name in answer.commands}
+    index.merge_builtins(texts, answer.version or index.builtins_version, now())
     index.asked_cli = identity()
-    return ""
-
-
-def forget_missing_files(index: Index) -> None:
-    """Keep the names, so that a deleted skill in an old listing never passes for a built-in."""
-    gone = {index.files.pop(path)["name"] for path in list(index.files) if not os.path.exists(path)}
-    index.retired = sorted({*index.retired, *gone} - {"", *index.descriptions()})

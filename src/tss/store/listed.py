@@ -2,72 +2,54 @@
 
 from __future__ import annotations
 
+import marshal
 import os
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable
 from datetime import datetime
 
-from tss.host.discovery import Discovery
+from tss.host.discovery import Discovery, FoundFiles
 from tss.host.listing import CUT_MARK, Listing, is_complete, read_listing
 from tss.host.place import Place
 from tss.host.scan import SKILL_FILE
-from tss.host.transcripts import LISTING_MARKER, Scan
 from tss.skill import Skill
 from tss.store.conversation import Conversation
 from tss.store.record import Index
 
 
-def in_conversation(
-    place: Place,
-    conversation: Conversation,
-    discovery: Discovery,
-    index: Index,
-    rediscover: Callable[[dict[str, str]], Discovery],
-) -> Discovery:
-    """Correct `discovery` by the listing, and keep in `index` what only the listing knows.
-
-    `rediscover` takes the skills that have no file, since settings can hide those as well.
-    """
+def merge_listings(conversation: Conversation, index: Index) -> list[Listing]:
+    """The conversation's listing and its additions. The index keeps what only they know."""
     known = index.descriptions()
-    listings = _read_listings(conversation, known)
-    if not listings:
-        return discovery
-    on_disk = {skill.name for skill in discovery.skills if skill.path}
-    with_files = {*known, *index.retired}
-    builtins = {name for listing in listings for name in index.merge_listing(listing, with_files)}
-    builtins.update(skill.name for skill in discovery.skills if skill.source == "builtin")
-    unknown = {
+    read = (read_listing(marshal.loads(record), known) for record in conversation.listings)
+    listings = [listing for listing in read if listing]
+    for listing in listings:
+        index.merge_listing(listing, {*known, *index.retired})
+    return listings
+
+
+def skills_without_files(
+    conversation: Conversation, listings: list[Listing], found: FoundFiles, index: Index
+) -> dict[str, str]:
+    """The text of each built-in, and of each listed skill whose origin cannot be found."""
+    texts = index.builtin_texts()
+    on_disk = found.names
+    wanted = {*_builtins(listings, index), *texts} | {
         name
-        for name in _strangers(discovery, listings, index)
-        if name not in builtins and not any(_holds(f, name) for f in conversation.dropped_dirs)
+        for name in _without_origin(found, listings, index)
+        if not any(_holds(folder, name) for folder in conversation.dropped_dirs)
     }
-    texts = {
-        name: text
-        if is_complete(text)
-        else index.text_in(listing.cwd, name) or text.rstrip(CUT_MARK)
-        for listing in listings
-        for name, text in listing.texts.items()
-        if name not in on_disk and (name in builtins or name in unknown)
-    }
-    assumed = {skill.name: skill.description for skill in discovery.skills if not skill.path}
-    if any(assumed.get(name) != text for name, text in texts.items()):
-        discovery = rediscover({**assumed, **texts})
-    for skill in discovery.skills:
-        if skill.name in unknown:
-            skill.source = "unknown"
-    return replace(discovery, skills=_narrow(place, discovery, listings))
+    for listing in listings:
+        for name, text in listing.texts.items():
+            if name in wanted and name not in on_disk:
+                remembered = index.text_in(listing.cwd, name)
+                if not is_complete(text) or remembered.startswith(f"{text} - "):
+                    text = remembered or text.rstrip(CUT_MARK)
+                texts[name] = text
+    return texts
 
 
-def _read_listings(conversation: Conversation, known: Mapping[str, str]) -> list[Listing]:
-    """The conversation's current listing, then the additions to it."""
-    listings = (
-        read_listing(record, known)
-        for start in conversation.listings_at
-        for _, _, record in Scan(
-            conversation.transcript, [LISTING_MARKER], start=start, limit_bytes=1
-        )
-    )
-    return [listing for listing in listings if listing]
+def _builtins(listings: list[Listing], index: Index) -> set[str]:
+    with_files = {*index.descriptions(), *index.retired}
+    return {name for listing in listings for name in listing.builtins(index.builtins, with_files)}
 
 
 def _seconds(time: str) -> float:
@@ -89,15 +71,15 @@ def _changed_since(paths: Iterable[str], seconds: float) -> bool:
     return False
 
 
-def _loaded(skill: Skill) -> Skill:
-    """A `paths` skill, once a matching file has been read."""
-    typed = skill.facts is not None and skill.facts["user_invocable"]
-    skill.unlisted, skill.user_invocable = "", typed
-    return skill
+def _mark_loaded(skill: Skill) -> None:
+    skill.unlisted = ""
+    skill.user_invocable = skill.facts is None or skill.facts["user_invocable"]
 
 
-def _narrow(place: Place, discovery: Discovery, listings: list[Listing]) -> list[Skill]:
-    """`discovery.skills`, corrected by what the host really listed."""
+def correct(place: Place, discovery: Discovery, listings: list[Listing], index: Index) -> None:
+    """Correct the skills by what Claude Code really listed, unless they have changed since."""
+    if not listings:
+        return
     listed = {name for listing in listings for name in listing.texts}
     # With only additions to go by, every skill on disk stays.
     since = _seconds(listings[0].time) if listings[0].initial else 0.0
@@ -110,17 +92,23 @@ def _narrow(place: Place, discovery: Discovery, listings: list[Listing]) -> list
     )
     reconfigured = _changed_since(configuration, since)
 
-    live = []
+    def is_new(skill: Skill) -> bool:
+        paths = [skill.path, os.path.dirname(skill.path)] if skill.path else []
+        return bool(paths) and (reconfigured or _changed_since(paths, since))
+
+    builtins = {*index.builtins, *_builtins(listings, index)}
+    unclaimed = listed - {skill.name for skill in discovery.skills if not skill.unlisted}
     for skill in discovery.skills:
-        if skill.name in listed:
-            skill = _loaded(skill) if skill.unlisted == "conditional" else skill
-        elif not skill.unlisted and not (
-            skill.path
-            and (reconfigured or _changed_since([skill.path, os.path.dirname(skill.path)], since))
-        ):
-            skill.unlisted = "off"  # The host saw it, and left it out.
-        live.append(skill)
-    return live
+        if skill.source == "builtin" and skill.name not in builtins:
+            skill.source = "unknown"
+        if skill.name not in listed:
+            if not skill.unlisted and not is_new(skill):
+                skill.unlisted = "off"  # Claude Code saw it, and left it out.
+        elif skill.name in unclaimed and skill.unlisted != "shadowed":
+            is_unchanged = not (reconfigured or is_new(skill))
+            if skill.unlisted == "conditional" or is_unchanged:
+                _mark_loaded(skill)
+                unclaimed.remove(skill.name)
 
 
 def _holds(folder: str, name: str) -> bool:
@@ -131,21 +119,21 @@ def _holds(folder: str, name: str) -> bool:
     return any(os.path.isfile(os.path.join(folder, ".claude", *parts)) for parts in files)
 
 
-def _strangers(discovery: Discovery, listings: list[Listing], index: Index) -> list[str]:
-    """Listed names with no origin that tss can find, such as `--plugin-dir` skills.
+def _without_origin(found: FoundFiles, listings: list[Listing], index: Index) -> list[str]:
+    """Listed names with no origin that tss can find.
 
     A skill deleted or disabled since the listing has no origin either, and must be left out.
     """
-    found = {skill.name for skill in discovery.skills}
-    missing = [name for listing in listings for name in listing.texts if name not in found]
+    known = {*found.names, *index.builtins}
+    missing = [name for listing in listings for name in listing.texts if name not in known]
     if not missing:
         return []
     since = _seconds(listings[0].time)
-    watch = discovery.watch
+    watch = found.watch
     emptied = [os.path.dirname(path) for path, stamp in watch.files.items() if not stamp]
     folders_changed = _changed_since(filter(os.path.isdir, [*watch.folders, *emptied]), since)
     anything_changed = folders_changed or _changed_since(watch.folders, since)
-    plugins = {skill.name.partition(":")[0] for skill in discovery.skills if skill.plugin}
+    plugins = found.plugin_names
     paths = {entry["name"]: path for path, entry in index.files.items()}
 
     def is_gone(name: str) -> bool:

@@ -1,228 +1,187 @@
-"""The slow path: bring the index and a view up to date with the disk."""
+"""Bringing the index and the cache up to date with the disk.
+
+It is a straight line: discover once, merge, save, and build what is missing.
+"""
 
 from __future__ import annotations
 
 import io
 import os
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 
 from tss.common.errors import TssError
 from tss.common.locking import Lock
 from tss.common.progress import Progress, unreported
 from tss.common.stamps import stamp
-from tss.host.discovery import Discovery, discover
-from tss.host.frontmatter import read_facts
+from tss.host.discovery import Discovery, FoundFiles, find_files, settle
 from tss.host.place import Place
-from tss.skill import Facts, Skill
-from tss.store import background, documents, gather, preferences, record
-from tss.store import cache as store
+from tss.store import background, cache, documents, gather, listed, preferences, record
 from tss.store.conversation import Conversation
-from tss.store.documents import Source
-from tss.store.record import Index
+from tss.store.documents import Postings
+from tss.store.record import Index, Stored
 from tss.store.segment import Segment
 from tss.store.view import LiveSkills
 from tss.store.view_writer import view_bytes
 
-# A document takes about 3 ms to index. A hook does this many at most, and leaves more to the
-# background; and past the smaller number, an overlay is worth merging into the base.
-HOOK_DOCUMENTS = 60
-OVERLAY_DOCUMENTS = 12
 _LOCK_WAIT_S = 90
 
 
-class TooMuchForAHook(Exception):
-    """The work is a rebuild, and a hook never waits for one."""
-
-
 @dataclass
-class Catalogue:
-    discovery: Discovery
-    view: LiveSkills
-    notes: list[str] = field(default_factory=list)
-    wants_rebuild: bool = False  # Correct as it is, but a rebuild would make updates cheaper.
+class Refreshed:
+    discovery: Discovery  # Every skill, the hidden ones too.
+    live: LiveSkills
+    view_bytes: bytes
+    notes: list[str]
 
 
-def load(
+def refresh(
+    place: Place, conversation: Conversation | None = None, *, progress: Progress = unreported
+) -> Refreshed:
+    """Read the files that have changed. With no index yet, transcripts are read too."""
+    return _refresh(place, conversation, progress, documents.open_base)
+
+
+def repair(
+    place: Place, conversation: Conversation | None = None, *, progress: Progress = unreported
+) -> Refreshed:
+    """`refresh`, having checked the whole base for damage."""
+    return _refresh(place, conversation, progress, documents.open_checked_base)
+
+
+def _refresh(
     place: Place,
-    *,
-    progress: Progress = unreported,
-    conversation: Conversation | None = None,
-    in_hook: bool = False,
-    trust_cache: bool = True,
-) -> Catalogue:
-    """Re-read what has changed on disk. With no index yet, this is a rebuild."""
-    return _Update(place, progress, conversation, in_hook=in_hook).run(trust_cache=trust_cache)
+    conversation: Conversation | None,
+    progress: Progress,
+    open_base: documents.BaseOpener,
+) -> Refreshed:
+    if conversation and not conversation.knows_more_than_the_disk:
+        conversation = None
+    # Waiting for another process pays only when it is building what this one would have to.
+    with _lock(place, wait_s=0 if cache.base_paths(place) else _LOCK_WAIT_S) as may_write:
+        stored = record.load(place)
+        found = _find_files(place, conversation, stored.index)
+        notes = [] if stored.intact else gather.gather(place, stored.index, progress)
+        discovery = _settle(place, conversation, found, stored.index)
+        if may_write:
+            with suppress(OSError):  # A search answers anyway, from memory.
+                notes += record.save(place, stored)
+        wanted = documents.of_live_skills(stored.index, discovery, _has_listing(place))
+        base = open_base(place)
+        if may_write and documents.is_mostly_missing(wanted, base):
+            with suppress(OSError):
+                base = documents.write_base(place, stored.index, wanted, progress)
+        postings = documents.with_overlay(base, wanted, progress)
+        refreshed = _publish(place, conversation, stored, discovery, postings, notes)
+    if may_write and postings.overlaid_files > documents.MAX_OVERLAID_FILES:
+        background.start_rebuild(place)
+    return refreshed
 
 
-def rebuild(place: Place, *, progress: Progress = unreported) -> Catalogue:
+def rebuild(place: Place, *, progress: Progress = unreported) -> Refreshed:
     """Merge all three sources, and leave the cache with no overlay."""
-    return _Update(place, progress, None, thorough=True).run(trust_cache=True)
+    with _lock_or_fail(place):
+        return _rebuild(place, record.load(place), documents.open_checked_base(place), progress)
 
 
-class _Update:
-    def __init__(
-        self,
-        place: Place,
-        progress: Progress,
-        conversation: Conversation | None,
-        *,
-        in_hook: bool = False,
-        thorough: bool = False,
-    ) -> None:
-        self.place = place
-        self.progress = progress
-        self.conversation = conversation
-        self.in_hook = in_hook
-        self.thorough = thorough
-        self.notes: list[str] = []
-        self.files_read = 0
-        self.may_write = False  # The index and the base are shared, so writing takes the lock.
+def rebuild_from_scratch(place: Place, *, progress: Progress = unreported) -> Refreshed:
+    """`rebuild`, reading every file again. What only the index knows is kept."""
+    with _lock_or_fail(place):
+        stored = record.load(place)
+        stored.index.forget_what_was_read()
+        cache.discard_views(place)
+        return _rebuild(place, stored, None, progress)
 
-    def run(self, *, trust_cache: bool) -> Catalogue:
-        place = self.place
-        with ExitStack() as stack:
-            # Waiting for another process pays only when it is making what we would have to.
-            needed = self.thorough or not os.path.exists(documents.base_path(place))
-            wait_s = _LOCK_WAIT_S if needed and not self.in_hook else 0
-            try:
-                self.may_write = stack.enter_context(Lock(store.lock_path(place), wait_s=wait_s))
-            except OSError as error:
-                self._cannot_write(error)
+
+def _rebuild(place: Place, stored: Stored, base: Segment | None, progress: Progress) -> Refreshed:
+    found = _find_files(place, None, stored.index)
+    notes = gather.gather(place, stored.index, progress)
+    discovery = _settle(place, None, found, stored.index)
+    notes += record.save(place, stored)
+    wanted = documents.of_live_skills(stored.index, discovery, _has_listing(place))
+    if not documents.holds_exactly(base, stored.index, wanted):
+        base = documents.write_base(place, stored.index, wanted, progress)
+    refreshed = _publish(place, None, stored, discovery, Postings(wanted, base), notes)
+    cache.tidy(place)
+    cache.mark_rebuilt(place)
+    return refreshed
+
+
+def _find_files(place: Place, conversation: Conversation | None, index: Index) -> FoundFiles:
+    """The skill files that load here. The index takes in those that had to be read."""
+    preferences_stamp = stamp(place.preferences)
+    found = find_files(
+        place,
+        read=index.facts_of_file,
+        extra_dirs=conversation.extra_dirs if conversation else (),
+        nested_dirs=conversation.nested_dirs if conversation else (),
+    )
+    found.watch.folders[place.preferences] = preferences_stamp
+    found_nested = [skill for skills in found.nested.values() for skill in skills]
+    index.note_names(found.skills + found.synced + found_nested)
+    return found
+
+
+def _settle(
+    place: Place, conversation: Conversation | None, found: FoundFiles, index: Index
+) -> Discovery:
+    """Add the skills that have no file. In a conversation, its listing has the last word."""
+    own_deny_rule = not _has_listing(place)
+    if conversation is None:
+        return settle(found, index.builtin_texts(), own_deny_rule=own_deny_rule)
+    listings = listed.merge_listings(conversation, index)
+    fileless = listed.skills_without_files(conversation, listings, found, index)
+    discovery = settle(found, fileless, own_deny_rule=own_deny_rule)
+    listed.correct(place, discovery, listings, index)
+    return discovery
+
+
+def _publish(
+    place: Place,
+    conversation: Conversation | None,
+    stored: Stored,
+    discovery: Discovery,
+    postings: Postings,
+    notes: list[str],
+) -> Refreshed:
+    """Write the view that searches and hooks read."""
+    discovery.watch.folders[place.index] = stored.stamp
+    key = cache.view_key(place, conversation)
+    content = view_bytes(key, discovery, postings, listing=_has_listing(place))
+    cache.save_view(place, conversation, content)
+    return Refreshed(discovery, LiveSkills(io.BytesIO(content), postings.base), content, notes)
+
+
+def _has_listing(place: Place) -> bool:
+    return preferences.load_or_default(place).listing
+
+
+@contextmanager
+def _lock(place: Place, *, wait_s: float) -> Iterator[bool]:
+    """Whether this process may write the index and the base, which all projects share."""
+    with ExitStack() as stack:
+        try:
+            held = stack.enter_context(Lock(cache.lock_path(place), wait_s=wait_s))
+        except OSError:
+            held = False
+        yield held
+
+
+@contextmanager
+def _lock_or_fail(place: Place) -> Iterator[None]:
+    """Whoever asked for a rebuild has to know if it could not be written."""
+    try:
+        with Lock(cache.lock_path(place), wait_s=_LOCK_WAIT_S) as held:
             # An uninstall takes the lock too, and then deletes it.
-            if self.thorough and not (self.may_write and os.path.exists(store.lock_path(place))):
+            if not (held and os.path.exists(cache.lock_path(place))):
                 raise TssError(
                     "Another tss process kept the index busy, or removed it.",
                     remedy="Run the same command again.",
                 )
-            return self._update(trust_cache)
-
-    def _cannot_write(self, error: OSError) -> None:
-        """A search answers anyway, from memory. Whoever asked for a rebuild has to know."""
-        if self.thorough:
-            raise store.write_error(self.place, error) from None
-        self.may_write = False
-
-    def _update(self, trust_cache: bool) -> Catalogue:
-        place = self.place
-        own_files = {path: stamp(path) for path in (place.index, place.preferences)}
-        stored = record.load(place)
-        index = stored.index
-        if self.in_hook and not stored.intact:
-            raise TooMuchForAHook
-        if self.thorough or not stored.intact:
-            self._gather(index)
-        discovery = self._discover_live(index)
-        if self.may_write:
-            try:
-                if aside := record.save(place, stored):
-                    self.notes.append(
-                        f"The index was damaged or another tool's. It is now {place.short(aside)}, "
-                        "and the descriptions that could be read were kept."
-                    )
-                own_files[place.index] = stamp(place.index)
-            except OSError as error:
-                self._cannot_write(error)
-        discovery.watch.folders.update(own_files)
-
-        has_tool = preferences.load_or_default(place).listing
-        live = (s for s in discovery.skills if s.is_live(listing=has_tool))
-        by_name = sorted(live, key=lambda skill: skill.name)
-        offered = {Source.of(skill).key: skill for skill in by_name}
-        base, overlay, overlaid = self._postings(index, offered, trust_cache)
-        key = store.view_key(place, self.conversation)
-        content = view_bytes(
-            key,
-            discovery.skills,
-            offered,
-            discovery.watch,
-            base=base,
-            base_path=documents.base_path(place),
-            overlay=overlay,
-            listing=has_tool,
-        )
-        store.save_view(place, self.conversation, content)
-        if self.thorough:
-            store.tidy(place)
-            try:
-                background.mark_rebuilt(place)
-            except OSError as error:
-                self._cannot_write(error)
-        wants_rebuild = self.may_write and overlaid > OVERLAY_DOCUMENTS
-        return Catalogue(
-            discovery, LiveSkills(io.BytesIO(content), base), self.notes, wants_rebuild
-        )
-
-    def _gather(self, index: Index) -> None:
-        on_disk = self._discover(index, {})  # First, to know which listed names have files.
-        gather.forget_missing_files(index)
-        gather.read_transcripts(self.place, index, self.progress)
-        if remark := gather.read_builtins(self.place, index, on_disk, self.progress):
-            self.notes.append(remark)
-
-    def _discover(self, index: Index, fileless: dict[str, str]) -> Discovery:
-        def read(path: str, stamp: int) -> Facts:
-            entry = index.files.get(path)
-            if entry is None or entry["stamp"] != stamp:
-                self.files_read += 1
-                if self.in_hook and self.files_read > HOOK_DOCUMENTS:
-                    raise TooMuchForAHook
-                entry = {"stamp": stamp, "name": "", "alias": "", "facts": read_facts(path)}
-                index.files[path] = entry
-            return entry["facts"]
-
-        discovery = discover(
-            self.place,
-            read=read,
-            extra_dirs=self.conversation.extra_dirs if self.conversation else (),
-            nested_dirs=self.conversation.nested_dirs if self.conversation else (),
-            builtins=fileless,
-            own_deny_rule=not preferences.load_or_default(self.place).listing,
-        )
-        for skill in reversed(discovery.skills):  # Of two names for one file, the first wins.
-            if entry := index.files.get(skill.path or ""):
-                entry["name"], entry["alias"] = skill.name, skill.alias
-        return discovery
-
-    def _discover_live(self, index: Index) -> Discovery:
-        discovery = self._discover(index, {name: index.text(name) for name in index.builtins})
-        if self.conversation is None:
-            return discovery
-        from tss.store.listed import in_conversation
-
-        return in_conversation(
-            self.place,
-            self.conversation,
-            discovery,
-            index,
-            lambda texts: self._discover(index, texts),
-        )
-
-    def _postings(
-        self, index: Index, offered: dict[str, Skill], trust_cache: bool
-    ) -> tuple[Segment | None, bytes, int]:
-        """The base, an overlay of what the base lacks, and how many files went into that."""
-        base, held = documents.open_base(self.place, verify=self.thorough or not trust_cache)
-        lacking = {key: Source.of(skill) for key, skill in offered.items() if key not in held}
-        # A skill with no file costs next to nothing, and a rebuild would not take a
-        # `--plugin-dir` one into the base: counting those would ask for rebuilds without end.
-        files = sum(1 for source in lacking.values() if source.path)
-        if self.in_hook and files > HOOK_DOCUMENTS:
-            raise TooMuchForAHook
-
-        # When most of it is new, a new base costs about what the overlay would.
-        mostly_new = base is None or files > max(OVERLAY_DOCUMENTS, len(index.files) // 2)
-        if self.may_write and (self.thorough or (mostly_new and not self.in_hook)):
-            sources = documents.known_sources(index)
-            sources.update((key, Source.of(skill)) for key, skill in offered.items())
-            if base is None or held != sources.keys():
-                content = documents.build(sources, self.progress)
-                if base:
-                    base.close()
-                try:
-                    documents.write_base(self.place, content)
-                except OSError as error:
-                    self._cannot_write(error)
-                    return None, content, 0
-                return Segment.from_bytes(content), b"", 0
-        return base, documents.build(lacking, self.progress) if lacking else b"", files
+            yield
+    except OSError as error:
+        raise TssError(
+            f"Cannot write the index in {place.short(place.tools)}: {error.strerror}.",
+            remedy="Free some space or make that folder writable, then run the same command again.",
+        ) from None

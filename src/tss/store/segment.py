@@ -11,8 +11,10 @@ top bits. The *impact* (1 to 255) is the document's score for the feature, befor
 
 from __future__ import annotations
 
+import marshal
 import sys
 from _struct import Struct
+from io import BytesIO
 from zlib import crc32
 
 from tss.search.corpus import FEATURE_MASK, FEATURE_SHIFT, SCORING_VERSION
@@ -46,10 +48,11 @@ class DamagedCache(Exception):
 class Segment:
     """The postings of a set of documents. A read raises DamagedCache on any damage it meets."""
 
-    __slots__ = ("_bucket_shift", "_file", "_size", "_words", "id")
+    __slots__ = ("_bucket_shift", "_file", "_size", "_words", "id", "path")
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
+        self.path = ""  # Empty for an overlay, which has no file of its own.
         self._size = file.seek(0, 2)
         self._words: dict[int, str] = {}
         header = self._read(0, HEADER.size)
@@ -68,15 +71,15 @@ class Segment:
         except OSError:
             return None
         try:
-            return cls(file)
+            segment = cls(file)
         except (DamagedCache, OSError):
             file.close()
             return None
+        segment.path = path
+        return segment
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Segment:
-        from io import BytesIO
-
         return cls(BytesIO(data))
 
     def close(self) -> None:
@@ -84,9 +87,7 @@ class Segment:
 
     def keys(self) -> list[str]:
         """Each document's key, in document order."""
-        from marshal import loads
-
-        return loads(self._block(KEYS_BLOCK))  # type: ignore[no-any-return]
+        return marshal.loads(self._block(KEYS_BLOCK))  # type: ignore[no-any-return]
 
     def known_words(self, length: int) -> str:
         """The words of this length that a typo may be corrected to, each between newlines."""

@@ -1,88 +1,63 @@
-"""The hot path's way to a fresh view. The slow path is imported only when there is none."""
+"""The door to the store: the skills that are live here.
+
+With a fresh cache this imports nothing slow. `refresh`, which brings in yaml and orjson, is
+imported only when there is work for it.
+"""
 
 from __future__ import annotations
 
 from tss.host.place import Place
-from tss.store import cache as store
+from tss.store import cache
+from tss.store.conversation import Conversation
 from tss.store.segment import DamagedCache
 from tss.store.view import LiveSkills
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import TypeVar
-
-    from tss.store.conversation import Conversation
-
-    T = TypeVar("T")
+    from collections.abc import Iterator
 
 
-class Rebuilding(Exception):
-    """A hook found no usable view, and has left the work to the background."""
+def open_skills(place: Place, conversation: Conversation | None = None) -> LiveSkills:
+    """The skills as the disk has them now. Reading them may raise DamagedCache: see `repair`."""
+    if live := fresh_skills(place, conversation):
+        return live
+    from tss.store.refresh import refresh
+
+    return refresh(place, conversation).live
 
 
-def _stored(
-    place: Place, conversation: Conversation | None, *, every_file: bool
-) -> LiveSkills | None:
-    # Most conversations list just what the folder has, and can share its view.
-    for owner in (conversation, None) if conversation else (None,):
-        for path in store.view_paths(place, owner):
-            view = LiveSkills.open(path)
-            if view is None or view.key != store.view_key(place, owner):
-                continue
-            if (
-                conversation
-                and not owner
-                and (
-                    conversation.listed_digest != view.listed_digest
-                    or conversation.extra_dirs
-                    or conversation.nested_dirs
-                )
-            ):
-                continue
-            try:
-                if view.is_fresh(every_file=every_file):
-                    return view
-            except DamagedCache:
-                continue
+def repair(place: Place, conversation: Conversation | None = None) -> LiveSkills:
+    """`open_skills`, after a read has met damage."""
+    from tss.store import refresh
+
+    return refresh.repair(place, conversation).live
+
+
+def fresh_skills(place: Place, conversation: Conversation | None = None) -> LiveSkills | None:
+    """The cached skills, if nothing that they were made from has changed."""
+    for live in cached_skills(place, conversation):
+        try:
+            if live.files_are_fresh():
+                return live
+        except DamagedCache:
+            continue
     return None
 
 
-def _updated(
-    place: Place, conversation: Conversation | None, *, in_hook: bool, trust_cache: bool
-) -> LiveSkills:
-    from tss.store import (
-        background,
-        refresh,  # Slow: pulls in yaml and orjson.
-    )
-
-    try:
-        loaded = refresh.load(
-            place, conversation=conversation, in_hook=in_hook, trust_cache=trust_cache
-        )
-    except refresh.TooMuchForAHook:
-        background.start(place, conversation.id if conversation else "")
-        raise Rebuilding from None
-    if loaded.wants_rebuild or (in_hook and not trust_cache):
-        background.start(place)
-    return loaded.view
+def cached_skills(place: Place, conversation: Conversation | None) -> Iterator[LiveSkills]:
+    """The views that are fresh, except perhaps for an edit inside a skill's file."""
+    if conversation is None or not conversation.knows_more_than_the_disk:
+        yield from _views(place, None)
+        return
+    yield from _views(place, conversation)
+    # Most conversations list just what the folder has, and can share its view.
+    if not (conversation.extra_dirs or conversation.nested_dirs):
+        shared = _views(place, None)
+        yield from (live for live in shared if live.listed_digest == conversation.listed_digest)
 
 
-def with_view(
-    place: Place,
-    conversation: Conversation | None,
-    use: Callable[[LiveSkills], T],
-    *,
-    in_hook: bool = False,
-    every_file: bool = True,
-) -> T:
-    """`use` the skills that are live here. Damage shows only on reading, so `use` may run twice."""
-    if conversation:
-        place = place.moved(cwd=conversation.cwd)
-        if not (conversation.listings_at or conversation.extra_dirs or conversation.nested_dirs):
-            conversation = None  # The transcript is flushed late. Until then the disk decides.
-    try:
-        view = _stored(place, conversation, every_file=every_file)
-        return use(view or _updated(place, conversation, in_hook=in_hook, trust_cache=True))
-    except DamagedCache:
-        return use(_updated(place, conversation, in_hook=in_hook, trust_cache=False))
+def _views(place: Place, conversation: Conversation | None) -> Iterator[LiveSkills]:
+    for path in cache.view_paths(place, conversation):
+        live = LiveSkills.open(path)
+        if live and live.key == cache.view_key(place, conversation) and live.folders_are_fresh():
+            yield live

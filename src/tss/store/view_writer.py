@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import io
 import os
 from array import array
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from tss.common.stamps import ABSENT, Watch, grouped
+from tss.common.stamps import ABSENT, grouped
+from tss.common.text import units
+from tss.host import budget
+from tss.host.discovery import Discovery
 from tss.host.listing import digest
+from tss.host.settings import effective, merged
+from tss.search.languages import languages
 from tss.skill import Skill
+from tss.store.blocks import pack_block
+from tss.store.documents import Postings
 from tss.store.segment import Segment
-from tss.store.view import MAGIC, pack_skill, seal
+from tss.store.view import MAGIC, SOURCES, LiveSkills, pack_skill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,36 +59,69 @@ def _is_a_path(text: str) -> bool:
         return False
 
 
-def view_bytes(
-    key: str,
-    skills: Sequence[Skill],
-    offered: dict[str, Skill],
-    watch: Watch,
-    *,
-    base: Segment | None,
-    base_path: str,
-    overlay: bytes,
-    listing: bool,
-) -> bytes:
-    """`skills` is everything discovered. `offered` is by document key, and sorted by name."""
-    rows = {document: number for number, document in enumerate(offered)}
-    blocks = [seal(_watched(watch.files, {})), seal(_commands(skills)), seal(overlay)]
-    blocks += map(pack_skill, offered.values())
-    files_at, commands_at, overlay_at, *rows_at = accumulate(map(len, blocks), initial=0)
-    header = {
-        "key": key,
+def _about_the_setup(discovery: Discovery, *, listing: bool) -> dict[str, object]:
+    """What hooks need to know of settings and subagents, which they are too quick to read."""
+    layers = discovery.layers
+    above_the_user = [layer for layer in layers if layer.scope != "user"]
+    tools = ("Skill",) if listing else ("Bash", "PowerShell")
+    return {
         "listing": listing,
-        "listed_digest": digest(skill.name for skill in skills if not skill.unlisted),
-        "names": "\n".join(skill.name for skill in offered.values()),
-        "aliases": {skill.alias: skill.name for skill in offered.values() if skill.alias},
-        "folders": _watched(watch.folders, watch.present),
-        "base": base_path if base else "",
+        "skills_off": bool(discovery.skills_off),
+        "has_stub": any(s.stub and not (s.unlisted or s.denied) for s in discovery.skills),
+        "agents_without_skills": [
+            agent.name for agent in discovery.agents if not any(map(agent.has_tool, tools))
+        ],
+        "outranking_cap": int(budget.positive(effective(above_the_user, budget.CAP_SETTING)[0])),
+        "budget_fraction": budget.positive(effective(layers, budget.FRACTION_SETTING)[0]),
+        "fixed_budget_chars": int(
+            budget.positive(merged(layers, "env").get(budget.BUDGET_VARIABLE))
+        ),
+    }
+
+
+def view_bytes(key: str, discovery: Discovery, postings: Postings, *, listing: bool) -> bytes:
+    live, base, overlay = list(postings.live.values()), postings.base, postings.overlay
+    listed = [skill for skill in discovery.skills if not skill.unlisted]
+    # A skill that is listed but not live gets a row too, after the others.
+    stored = {skill.name: skill for skill in [*live, *listed] if not skill.stub}
+    row_of_name = {name: row for row, name in enumerate(stored)}
+    row_of_key = {document: row for row, document in enumerate(postings.live)}
+    order = array("i", [row_of_name[skill.name] for skill in listed if not skill.stub])
+    blocks = [
+        pack_block(_watched(discovery.watch.files, {})),
+        pack_block(_commands(discovery.skills)),
+        pack_block(overlay),
+        pack_block(order.tobytes()),
+        *map(pack_skill, stored.values()),
+    ]
+    files_at, commands_at, overlay_at, order_at, *rows_at = accumulate(map(len, blocks), initial=0)
+    capped_lines = (f"- {s.name} ({s.alias}): …" if s.alias else f"- {s.name}: …" for s in listed)
+    installed = [skill for skill in live if skill.source != "builtin"] or live
+    header = {
+        **_about_the_setup(discovery, listing=listing),
+        "key": key,
+        "names": "\n".join(skill.name for skill in live),
+        "sources": bytes(SOURCES.index(skill.source) for skill in live),
+        "aliases": {skill.alias: skill.name for skill in live if skill.alias},
+        "languages": languages(skill.description for skill in installed),
+        "listed_digest": digest(skill.name for skill in listed),
+        "names_listing_chars": units("\n".join(capped_lines)),
+        "folders": _watched(discovery.watch.folders, discovery.watch.present),
+        "base": base.path if base else "",
         "base_id": base.id if base else "",
-        "base_slots": _slots(base.keys(), rows) if base else b"",
-        "overlay_slots": _slots(Segment.from_bytes(overlay).keys(), rows) if overlay else b"",
+        "base_slots": _slots(base.keys(), row_of_key) if base else b"",
+        "overlay_slots": _slots(Segment.from_bytes(overlay).keys(), row_of_key) if overlay else b"",
         "files_at": files_at,
         "commands_at": commands_at,
         "overlay_at": overlay_at,
+        "order_at": order_at,
         "rows_at": array("q", rows_at).tobytes(),
     }
-    return b"".join([MAGIC, seal(header), *blocks])
+    return b"".join([MAGIC, pack_block(header), *blocks])
+
+
+def unsearchable_view(discovery: Discovery, *, listing: bool) -> LiveSkills:
+    """A view in memory and with no postings, for working out what an install would send."""
+    live = {skill.name: skill for skill in discovery.skills if skill.is_live(listing=listing)}
+    postings = Postings(dict(sorted(live.items())))
+    return LiveSkills(io.BytesIO(view_bytes("", discovery, postings, listing=listing)))

@@ -4,19 +4,26 @@ from __future__ import annotations
 
 import marshal
 import os
+import subprocess
 import sys
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from tss.host.frontmatter import read_body
 from tss.search.weights import Document
 from tss.store.segment_writer import SegmentBuilder
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from subprocess import Popen
 
-    # A document's key, name and description, then the file and the skill that its body is of.
-    Job = tuple[str, str, str, str | None, str, tuple[str, ...]]
+class Job(NamedTuple):
+    """A document whose body has not been read yet."""
+
+    key: str
+    name: str  # With its alias.
+    description: str
+    path: str | None
+    skill_name: str
+    keywords: tuple[str, ...]
+
 
 # Each process learns the vocabulary for itself, so a smaller share or a fifth one gains little.
 MIN_SHARE = 100
@@ -52,13 +59,13 @@ def build(jobs: list[Job], progress: Callable[[int], None]) -> bytes:
     finally:
         for worker in workers.values():
             worker.stop()
-    return postings.finish([job[0] for job in jobs])
+    return postings.finish([job.key for job in jobs])
 
 
-def serve(share: list[Job], first: int, step: int) -> None:
-    """A worker's whole life."""
+def serve(share: list[tuple[Any, ...]], first: int, step: int) -> None:
+    """What a worker process does."""
     postings = SegmentBuilder()
-    _add(postings, share, first, step)
+    _add(postings, [Job(*fields) for fields in share], first, step)
     sys.stdout.buffer.write(postings.dump())
     sys.stdout.flush()
     os._exit(0)  # The parent is waiting, and freeing the vocabulary takes a while.
@@ -70,17 +77,15 @@ def _add(postings: SegmentBuilder, share: list[Job], first: int, step: int) -> N
 
 
 def _read(job: Job) -> Document:
-    key, name, description, path, skill, keywords = job
-    return Document(key, name, description, read_body(path, skill), keywords)
+    body = read_body(job.path, job.skill_name)
+    return Document(job.key, job.name, job.description, body, job.keywords)
 
 
 class _Worker:
     """A child process that writes no file. If it fails in any way, it only has no result."""
 
     def __init__(self) -> None:
-        import subprocess
-
-        self._process: Popen[bytes] | None
+        self._process: subprocess.Popen[bytes] | None
         try:
             self._process = subprocess.Popen(
                 [sys.executable, "-I", "-S", "-c", _START],
@@ -96,7 +101,7 @@ class _Worker:
         if self._process and self._process.stdin:
             try:
                 with self._process.stdin as pipe:
-                    pipe.write(marshal.dumps((sys.path, share, first, step)))
+                    pipe.write(marshal.dumps((sys.path, list(map(tuple, share)), first, step)))
             except (OSError, ValueError):
                 self.stop()
 

@@ -1,0 +1,43 @@
+"""`tss listing`."""
+
+from tss.cli import loading
+from tss.cli.arguments import Json
+from tss.cli.console import err, paragraph, print_json, print_verbatim
+from tss.common.text import printable, units
+from tss.host.budget import DEFAULT_WINDOW
+from tss.host.listing import HEADING
+from tss.host.place import Place
+from tss.stats.cost import costs, setup_here
+
+
+def listing(json: Json = False) -> None:
+    """Print what Claude would read about skills here.
+
+    That is the start of a new conversation in this folder, on a 1M window. Where no mod runs,
+    the hook's note follows Claude Code's own listing.
+    """
+    place = Place.here()
+    discovery = loading.skills_here(place).discovery
+    setup = setup_here(place, discovery)
+    [cost] = costs(place, discovery, setup.chosen, setup.layer, [DEFAULT_WINDOW])
+    lines, note = (cost.listing, cost.note) if setup.installed else (cost.stock.text, "")
+    text = "\n\n".join(filter(None, [lines and HEADING, lines, note]))
+    if json:
+        print_json(
+            {
+                "text": text,
+                "chars": units(text),
+                "layer": setup.layer.name if setup.installed else "none",
+                "budget": setup.chosen.budget,
+                "described": list(cost.descriptions) if setup.installed else [],
+            }
+        )
+        return
+    if text:
+        print_verbatim(printable(text))
+    if discovery.skills_off:
+        paragraph(f"Claude reads nothing about skills: {discovery.skills_off}.", console=err)
+    elif not setup.installed:
+        paragraph("tss is not installed, so this is Claude Code's own listing.", console=err)
+    elif setup.layer.reason:
+        paragraph(setup.layer.in_words(setup.chosen), console=err)

@@ -1,0 +1,207 @@
+"""The fitted listing, in the requests that the real CLI sends."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.host.oracle import pinned_only
+from tests.support.claude import MODEL_1M, MODEL_200K, binary, claude, older_binary
+from tests.support.installed import install
+from tests.support.scripted_api import call
+from tests.support.shelf import fill
+
+pytestmark = pinned_only
+
+RULE = "[tss] This install has more skills than are described here."
+
+
+def first_request(home, *args, **options):
+    return claude(home, args=args, **options).requests[0]
+
+
+def subagent(kind):
+    return call(
+        "Agent", description="x", prompt="Sub task.", subagent_type=kind, run_in_background=False
+    )
+
+
+def test_a_stock_listing_that_fits_is_sent_as_it_is(home):
+    fill(home, 3)
+    home.skill("folder", "Has an alias & <tags>.", extra="name: fancy")
+    stock = first_request(home)
+    install(home)
+    request = first_request(home)
+    assert (request.listings, "[tss]" in request.text) == (stock.listings, False)
+    assert home.tss("listing").stdout == request.listings[0] + "\n"
+
+
+def test_fifty_skills_each_get_a_line_and_never_more_room_than_stock_gives(home):
+    names = fill(home, 50, plugins=3)
+    stock = first_request(home, "--model", MODEL_200K)
+    install(home, "--budget", "20000")
+    [small] = first_request(home, "--model", MODEL_200K).listings
+    [large] = first_request(home, "--model", MODEL_1M).listings
+    assert len(small) <= len(stock.listings[0]) < 15_000 < len(large) <= 20_000
+    assert all(f"- {name}: Plan and" in small for name in names)
+
+
+def test_own_skills_are_described_and_every_other_is_named(home):
+    own, others = fill(home, 12, prefix="my-"), fill(home, 200, plugins=10)
+    home.add_program("claude", binary())
+    assert "The mod is in force" in install(home).stdout
+    home.tss("pin", "pack-0:kubernetes-audit")
+    request = first_request(home)
+    [listing] = request.listings
+    assert len(listing) <= 8000
+    assert (request.text.count("[tss]"), listing.count("pack-1:")) == (1, 1)
+    assert all(f"- {name}: {sentence}" in listing for name, sentence in own.items())
+    assert all(name.partition(":")[2] in listing for name in others)
+    assert home.results("pack-0:kubernetes-audit")[0]["description"] in listing
+    assert "from a skill search" in json.dumps(request["tools"])
+    assert first_request(home).listings == [listing]
+    assert home.tss("listing").stdout == listing + "\n"
+
+
+def test_the_model_searches_and_runs_a_skill_that_was_never_listed(home):
+    fill(home, 600)
+    home.skill("ours", "Release this very project.", under="proj/.claude/skills")
+    install(home)
+    turns = (
+        call("Skill", skill="tss", args="wireguard backup"),
+        call("Skill", skill="wireguard-backup"),
+    )
+    first, searched, invoked = claude(home, "Hello.", *turns, args=["--tools", "Skill"]).requests
+    assert len(first.listings[0]) <= 8000
+    assert "- ours: Release this very project." in first.listing
+    assert ("wireguard" in first.listing, "wireguard-backup" in first.text) == (True, False)
+    assert "- wireguard-backup: Plan" in searched.text
+    assert "Instructions of wireguard-backup." in invoked.text
+    home.tss("index", "--force")
+    assert b"[tss]" not in (home.tools / "skill-index.json").read_bytes()
+
+
+def test_subagents_resumes_and_compaction_get_the_same_listing_once(home):
+    fill(home, 100, plugins=4)
+    home.write(
+        ".claude/agents/r.md", "---\nname: r\ndescription: Reads.\ntools: Read, Grep\n---\nx"
+    )
+    install(home)
+    run = claude(home, "Main task.", subagent("general-purpose"), "Done.", subagent("r"))
+    [listing] = run.requests[0].listings
+    able, unable = (request for request in run.requests if "Main task." not in request.text)
+    assert "[tss]" not in unable.text
+    resumed = claude(home, "Again.", resume=run.session_id).requests[0]
+    claude(home, "/compact", resume=run.session_id)
+    compacted = claude(home, "More.", resume=run.session_id).requests[0]
+    for request in (able, resumed, compacted):
+        assert (request.listings, request.text.count(RULE)) == ([listing], 1)
+    assert resumed["tools"] == run.requests[0]["tools"]
+
+
+def test_a_skill_that_arrives_later_adds_its_own_line(home):
+    fill(home, 100, plugins=4)
+    home.skill("nested", "From below.", under="proj/sub/.claude/skills")
+    install(home)
+    read = call("Read", file_path=str(home.write("proj/sub/a.py", "x\n")))
+    last = claude(home, "Hello.", read, call("Skill", skill="tss", args="below")).requests[-1]
+    added = last.listings[1].split("\n")[2:]
+    assert added[0].startswith("- nested: From below.")
+    assert (any("pack-" in line for line in added), last.text.count(RULE)) == (False, 1)
+    assert last.text.count("- nested: From below.") == 2
+
+
+@pytest.mark.parametrize("flag", ["--mod", "--no-mod"])
+def test_a_run_with_no_skill_tool_is_told_nothing(home, flag):
+    fill(home, 100)
+    install(home, flag)
+    for args in (["--tools", "Read"], ["--disable-slash-commands"]):
+        assert "[tss]" not in claude(home, "redis security audit", args=args).requests[0].text
+
+
+@pytest.mark.parametrize("script", ["exit 2", 'echo \'{"text": "Wrong."}\'', "exec sleep 30"])
+def test_when_python_fails_the_mod_the_hosts_text_goes_through_with_the_note(home, script):
+    fill(home, 100, plugins=4)
+    install(home)
+    broken = home.write("broken", f"#!/bin/sh\n{script}\n")
+    broken.chmod(0o755)
+    module = home.config / "skills/tss/hooks/register.js"
+    module.write_text(
+        module.read_text().replace("return [hook]", f"return [{json.dumps(str(broken))}]")
+    )
+    request = first_request(home)
+    assert "- pack-0:kubernetes-audit: …" in request.listing
+    assert request.text.count(RULE) == 1
+
+
+def test_another_hooks_text_is_left_in(home):
+    fill(home, 100, plugins=4)
+    reply = {
+        "hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "- Mine."}
+    }
+    hook = {"hooks": [{"type": "command", "command": f"echo '{json.dumps(reply)}'"}]}
+    home.merge_json(".claude/settings.json", lambda s: s.update(hooks={"SessionStart": [hook]}))
+    install(home)
+    text = first_request(home).text
+    assert ("- Mine." in text, text.count(RULE), "tss-note" in text) == (True, 1, False)
+
+
+def test_an_older_cli_gets_the_base_with_the_users_own_descriptions(home):
+    own = fill(home, 12, prefix="my-")
+    fill(home, 50, plugins=2)
+    home.add_program("claude", older_binary())
+    assert "The base is in force" in install(home).stdout
+    text = first_request(home, older=True).text
+    assert all(f"- {name}: {sentence}" in text for name, sentence in own.items())
+    assert text.count(RULE) == 1
+
+
+def test_tss_off_gives_the_stock_listing_and_nothing_else(home):
+    fill(home, 150, plugins=4)
+    stock = {model: first_request(home, "--model", model) for model in (MODEL_200K, MODEL_1M)}
+    install(home)
+    for model, expected in stock.items():
+        run = claude(home, "redis security audit", args=["--model", model], env={"TSS_OFF": "1"})
+        assert run.requests[0].listings == expected.listings
+        assert "[tss]" not in run.requests[0].text
+
+
+def test_with_no_cap_a_failure_gives_plain_stock(home):
+    fill(home, 40, plugins=4)
+    stock = first_request(home)
+    install(home, "--no-cap")
+    assert len(first_request(home).listings[0]) <= 8000
+    hooks_off = first_request(home, "--settings", '{"disableAllHooks": true}')
+    shutil.rmtree(home.tools / "lib")
+    for request in (hooks_off, first_request(home)):
+        lines = [line for line in request.listing.split("\n") if not line.startswith("- tss:")]
+        assert (lines, "[tss]" in request.text) == (stock.listing.split("\n"), False)
+
+
+def test_with_a_higher_cap_the_mod_leaves_the_listing_alone(home):
+    fill(home, 100, plugins=4)
+    install(home, "--cap", "20")
+    request = first_request(home)
+    assert "- pack-0:kubernetes-audit: Plan and carry out …" in request.listing
+    assert request.text.count(RULE) == 1
+
+
+def test_an_agent_budget_keeps_every_name_and_when_to_use_it(home):
+    for number in range(30):
+        text = (
+            f"An expert of long standing. Use this agent for job {number}. " + "More words. " * 80
+        )
+        home.write(
+            f".claude/agents/a{number}.md", f"---\nname: a{number}\ndescription: {text}\n---\nx"
+        )
+
+    def agents():
+        return first_request(home).text.partition("Available agent types")[2].partition("\n\n")[0]
+
+    install(home)
+    assert len(agents()) > 30_000
+    install(home, "--agent-budget", "3000")
+    text = agents()
+    assert len(text) <= 3000
+    assert all(f"- a{n}: Use this agent for job {n}." in text for n in range(30))
+    assert "- Explore: " in text
