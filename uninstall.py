@@ -8,7 +8,11 @@ if __name__ == "__main__":
     if sys.hexversion < 0x03090000:
         sys.exit("tss needs Python 3.9 or later.")
     sys.dont_write_bytecode = True
-    sys.path[0:0] = [os.path.join(os.path.dirname(os.path.realpath(__file__)), "src")]
+    clone = os.path.dirname(os.path.realpath(__file__))
+    # A stray module in the clone, or in a working folder that PYTHONPATH names, must not be run.
+    strays = {clone, os.path.realpath(os.curdir)} - {os.path.realpath(os.path.dirname(os.__file__))}
+    others = [folder for folder in sys.path if os.path.realpath(folder) not in strays]
+    sys.path[:] = [os.path.join(clone, "src"), *others]
 
     from tss.cli.bare import main
 

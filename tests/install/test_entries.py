@@ -4,21 +4,28 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tss.install import entries, jsontext, launchers
-from tss.install.entries import ALLOW_BASH, CAP, Claims, Wanted
+from tss.install import entries, hook_entry, jsontext
+from tss.install.claims import Claims
+from tss.install.entries import ALLOW_BASH, CAP, Wanted
 
 HOOK = "/home/me/.claude/skill-tools/bin/tss-hook"
 THEIRS = {"type": "command", "command": "their-hook"}
 NODE = {"type": "command", "command": 'node "/home/me/.claude/skill-tools/session-start.mjs"'}
 
 
-def wanted(cap=1, listing=True, hook=HOOK):
+def wanted(cap=1, listing=True, replaced=()):
     rules = {"allow": [ALLOW_BASH], "deny": [] if listing else ["Skill"]}
-    return Wanted(cap, rules, launchers.hook_groups([hook]))
+    return Wanted(cap, rules, hook_entry.groups(), replaced)
+
+
+def add(text, claims, want):
+    """The new text, and the claims as the next run reads them from it."""
+    text = entries.add(text, claims, want)
+    return text, entries.claims_in(jsontext.loads(text))
 
 
 def installed(value, **options):
-    text, claims = entries.add(json.dumps(value), Claims(), wanted(**options))
+    text, claims = add(json.dumps(value), Claims(), wanted(**options))
     return json.loads(text), claims
 
 
@@ -66,7 +73,7 @@ document = st.tuples(
     space,
 ).map("".join)
 installs = st.lists(
-    st.builds(wanted, st.sampled_from([1, 60, 7]), st.booleans()), min_size=1, max_size=3
+    st.builds(wanted, st.sampled_from([1, 60, 7, None]), st.booleans()), min_size=1, max_size=3
 )
 
 
@@ -77,13 +84,13 @@ installs = st.lists(
 def test_any_installs_then_uninstall_return_the_same_text(original, installs):
     text, claims = original, Claims()
     for want in installs:
-        text, claims = entries.add(text, claims, want)
+        text, claims = add(text, claims, want)
         values = jsontext.loads(text)
-        assert values[CAP] == want.cap
+        assert want.cap in (None, values.get(CAP))
         assert entries.our_hooks(values).keys() == want.groups.keys()
         for kind, listed in want.rules.items():
             assert set(listed) <= set(entries.rules_in(values, kind))
-        assert entries.add(text, claims, want) == (text, claims)
+        assert add(text, claims, want) == (text, claims)
     assert entries.remove(text, claims) == original
 
 
@@ -108,7 +115,7 @@ def test_a_cap_set_by_hand_since_is_the_users():
     value, claims = installed({CAP: 200})
     value[CAP] = 40
     assert uninstalled(value, claims) == {CAP: 40}
-    text, claims = entries.add(json.dumps(value), claims, wanted())
+    text, claims = add(json.dumps(value), claims, wanted())
     assert uninstalled(json.loads(text), claims) == {CAP: 40}
 
 
@@ -119,7 +126,7 @@ def test_keep_cap_keeps_nothing_else():
 def test_rules_that_the_user_had_already_are_never_removed():
     theirs = {"permissions": {"allow": [ALLOW_BASH], "deny": ["Skill"]}}
     value, claims = installed(theirs, listing=False)
-    text, claims = entries.add(json.dumps(value), claims, wanted(listing=True))
+    text, claims = add(json.dumps(value), claims, wanted(listing=True))
     assert json.loads(text)["permissions"] == theirs["permissions"]
     assert uninstalled(json.loads(text), claims) == theirs
 
@@ -127,18 +134,50 @@ def test_rules_that_the_user_had_already_are_never_removed():
 def test_listing_takes_back_our_deny_rule():
     value, claims = installed({}, listing=False)
     assert value["permissions"]["deny"] == ["Skill"]
-    text, _ = entries.add(json.dumps(value), claims, wanted(listing=True))
-    assert json.loads(text) == installed({})[0]
-
-
-def test_entries_from_a_moved_home_are_replaced_not_doubled():
-    value, claims = installed({}, hook="/old/.claude/skill-tools/bin/tss-hook")
-    text, _ = entries.add(json.dumps(value), claims, wanted())
+    text, _ = add(json.dumps(value), claims, wanted(listing=True))
     assert json.loads(text) == installed({})[0]
 
 
 @pytest.mark.parametrize(
-    "command", ["/bin/tss-hook", f"{HOOK}-mine", f"{HOOK} && notify", "node /x/hook.mjs"]
+    "handler",
+    [
+        {"command": HOOK, "args": []},
+        {"command": '"$HOME/.claude/skill-tools/bin/tss-hook"'},
+        {
+            "command": "C:\\python.exe",
+            "args": ["-I", "-S", "-c", "x", "C:\\skill-tools\\bin\\tss-hook.py"],
+        },
+    ],
+)
+def test_entries_that_name_a_path_are_replaced_not_doubled(handler):
+    value, _ = installed({"hooks": {"SessionStart": [{"hooks": [{"type": "command", **handler}]}]}})
+    assert len(value["hooks"]["SessionStart"]) == 1
+    assert value["hooks"]["SessionStart"][0]["hooks"][0]["command"].startswith(
+        hook_entry.command("SessionStart")
+    )
+
+
+@pytest.mark.parametrize(
+    "note", ["", " allow", " allow= cap=0", " allow= cap=1 cap-before=2,", " allow= empty/hooks=1"]
+)
+def test_a_damaged_note_is_no_record(note):
+    handler = {"type": "command", "command": hook_entry.command("SessionStart") + note}
+    assert entries.claims_in({"hooks": {"SessionStart": [{"hooks": [handler]}]}}) is None
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "/bin/tss-hook",
+        f"{HOOK}-mine",
+        f"{HOOK} && notify",
+        f"notify;{HOOK}",
+        f"log-time {HOOK}",
+        "/home/me/my-skill-tools/bin/tss-hook",
+        "notify # toolsearch-for-skills",
+        "node /x/hook.mjs",
+        "unclosed '",
+    ],
 )
 def test_a_command_that_only_resembles_ours_stays(command):
     theirs = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": command}]}]}}
@@ -147,8 +186,8 @@ def test_a_command_that_only_resembles_ours_stays(command):
 
 def test_the_node_tools_hook_is_replaced_and_its_cap_leaves_with_us():
     text = json.dumps({CAP: 1, "hooks": {"SessionStart": [{"hooks": [NODE, THEIRS]}]}})
-    claims = entries.presumed_claims(jsontext.loads(text), take_over=True)
-    text, claims = entries.add(text, claims, wanted())
+    claims = entries.presumed_claims(jsontext.loads(text), [NODE])
+    text, claims = add(text, claims, wanted(replaced=[NODE]))
     assert ".mjs" not in text
     assert uninstalled(json.loads(text), claims) == {
         "hooks": {"SessionStart": [{"hooks": [THEIRS]}]}
@@ -157,7 +196,7 @@ def test_the_node_tools_hook_is_replaced_and_its_cap_leaves_with_us():
 
 def test_with_no_receipt_the_cap_goes_with_the_hook_but_a_deny_rule_stays():
     value, _ = installed({"model": "opus"}, listing=False)
-    claims = entries.presumed_claims(jsontext.loads(json.dumps(value)), take_over=False)
+    claims = entries.presumed_claims(jsontext.loads(json.dumps(value)))
     assert uninstalled(value, claims) == {"model": "opus", "permissions": {"deny": ["Skill"]}}
 
 

@@ -192,8 +192,11 @@ def test_the_users_own_tss_is_neither_overwritten_nor_shadowed(home, path, front
     home.write(".claude.json", {"projects": {str(home.path / "elsewhere"): {}}})
     before = snapshot(home.config / "skills")
     assert "already has the name `tss`" in install(home).stderr
-    assert snapshot(home.config / "skills") == before
+    added = snapshot(home.config / "skills").items() - before.items()
+    assert all("toolsearch-for-skills" in path for path, _ in added)
+    assert (home.config / "skills/toolsearch-for-skills/hooks/register.js").exists()
     uninstall(home)
+    assert snapshot(home.config / "skills") == before
     assert theirs.read_text().endswith("Mine.\n")
 
 
@@ -273,7 +276,7 @@ def test_in_a_linked_home_the_settings_do_not_conflict_with_themselves(home):
 def test_no_cap_gives_back_the_users_own_cap_until_a_cap_is_asked_for_again(home):
     home.write(".claude/settings.json", ORIGINAL)
     (home.config / ".git").mkdir()
-    assert "`--no-cap`" in install(home).stderr
+    assert "--no-cap`" in install(home).stderr
 
     assert (
         "--no-cap" not in install(home, "--no-cap", "--budget", "3000", "--agent-budget=9").stderr
@@ -294,3 +297,28 @@ def test_options_that_make_no_sense_are_wrong_usage(home, flags):
     assert run_install(home, *flags.split()).returncode == 2
     assert home.tss("install", *flags.split()).returncode == 2
     assert os.listdir(home.config) == ["skills"]
+
+
+@pytest.mark.parametrize("script", ["install.py", "uninstall.py"])
+def test_no_file_in_the_working_folder_is_ever_run(home, script):
+    for name in ("pip", "argparse", "json", "platformdirs", "tss", "typer", "yaml"):
+        home.write(f"proj/{name}.py", "open('ran', 'w')")
+    done = home.run(sys.executable, REPO / script, "--dry-run", env={"PYTHONPATH": "."})
+    assert done.returncode == 0, done.stderr
+    assert not (home.cwd / "ran").exists()
+
+
+def test_the_mod_comes_and_goes_with_what_claude_code_wrote_beside_it(home):
+    folder = home.config / "skills/tss"
+    install(home)
+    shipped = {p.relative_to(REPO / "hooks/mod") for p in (REPO / "hooks/mod").rglob("*.js*")}
+    for name in shipped:
+        assert (folder / name).read_text() == (REPO / "hooks/mod" / name).read_text()
+    home.write(folder / ".claude-plugin/types/claude-code/index.d.ts", "")
+    home.write(folder / "tsconfig.json", {"extends": "./.claude-plugin/types/tsconfig.json"})
+
+    install(home, "--no-mod")
+    assert os.listdir(folder) == ["SKILL.md"]
+    install(home, "--mod")
+    uninstall(home)
+    assert not folder.exists()

@@ -15,9 +15,7 @@ from tests.support.installed import install as run_whole_install
 from tests.support.installed import run_hook, seed_library
 from tss.common.errors import TssError
 from tss.common.files import TEMPORARY_SUFFIX
-from tss.install import dependencies, entries, library, selftest
-from tss.install.install import install
-from tss.install.uninstall import uninstall
+from tss.install import dependencies, entries, library, run, selftest
 
 ORIGINAL = b'{"skillListingMaxDescChars": 200, "permissions": {"deny": [ ]}}'
 NEEDS_SPACE = ("open", "os.mkdir", "os.symlink", "os.link")
@@ -82,11 +80,12 @@ def stop_at(home, number, fault, action):
 
 
 def do_install(home, **options):
-    install(home.place, options, dry_run=False)
+    with library.dependency_files(home.place, print) as files:
+        run.install(home.place, options, files, dry_run=False)
 
 
 def do_uninstall(home):
-    uninstall(home.place, keep_cap=False, dry_run=False)
+    run.uninstall(home.place, keep_cap=False, dry_run=False)
 
 
 def assert_safe(home):

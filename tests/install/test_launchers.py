@@ -8,9 +8,8 @@ import pytest
 
 from tests.support.installed import break_install, install, run_hook
 from tss.common import locking
-from tss.install import entries, launchers, library
-from tss.install.planning import wanted_entries
-from tss.store.preferences import Preferences
+from tss.install import hook_entry, launchers, library
+from tss.install.launchers import Runtime
 
 posix = pytest.mark.skipif(os.name == "nt", reason="runs the shell launchers")
 FAULTS = ["library deleted", "library damaged", "python gone", "python exits 2", "python crashes"]
@@ -25,7 +24,8 @@ def test_a_broken_install_never_blocks_and_says_so_at_session_start(home, fault)
     start = run_hook(home)
     assert start.returncode == 0
     assert "python3 install.py" in json.loads(start.stdout)["systemMessage"]
-    for event in launchers.events().keys() - {"SessionStart"}:
+    assert run_hook(home, source="compact").stdout == ""
+    for event in hook_entry.events().keys() - {"SessionStart"}:
         done = run_hook(home, event, prompt='"hook_event_name":"SessionStart"')
         assert (done.returncode, done.stdout) == (0, "")
     for stdin in ("", "\0\xff{", "x" * 20_000_000):
@@ -86,29 +86,22 @@ def test_the_recorded_python_is_no_virtual_environments(home):
 
 class TestWindows:
     PYTHON = "C:\\Users\\Zoë O'Neil\\100%\\python.exe"
-    LIBRARY = "C:\\Users\\Zoë O'Neil\\.claude\\skill-tools\\lib\\tss-x-0123456789ab"
-
-    def test_entries_name_a_real_program_and_are_recognised_again(self, home):
-        wanted = wanted_entries(home.place, Preferences(), self.PYTHON, windows=True)
-        text, claims = entries.add(None, entries.Claims(), wanted)
-        values = json.loads(text)
-        assert {hook["command"] for hook in entries.our_hooks(values).values()} == {self.PYTHON}
-        assert values["permissions"]["allow"] == ["Bash(tss-search *)", "PowerShell(tss-search *)"]
-        assert entries.remove(text, claims) is None
 
     def test_each_shell_gets_the_path_in_its_own_quoting(self):
-        files = launchers.render(self.PYTHON, self.LIBRARY, windows=True)
-        assert set(files) <= set(launchers.NAMES)
-        assert b'\\100%%\\python.exe"\r\n' in files["tss.cmd"]
+        files = launchers.render([Runtime(self.PYTHON, "tss-x"), Runtime("/usr/bin/py", "tss-y")])
+        assert set(files) == set(launchers.NAMES)
+        assert b'\\100%%\\python.exe" & set "TSS_LIBRARY=tss-x"\r\n' in files["tss.cmd"]
         assert "'C:\\Users\\Zoë O''Neil\\100%" in files["tss-search.ps1"].decode("utf-8-sig")
-        assert "'C:/Users/Zoë O'\"'\"'Neil/100%" in files["tss-search"].decode()
+        assert "'/c/Users/Zoë O'\"'\"'Neil/100%" in files["tss-search"].decode()
+        assert "/usr/bin/py tss-y" in files["tss-search"].decode()
 
-    def test_the_hook_entry_works_and_never_exits_2(self, home):
+    def test_the_mods_command_works_and_never_exits_2(self, home):
         install(home)
         (folder,) = library.installed(home.place)
-        script = home.tools / "bin/tss-hook.py"
-        script.write_bytes(launchers.render("", str(folder), windows=True)[script.name])
-        command = launchers.hook_command(home.place.bin, launchers.real_python(), windows=True)
+        files = launchers.render([Runtime(self.PYTHON, folder.name)])
+        script = home.write(home.tools / "bin/tss-hook.py", files["tss-hook.py"])
+        ((_, *arguments),) = json.loads(files["tss-hook.json"])
+        command = [launchers.real_python(), *arguments, script]
         event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(home.cwd)})
 
         assert "hookSpecificOutput" in json.loads(home.run(*command, stdin=event).stdout)
@@ -133,3 +126,14 @@ class TestWindows:
             assert not held
         with locking.Lock(str(home.path / "lock"), wait_s=60) as held:
             assert held
+
+
+@posix
+def test_no_launcher_takes_its_python_from_the_working_folder(home):
+    install(home)
+    break_install(home, "python gone")
+    home.write("proj/python3", "#!/bin/sh\n: > ran\n").chmod(0o755)
+    for path in (".", "", f":{home.programs}"):
+        assert "systemMessage" in run_hook(home, env={"PATH": path}).stdout
+        assert home.run(home.tools / "bin/tss-search", "pdf", env={"PATH": path}).returncode == 1
+    assert not (home.cwd / "ran").exists()

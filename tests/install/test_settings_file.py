@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tss.common.errors import TssError
-from tss.install import guard, jsontext, settings_file
+from tss.install import jsontext, settings_file
 
 TEXT = '{\r\n\t"greeting": "grüß dich"\r\n}'
 posix = pytest.mark.skipif(os.name == "nt", reason="needs file modes and links")
@@ -19,7 +19,7 @@ def add_key(file):
 
 
 def edit(home, change=add_key):
-    return guard.edit_settings(home.place, change, state_dir=str(home.path / "state"))
+    return settings_file.edit(home.place, change, state_dir=str(home.path / "state"))
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_no_copy_of_private_settings_is_ever_less_private(home, monkeypatch):
     home.write(".claude/settings.json", TEXT).chmod(0o600)
     modes = []
     monkeypatch.setattr(os, "fsync", lambda descriptor: modes.append(os.fstat(descriptor).st_mode))
-    _, backup = edit(home)
+    backup = edit(home).backup
     modes += [os.stat(backup).st_mode, home.settings.stat().st_mode]
     assert [stat.S_IMODE(mode) for mode in modes] == [0o600] * 4
 

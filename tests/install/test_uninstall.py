@@ -7,10 +7,8 @@ import pytest
 
 from tests.support.home import REPO
 from tests.support.installed import install, run_uninstall, snapshot, uninstall
-from tss.install import uninstall as uninstaller
+from tss.cli import bare
 from tss.install.entries import CAP
-from tss.store import cache as store
-from tss.store import record
 
 pytestmark = pytest.mark.usefixtures("pdf")
 ORIGINAL = b'\xef\xbb\xbf{"skillListingMaxDescChars":2e2,"hooks":{ },"permissions":{"allow":[ ]}}'
@@ -38,9 +36,15 @@ def test_everything_is_as_it_was_but_for_the_backups(home, original):
     assert "not installed" in uninstall(home).stdout
 
 
-def test_it_knows_the_index_and_its_lock_as_the_index_does(home):
-    assert uninstaller._INDEX_KIND == record.KIND
-    assert os.path.join(home.place.cache, uninstaller._INDEX_LOCK) == store.lock_path(home.place)
+@pytest.mark.skipif(os.name == "nt", reason="only the sandbox calls for a temporary folder")
+def test_the_temporary_folder_of_a_search_that_could_not_write_goes_too(home):
+    install(home)
+    shutil.rmtree(home.tools / "cache/views")
+    home.write(home.tools / "cache/views", "A file, so that no view can be written here.")
+    assert home.names("pdf") == ["pdf-forms"]
+    assert os.listdir(home.root / "tmp")
+    run_on_a_bare_python(home)
+    assert not os.listdir(home.root / "tmp")
 
 
 def test_a_dry_run_changes_nothing(home):
@@ -136,3 +140,54 @@ def test_a_bare_python_finds_the_copy_of_the_receipt(home, state):
     run_on_a_bare_python(home)
     assert home.settings.read_bytes() == ORIGINAL
     assert sorted(os.listdir(home.config)) == ["settings.json", "skills"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a limit on file size")
+def test_on_a_disk_with_no_room_for_a_byte_it_still_restores_the_settings(home):
+    home.write(".claude/settings.json", ORIGINAL)
+    install(home)
+    (home.tools / "install.lock").unlink()
+    no_new_files = (
+        "import errno, os, runpy, sys\n"
+        "def audit(event, a):\n"
+        "    makes = event == 'os.mkdir' or (event == 'open' and a[2] & os.O_CREAT)\n"
+        "    if makes and not os.path.exists(a[0]):\n"
+        "        raise OSError(errno.ENOSPC, 'No space left on device')\n"
+        "sys.addaudithook(audit)\n"
+        "runpy.run_path(sys.argv.pop(), run_name='__main__')"
+    )
+
+    done = home.run(sys.executable, "-c", no_new_files, REPO / "uninstall.py")
+
+    assert done.returncode == 0, done.stderr
+    assert home.settings.read_bytes() == ORIGINAL
+    assert sorted(os.listdir(home.config)) == ["settings.json", "skills"]
+
+
+def test_what_cannot_be_deleted_is_not_reported_as_removed(home, monkeypatch, capsys):
+    def unlink(path, **options):
+        if os.path.basename(path) == "version.py":
+            raise PermissionError(13, "Access is denied")
+        real_unlink(path, **options)
+
+    install(home)
+    real_unlink = os.unlink
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "unlink", unlink)
+        bare.run_uninstall(keep_cap=False, dry_run=False)
+
+    printed = capsys.readouterr()
+    assert "libraries" not in printed.out
+    assert "Could not remove tss and its libraries" in printed.err
+    assert {path.name for path in home.tools.rglob("*") if path.is_file()} == {"version.py"}
+    uninstall(home)
+    assert not home.tools.exists()
+
+
+def test_tss_uninstall_loads_no_compiled_library_which_windows_could_not_delete(home):
+    code = (
+        "import sys; from tss.cli.launched import main; main(); "
+        "print({'orjson', 'Stemmer', 'yaml'} & set(sys.modules))"
+    )
+    install(home)
+    assert home.run(sys.executable, "-c", code, "uninstall").stdout.endswith("set()\n")

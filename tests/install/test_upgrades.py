@@ -130,3 +130,26 @@ def test_an_install_of_the_node_tool_is_taken_over(home):
     uninstall(home)
     assert json.loads(home.settings.read_bytes()) == {}
     assert sorted(path.read_bytes() for path in home.tools.iterdir()) == [b"// theirs", theirs]
+
+
+@pytest.mark.parametrize("node_tool", [False, True], ids=["alone", "beside the Node tool"])
+def test_the_users_own_node_hooks_stay(home, node_tool):
+    scripts = ["code/my-skill-tools/a.mjs", "code/skill-tools/b.mjs", ".claude/skill-tools/c.mjs"]
+    commands = [f"node ~/{script}" for script in scripts]
+    commands.append("node ~/.claude/skill-tools/start.mjs && notify")
+    for script in scripts:
+        home.write(script, "console.log('Good morning')")
+    hooks = [{"type": "command", "command": command} for command in commands]
+    theirs = {"hooks": {"SessionStart": [{"hooks": hooks}]}}
+    before = {CAP: 1, **json.loads(json.dumps(theirs))}
+    if node_tool:
+        home.write(home.tools / "start.mjs", "console.log('Run skill-search')")
+        home.write(home.tools / "skill-index.json", {"skills": []})
+        its_hook = {"type": "command", "command": 'node "$HOME/.claude/skill-tools/start.mjs"'}
+        before["hooks"]["SessionStart"].append({"hooks": [its_hook]})
+    home.write(".claude/settings.json", before)
+
+    assert ("Node" in install(home).stderr) == node_tool
+
+    uninstall(home)
+    assert json.loads(home.settings.read_bytes()) == (theirs if node_tool else before)

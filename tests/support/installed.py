@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tests.support.home import REPO
 from tss.host.place import Place
-from tss.install import launchers, library
+from tss.install import hook_entry, launchers, library
 
 # Made on import, because each test has a temporary folder of its own that goes with it.
 _SHARED = tempfile.mkdtemp(prefix="tss-library-")
@@ -73,7 +73,7 @@ def run_hook(home, event="SessionStart", *, stdin=None, env=None, **fields):
     handler = json.loads(home.settings.read_bytes())["hooks"][event][-1]["hooks"][0]
     fields = {"hook_event_name": event, "session_id": "s1", "cwd": str(home.cwd), **fields}
     stdin = json.dumps({"source": "startup", **fields}) if stdin is None else stdin
-    return home.run(handler["command"], *handler["args"], stdin=stdin, env=env)
+    return home.run(*hook_entry.as_the_host_runs_it(handler), stdin=stdin, env=env)
 
 
 def snapshot(folder):

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import argparse
-import io
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 
 from tss.cli import setup_output
 from tss.common.errors import TssError
+from tss.common.streams import say, set_output_encoding
 from tss.common.text import printable
 from tss.host.place import Place
-from tss.install import guard, library
-from tss.install.uninstall import uninstall
+from tss.install import library, run
 from tss.store.preferences import MIN_BUDGET_CHARS
 
 # JavaScript's largest exact integer.
@@ -68,34 +67,29 @@ def run_install(*, dry_run: bool, no_cap: bool, **flags: int | bool | None) -> N
         options["cap"] = None
 
     def announce(label: str, done: int, total: int) -> None:
-        print(f"{label}...", file=sys.stderr, flush=True)
+        say(sys.stderr, f"{label}...")
 
     place = Place.here()
     with (
-        guard.explaining_failures(place),
-        library.dependency_files(place, announce),
+        run.explaining_failures(place),
+        library.dependency_files(place, announce) as libraries,
         setup_output.showing_refused_edit(),
     ):
-        # Only now can these be imported.
-        from tss.cli import console
-        from tss.install.install import install
+        from tss.cli import console, setup_summary  # These need the libraries.
 
         with console.progress() as progress:
-            outcome = install(place, options, dry_run=dry_run, progress=progress)
-        setup_output.show_install(place, outcome, dry_run=dry_run)
+            job = run.install(place, options, libraries, dry_run=dry_run, progress=progress)
+        setup_summary.show_install(job, dry_run=dry_run)
 
 
 def run_uninstall(*, keep_cap: bool, dry_run: bool) -> None:
-    place = Place.here()
     with setup_output.showing_refused_edit():
-        outcome = uninstall(place, keep_cap=keep_cap, dry_run=dry_run)
-    setup_output.show_uninstall(place, outcome, dry_run=dry_run)
+        job = run.uninstall(Place.here(), keep_cap=keep_cap, dry_run=dry_run)
+    setup_output.show_uninstall(job, dry_run=dry_run)
 
 
 def main(command: str, arguments: list[str], *, program: str) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    set_output_encoding()
     options = vars(parser(command, program).parse_args(arguments))
     try:
         if command == "install":
@@ -103,7 +97,7 @@ def main(command: str, arguments: list[str], *, program: str) -> int:
         else:
             run_uninstall(**options)
     except TssError as error:
-        print(printable(f"tss: {error}\n  {error.remedy}"), file=sys.stderr)
+        say(sys.stderr, printable(f"tss: {error}\n  {error.remedy}"))
         return 1
     except KeyboardInterrupt:
         return 130

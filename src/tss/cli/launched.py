@@ -1,8 +1,21 @@
-"""`tss` as the installed launcher starts it, perhaps under a Python it was not installed for."""
+"""`tss` as the installed launcher starts it, perhaps under a Python it was not installed for.
+
+Every import is inside a function, because the point is to survive one that fails.
+"""
 
 from __future__ import annotations
 
 import sys
+
+
+def _without_typer(command: str, arguments: list[str]) -> int:
+    if command == "search":
+        from tss.cli import tss_search
+
+        return tss_search.main(arguments)
+    from tss.cli import bare
+
+    return bare.main(command, arguments, program=f"tss {command}")
 
 
 def _python_has_changed() -> bool:
@@ -11,29 +24,21 @@ def _python_has_changed() -> bool:
     return library.is_for_another_python(library.PACKAGE.parent)
 
 
-def _without_typer(error: Exception) -> int:
-    """Repair, removal and search need none of the libraries that tie `tss` to one Python."""
-    command, arguments = "".join(sys.argv[1:2]), sys.argv[2:]
-    if command in ("install", "uninstall"):
-        from tss.cli import bare
-
-        return bare.main(command, arguments, program=f"tss {command}")
-    if command == "search":
-        from tss.cli import tss_search as search
-
-        return search.main(arguments)
-    problem = f"its libraries do not load in this Python ({error!a})"
-    print(f"tss: {problem}.\n  Run `tss install` to repair it.", file=sys.stderr)
-    return 1
-
-
 def main() -> int:
+    command, arguments = "".join(sys.argv[1:2]), sys.argv[2:]
+    # Windows cannot delete a compiled module that is loaded, so uninstall must load none.
+    if command == "uninstall" and {"--keep-cap", "--dry-run"}.issuperset(arguments):
+        return _without_typer(command, arguments)
     try:
         from tss.cli import app
 
         return app.main()
     except Exception as error:
         # Libraries chosen for a newer Python can fail in any way, and typer's load late.
-        if isinstance(error, (ImportError, SyntaxError)) or _python_has_changed():
-            return _without_typer(error)
-        raise
+        if not isinstance(error, (ImportError, SyntaxError)) and not _python_has_changed():
+            raise
+        if command in ("install", "uninstall", "search"):
+            return _without_typer(command, arguments)
+        problem = f"its libraries do not load in this Python ({error!a})"
+        print(f"tss: {problem}.\n  Run `tss install` to repair it.", file=sys.stderr)
+        return 1

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from tss.common.errors import TssError
 from tss.common.files import read_or_none
@@ -14,7 +13,8 @@ from tss.doctor import conflicts
 from tss.doctor.codes import Finding, finding
 from tss.host.place import Place
 from tss.host.settings import Layer, effective, read_layers, user_layer
-from tss.install import entries, launchers, library, receipt, selftest
+from tss.install import entries, hook_entry, launchers, library, receipt, selftest
+from tss.install.launchers import Runtime
 from tss.install.receipt import Receipt
 from tss.store import preferences, state
 from tss.store.preferences import Preferences
@@ -63,17 +63,11 @@ def _not_installed(place: Place, layers: Sequence[Layer]) -> Finding:
     return finding("not-installed", place.settings)
 
 
-def _as_the_host_runs_it(handler: dict[str, Any]) -> tuple[str, ...]:
-    """Without `args` it goes through a shell, which synced settings use to write `$HOME`."""
-    shell = () if "args" in handler or os.name == "nt" else ("/bin/sh", "-c")
-    return (*shell, *entries.command_line(handler))
-
-
 def _entries(place: Place, layers: Sequence[Layer], chosen: Preferences) -> Iterator[Finding]:
     values = user_layer(layers).values
     hooks, cap = entries.our_hooks(values), values.get(entries.CAP)
     starts = entries.starts_without_pointer(values)
-    missing = [event for event in launchers.events() if event not in hooks]
+    missing = [event for event in hook_entry.events() if event not in hooks]
     if missing := missing + [f"SessionStart on {start}" for start in starts]:
         is_pointer_lost = ("SessionStart" in missing or "startup" in starts) and cap is not None
         key = "hook-missing/pointer-lost" if is_pointer_lost else "hook-missing"
@@ -84,15 +78,18 @@ def _entries(place: Place, layers: Sequence[Layer], chosen: Preferences) -> Iter
         yield finding("allow-rule-missing", place.settings)
     if not chosen.listing and entries.DENY_LISTING not in entries.rules_in(values, "deny"):
         yield finding("deny-rule-missing", place.settings)
-    for command in sorted(set(map(_as_the_host_runs_it, hooks.values()))):
-        if problem := selftest.hook_problem(place, list(command)):
-            yield finding("hook-broken", command[-1], reason=problem)
+    if "SessionStart" in hooks:
+        command = hook_entry.as_the_host_runs_it(hooks["SessionStart"])
+        if problem := selftest.hook_problem(place, command):
+            yield finding("hook-broken", os.path.join(place.bin, "tss-hook"), reason=problem)
 
 
 def _runtime(place: Place, stored: Receipt | None) -> Iterator[Finding]:
-    python = stored.python if stored else launchers.real_python()
-    folder = os.path.join(place.tools, "lib", *(stored.libraries[:1] if stored else ()))
-    command = launchers.command(place.bin, "tss-search", python, folder)
+    runtime = Runtime(launchers.real_python(), "")
+    if stored and stored.runtimes:
+        runtime = stored.runtime_here() or stored.runtimes[0]
+    python = runtime.python
+    command = launchers.command(place.bin, "tss-search", runtime)
     problem = selftest.search_problem(place, command)
     if problem:
         yield finding("search-broken", command[0], reason=problem)
@@ -100,5 +97,5 @@ def _runtime(place: Place, stored: Receipt | None) -> Iterator[Finding]:
         yield finding("receipt-missing", place.receipt)
     elif not os.access(python, os.X_OK):
         yield finding("python-gone" if problem else "python-gone/replaced", python)
-    elif python == launchers.real_python() and library.is_for_another_python(folder):
+    elif python == launchers.real_python() and library.is_for_another_python(runtime.library):
         yield finding("python-changed", python)

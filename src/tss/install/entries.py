@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import copy
-import re
+import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from tss.install import jsontext
+from tss.common.lightjson import as_object
+from tss.install import hook_entry, jsontext
+from tss.install.claims import WHOLE_FILE, Claims, from_note, to_note
+from tss.install.hook_entry import Handler
 from tss.install.jsontext import Route
 
 CAP = "skillListingMaxDescChars"
@@ -17,90 +20,57 @@ ALLOW_POWERSHELL = "PowerShell(tss-search *)"
 DENY_LISTING = "Skill"
 _STARTS = ("startup", "resume", "clear", "compact")
 
-# Entries are known by their command, because 2.1.144 drops marker keys when it rewrites the file.
-# Any config folder counts, so that an entry left from a moved home is replaced.
-_OUR_COMMAND = re.compile(r"""skill-tools[/\\]bin[/\\]tss-hook(\.py)?["']?$""")
-_NODE_COMMAND = re.compile(r"""skill-tools[/\\][^\s"']+\.mjs\b""")
-
 
 @dataclass(frozen=True)
 class Wanted:
     cap: int | None
     rules: Mapping[str, Sequence[str]]  # "allow" or "deny" -> rules.
     groups: Mapping[str, dict[str, Any]]  # Event -> a matcher group with our one handler.
+    replaced: Sequence[Handler] = ()  # Another tool's hooks, which ours take the place of.
 
 
-@dataclass
-class Claims:
-    """Which parts of the file are ours, and what was there before them."""
-
-    caps: list[float] = field(default_factory=list)  # Two while a change of cap is under way.
-    cap_before: str | None = None  # As it was written. None: there was no cap.
-    rules: dict[str, list[str]] = field(default_factory=dict)
-    # Containers that were empty (their text) or absent (None), by route. "" is the whole file.
-    containers: dict[str, str | None] = field(default_factory=dict)
-
-    def covering(self, earlier: Claims) -> Claims:
-        """Claims that hold whether or not the edit from `earlier` to these is ever written."""
-        return Claims(
-            sorted({*earlier.caps, *self.caps}),
-            self.cap_before,
-            {
-                kind: sorted({*earlier.rules.get(kind, ()), *self.rules.get(kind, ())})
-                for kind in {**earlier.rules, **self.rules}
-            },
-            {**earlier.containers, **self.containers},
-        )
+@dataclass(frozen=True)
+class Hook:
+    event: str
+    route: Route
+    group: dict[str, Any]
+    handler: Handler
 
 
-def _handlers(values: Any) -> Iterator[tuple[Route, dict[str, Any], dict[str, Any]]]:
-    """(route, group, handler) of each hook, last first, so that removing one moves no other."""
+def hooks_in(values: Any) -> Iterator[Hook]:
+    """Each hook, last first, so that removing one moves no other."""
 
     def objects(items: object) -> list[tuple[int, Any]]:
         numbered = enumerate(items) if isinstance(items, list) else ()
         return [(i, item) for i, item in numbered if isinstance(item, dict)][::-1]
 
-    hooks = values.get("hooks")
-    for event, groups in hooks.items() if isinstance(hooks, dict) else ():
+    for event, groups in as_object(values.get("hooks")).items():
         for i, group in objects(groups):
             for j, handler in objects(group.get("hooks")):
-                yield ("hooks", event, i, "hooks", j), group, handler
+                yield Hook(event, ("hooks", event, i, "hooks", j), group, handler)
 
 
-def command_line(handler: dict[str, Any]) -> list[str]:
-    arguments = handler.get("args")
-    words = [handler.get("command"), *(arguments if isinstance(arguments, list) else ())]
-    return [word for word in words if isinstance(word, str)]
-
-
-def _is_ours(handler: dict[str, Any]) -> bool:
-    return any(_OUR_COMMAND.search(word) for word in command_line(handler))
-
-
-def _is_nodes(route: Route, handler: dict[str, Any]) -> bool:
-    return route[1] == "SessionStart" and any(map(_NODE_COMMAND.search, command_line(handler)))
-
-
-def our_hooks(values: Any) -> dict[str, dict[str, Any]]:
+def our_hooks(values: Any) -> dict[str, Handler]:
     """Event -> our handler."""
-    return {str(route[1]): handler for route, _, handler in _handlers(values) if _is_ours(handler)}
+    return {h.event: h.handler for h in hooks_in(values) if hook_entry.is_ours(h.handler)}
+
+
+def claims_in(values: Any) -> Claims | None:
+    """What the note in our SessionStart entry says, if there is one."""
+    hooks = our_hooks(values)
+    return from_note(hook_entry.note(hooks.get("SessionStart", {})) or "", hooks)
 
 
 def starts_without_pointer(values: Any) -> list[str]:
     """The kinds of session start that a matcher put on our hook leaves out."""
     matchers = [
-        str(group.get("matcher") or "*")
-        for route, group, handler in _handlers(values)
-        if route[1] == "SessionStart" and _is_ours(handler)
+        str(hook.group.get("matcher") or "*")
+        for hook in hooks_in(values)
+        if hook.event == "SessionStart" and hook_entry.is_ours(hook.handler)
     ]
     if not matchers or any("*" in matcher for matcher in matchers):
         return []
     return [start for start in _STARTS if start not in "|".join(matchers)]
-
-
-def has_node_hook(values: Any) -> bool:
-    """Whether the Node tool, dnh33/toolsearch-for-skills, is installed."""
-    return any(_is_nodes(route, handler) for route, _, handler in _handlers(values))
 
 
 def rules_in(values: Any, kind: str) -> list[Any]:
@@ -109,21 +79,18 @@ def rules_in(values: Any, kind: str) -> list[Any]:
     return rules if isinstance(rules, list) else []
 
 
-def presumed_claims(values: Any, *, take_over: bool) -> Claims:
-    """What is ours when there is no receipt.
+def presumed_claims(values: Any, replaced: Sequence[Handler] = ()) -> Claims:
+    """What is ours when neither a note nor a receipt says.
 
-    A cap beside our hook, or the Node tool's, came with it and must go with it. A deny rule may
-    be the user's own protection, so it is never presumed.
+    A cap beside our hook, or beside one that ours replaces, came with it and must go with it.
+    A deny rule may be the user's own protection, so it is never presumed.
     """
     claims = Claims()
-    routes = [
-        route
-        for route, _, handler in _handlers(values)
-        if _is_ours(handler) or (take_over and _is_nodes(route, handler))
-    ]
-    if routes:
-        claims.caps = [values[CAP]] if type(values.get(CAP)) is float else []
-        claims.containers = dict.fromkeys(["hooks", *(f"hooks/{route[1]}" for route in routes)])
+    hooks = [h for h in hooks_in(values) if hook_entry.is_ours(h.handler) or h.handler in replaced]
+    if hooks:
+        if type(values.get(CAP)) is float:
+            claims.caps = [values[CAP]]
+        claims.containers = dict.fromkeys(["hooks", *(f"hooks/{hook.event}" for hook in hooks)])
     if our_hooks(values):
         claims.rules = {"allow": [ALLOW_BASH, ALLOW_POWERSHELL]}
         claims.containers.update({"permissions": None, "permissions/allow": None})
@@ -193,42 +160,53 @@ class _Editor:
                     if rule not in present:
                         self.append(("permissions", kind), rule)
 
-    def set_hooks(self, wanted: Mapping[str, dict[str, Any]]) -> None:
+    def set_hooks(self, wanted: Mapping[str, dict[str, Any]], replaced: Sequence[Handler]) -> None:
         missing = dict(wanted)
-        for route, group, handler in list(_handlers(jsontext.loads(self.text))):
-            event = str(route[1])
-            if event in missing and _matches(group, handler, missing[event]):
-                del missing[event]
-            elif _is_ours(handler) or (wanted and _is_nodes(route, handler)):
-                neighbours = jsontext.find(self.text, route[:-1])
+        for hook in list(hooks_in(jsontext.loads(self.text))):
+            if hook.event in missing and _matches(hook, missing[hook.event]):
+                del missing[hook.event]
+            elif hook_entry.is_ours(hook.handler) or hook.handler in replaced:
+                neighbours = jsontext.find(self.text, hook.route[:-1])
                 assert neighbours
                 # The group goes too, unless somebody else has a hook in it.
                 alone = len(neighbours.value) == 1
-                self.text = jsontext.remove(self.text, route[:-2] if alone else route)
+                self.text = jsontext.remove(self.text, hook.route[:-2] if alone else hook.route)
         for event, group in missing.items():
             self.append(("hooks", event), group)
 
+    def write_note(self) -> None:
+        command = hook_entry.command("SessionStart") + to_note(self.claims)
+        for hook in hooks_in(jsontext.loads(self.text)):
+            is_the_entry = hook.event == "SessionStart" and hook_entry.is_ours(hook.handler)
+            if is_the_entry and hook.handler["command"] != command:
+                route = (*hook.route, "command")
+                self.text = jsontext.replace(self.text, route, json.dumps(command))
 
-def _matches(group: dict[str, Any], handler: dict[str, Any], wanted: dict[str, Any]) -> bool:
-    return (group.get("matcher") or None) == wanted.get("matcher") and all(
-        handler.get(key) == value for key, value in wanted["hooks"][0].items()
-    )
+
+def _matches(hook: Hook, group: dict[str, Any]) -> bool:
+    """Whether the hook is the one in the wanted `group`, but for its note."""
+    note = hook_entry.note(hook.handler)
+    if note is None or (hook.group.get("matcher") or None) != group.get("matcher"):
+        return False
+    wanted = group["hooks"][0]
+    return {**wanted, "command": wanted["command"] + note}.items() <= hook.handler.items()
 
 
-def add(text: str | None, claims: Claims, wanted: Wanted) -> tuple[str, Claims]:
-    """The settings with exactly the wanted entries of ours, and the claims that go with them."""
+def add(text: str | None, claims: Claims, wanted: Wanted) -> str:
+    """The settings with exactly the wanted entries of ours. `claims` are those from before."""
     editor = _Editor(text if text and text.strip() else "{}\n", claims)
     if editor.text != text:
-        editor.claims.containers[""] = text
+        editor.claims.containers[WHOLE_FILE] = text
     if wanted.cap is None:
         editor.restore_cap()
         editor.claims.caps = []
     else:
         editor.set_cap(wanted.cap)
     editor.set_rules(wanted.rules)
-    editor.set_hooks(wanted.groups)
+    editor.set_hooks(wanted.groups, wanted.replaced)
     editor.tidy()
-    return editor.text, editor.claims
+    editor.write_note()
+    return editor.text
 
 
 def remove(text: str | None, claims: Claims, *, keep_cap: bool = False) -> str | None:
@@ -236,13 +214,13 @@ def remove(text: str | None, claims: Claims, *, keep_cap: bool = False) -> str |
     if not text or not text.strip():
         return text
     editor = _Editor(text, claims)
-    editor.set_hooks({})
+    editor.set_hooks({}, ())
     editor.set_rules({})
     if not keep_cap:
         editor.restore_cap()
     editor.tidy()
-    if editor.text != text and "" in claims.containers and not jsontext.loads(editor.text):
-        before = claims.containers[""]
+    if editor.text != text and WHOLE_FILE in claims.containers and not jsontext.loads(editor.text):
+        before = claims.containers[WHOLE_FILE]
         if not before or not before.strip():
             return before
         editor.restore((), before)

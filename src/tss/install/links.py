@@ -10,15 +10,16 @@ from tss.host.place import Place
 NAMES = ("tss-search", "tss")
 
 
-def candidates(place: Place) -> list[str]:
-    """Where the links belong. Nowhere on Windows, where making one needs a privilege."""
-    try:
-        from platformdirs import user_bin_dir
+def folder(place: Place) -> str:
+    """The hook entries name it too, so it is the same on every machine."""
+    return os.path.join(place.home, ".local", "bin")
 
-        folder = user_bin_dir()
-    except ImportError:  # The last release for Python 3.9 lacks it, and so does a bare Python.
-        folder = os.path.join(place.home, ".local", "bin")
-    return [] if os.name == "nt" else [os.path.join(folder, name) for name in NAMES]
+
+def paths(place: Place) -> list[str]:
+    """Where the links belong. Nowhere on Windows, where making one needs a privilege."""
+    if os.name == "nt":
+        return []
+    return [os.path.join(folder(place), name) for name in NAMES]
 
 
 def launcher_for(place: Place, link: str) -> str:
@@ -43,11 +44,26 @@ def _names_a_launcher(link: str) -> bool:
     return os.path.islink(link) and os.readlink(link).endswith(ending)
 
 
-def plan(place: Place) -> tuple[list[str], list[str]]:
-    """The links that are or can be ours, and the paths where somebody else's file lies."""
-    paths = candidates(place)
-    taken = [path for path in paths if os.path.lexists(path) and not is_ours(place, path)]
-    return [path for path in paths if path not in taken], taken
+def ours_or_free(place: Place) -> list[str]:
+    return [path for path in paths(place) if is_ours(place, path) or not os.path.lexists(path)]
+
+
+def taken(place: Place) -> list[str]:
+    """The paths where somebody else's file lies."""
+    return [path for path in paths(place) if path not in ours_or_free(place)]
+
+
+def command_folder(place: Place) -> str:
+    """Where the user finds `tss` and `tss-search`."""
+    if paths(place) and all(map(leads_to_tss, paths(place))):
+        return folder(place)
+    return place.bin
+
+
+def hand_over(link: str, other: Place) -> None:
+    """Point our link at another config folder's launcher."""
+    os.unlink(link)
+    make(other, link)
 
 
 def make(place: Place, link: str) -> None:
@@ -63,9 +79,9 @@ def leads_to_tss(path: str) -> bool:
     uv or pipx may have put it there for the very tss that is running. Another config folder's
     launcher does too, since every launcher follows CLAUDE_CONFIG_DIR.
     """
-    folder = os.path.dirname(os.path.realpath(path))
-    return _names_a_launcher(path) or folder == os.path.realpath(sysconfig.get_path("scripts"))
+    parent = os.path.dirname(os.path.realpath(path))
+    return _names_a_launcher(path) or parent == os.path.realpath(sysconfig.get_path("scripts"))
 
 
-def is_on_path(folder: str) -> bool:
-    return os.path.realpath(folder) in map(os.path.realpath, os.get_exec_path())
+def is_on_path(path: str) -> bool:
+    return os.path.realpath(path) in map(os.path.realpath, os.get_exec_path())

@@ -7,7 +7,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from tss.common.files import TEMPORARY_SUFFIX, read_or_none, remove_quietly, write_atomically
+from tss.common.files import TEMPORARY_SUFFIX, read_or_none, write_atomically
 from tss.host.place import Place
 from tss.install.library import TEMPLATES
 
@@ -58,12 +58,14 @@ def write(folder: Path) -> None:
 
 def remove(folder: Path) -> None:
     """Remove the mod and what Claude Code made for it. The user's own files stay."""
-    if is_in(folder):
-        shutil.rmtree(folder / _TYPES, ignore_errors=True)
-        if _TYPES.encode() in (read_or_none(folder / _TSCONFIG) or b""):
-            os.unlink(folder / _TSCONFIG)
-        for name in reversed(FILES):
-            remove_quietly(folder / name)
+    shutil.rmtree(folder / _TYPES, ignore_errors=True)
+    if _TYPES.encode() in (read_or_none(folder / _TSCONFIG) or b""):
+        os.unlink(folder / _TSCONFIG)
+    for name in reversed(FILES):
+        (folder / name).unlink(missing_ok=True)
+
+
+def remove_empty_folders(folder: Path) -> None:
     for path in ((folder / MODULE).parent, (folder / MANIFEST).parent, folder):
         with suppress(OSError):
             os.rmdir(path)

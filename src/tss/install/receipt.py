@@ -1,103 +1,174 @@
-"""The receipt: what install changed, and what was there before."""
+"""The receipt: what install put on the disk, and for which Pythons."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 import os
-import sys
 from dataclasses import asdict, dataclass, field
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from tss.common.errors import TssError
 from tss.common.files import read_or_none, write_atomically
 from tss.host.place import Place
-from tss.install import jsontext
-from tss.install.entries import CAP, Claims, our_hooks
+from tss.install.claims import WHOLE_FILE, Claims
+from tss.install.entries import CAP, our_hooks
+from tss.install.launchers import Runtime
 from tss.store import state
+from tss.version import VERSION
 
-FORMAT = 1
+FORMAT = 2
+MAX_RUNTIMES = 4
 
 
 @dataclass
 class Receipt:
-    release: str
-    python: str
-    libraries: list[str]  # The current one, then the one before, which running hooks may be using.
-    state_dir: str
+    # These describe the latest install, which may have been made on another machine.
+    release: str = ""
+    python: str = ""
+    libraries: list[str] = field(default_factory=list)  # Its own, then the one before it.
+    home: str = ""
+    config: str = ""
+    state_dir: str = ""
+    # These cover every machine that has installed into this config folder.
+    runtimes: list[Runtime] = field(default_factory=list)  # In the order that launchers try them.
     links: list[str] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)  # Those that install had to make.
-    settings: Claims = field(default_factory=Claims)
+    settings: Claims = field(default_factory=Claims)  # In case the entries are deleted by hand.
 
     @property
     def is_install(self) -> bool:
-        """False for what `uninstall --keep-cap` leaves, which knows of the cap alone."""
+        """False until the launchers work, and for what `uninstall --keep-cap` leaves."""
         return bool(self.libraries)
+
+    def runtime_here(self) -> Runtime | None:
+        """The one that the launchers use on this machine, unless they fall back on PATH."""
+        for runtime in self.runtimes:
+            if os.path.isabs(runtime.python) and os.access(runtime.python, os.X_OK):
+                return runtime
+        return None
+
+    def runtimes_with(self, ours: Runtime) -> list[Runtime]:
+        """Other machines keep their Pythons. All run one release, since they share its files."""
+        if self.release == VERSION and self.runtime_here() == ours:
+            return self.runtimes
+        others = [runtime for runtime in self.runtimes if runtime.python != ours.python]
+        if self.release != VERSION:
+            others = [Runtime(runtime.python, ours.library) for runtime in others]
+        return [ours, *others][:MAX_RUNTIMES]
 
     def to_bytes(self) -> bytes:
         return json.dumps({"version": FORMAT, **asdict(self)}, indent=2).encode("ascii") + b"\n"
 
 
 def _is_sound(receipt: Receipt) -> bool:
-    """Nothing from a hand-edited receipt may reach settings.json unless it is JSON of its kind."""
-    claims = receipt.settings
-    lists = [receipt.libraries, receipt.links, receipt.folders, *claims.rules.values()]
-    words = [receipt.release, receipt.python, receipt.state_dir, *(w for ws in lists for w in ws)]
-    empties = {
-        "".join(text.split()) if name else "".join(text.split()) or "{}"
-        for name, text in claims.containers.items()
-        if text is not None
-    }
+    lists = [receipt.libraries, receipt.links, receipt.folders]
+    words = [receipt.release, receipt.python, receipt.home, receipt.config, receipt.state_dir]
+    words += [word for items in lists for word in items]
     return (
-        all(isinstance(items, list) for items in (*lists, claims.caps))
+        all(isinstance(items, list) for items in lists)
         and all(isinstance(word, str) for word in words)
-        and all(isinstance(cap, (int, float)) for cap in claims.caps)
-        and (claims.cap_before is None or isinstance(jsontext.loads(claims.cap_before), float))
-        and empties <= {"{}", "[]"}
+        and all(runtime.is_sound() for runtime in receipt.runtimes)
+        and receipt.settings.is_sound()
     )
 
 
-def _read(path: str, place: Place) -> Receipt | None:
+def _from_format_1(fields: dict[str, Any], place: Place) -> dict[str, Any]:
+    """It knew of one machine. Its release counts as an earlier one, whatever the number."""
+    runtimes = [{"python": fields["python"], "library": name} for name in fields["libraries"][:1]]
+    return {**fields, "release": "", "home": place.home, "runtimes": runtimes}
+
+
+def read(path: str, place: Place) -> Receipt | None:
+    """None when there is no sound one at `path`."""
     try:
         fields: dict[str, Any] = json.loads(read_or_none(path) or b"")
-        if fields.pop("version") > FORMAT:
+        version = fields.pop("version")
+        if version > FORMAT:
             raise TssError(
                 f"{place.short(path)} is from a newer tss. Nothing was changed.",
                 remedy="Use that release, or uninstall with it first.",
             )
-        receipt = Receipt(**{**fields, "settings": Claims(**fields["settings"])})
+        if version == 1:
+            fields = _from_format_1(fields, place)
+        fields["runtimes"] = [Runtime(**runtime) for runtime in fields["runtimes"]]
+        fields["settings"] = Claims(**fields["settings"])
+        receipt = Receipt(**fields)
         return receipt if _is_sound(receipt) else None
     except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return None
 
 
-def paths_of(place: Place, state_dir: str) -> tuple[str, str]:
-    """The receipt, and a copy that still knows the earlier cap if skill-tools is deleted."""
+def _copy_path(place: Place, state_dir: str) -> str:
+    """The copy outlives a skill-tools that is deleted by hand, and tells profiles of each other."""
     config = hashlib.sha256(os.fsencode(os.path.realpath(place.config))).hexdigest()[:12]
-    return place.receipt, os.path.join(state_dir, f"receipt-{config}.json")
+    return os.path.join(state_dir, f"receipt-{config}.json")
+
+
+def kept_cap_path(place: Place) -> str:
+    return os.path.join(place.config, "tss-kept-cap.json")
+
+
+def paths(place: Place, state_dir: str) -> list[str]:
+    """Every file that can hold a receipt, the main one first."""
+    found = [place.receipt, kept_cap_path(place)]
+    if state_dir:
+        found.append(_copy_path(place, state_dir))
+    return found
 
 
 def state_dir(place: Place) -> str:
-    try:
-        return state.state_dir()
-    except ImportError:  # uninstall.py on a bare Python. A test keeps this equal to platformdirs.
-        variable, default = {
-            "win32": ("LOCALAPPDATA", "AppData/Local"),
-            "darwin": ("XDG_STATE_HOME", "Library/Application Support"),
-        }.get(sys.platform, ("XDG_STATE_HOME", ".local/state"))
-        base = os.environ.get(variable, "").strip() or os.path.join(place.home, default)
-        return os.path.join(base, "tss")
+    """As install found it. "" where nothing says: uninstall.py may have no platformdirs."""
+    main = read(place.receipt, place)
+    if main and main.home == place.home and os.path.isdir(main.state_dir):
+        return main.state_dir
+    return state.state_dir() if find_spec("platformdirs") else ""
 
 
 def load(place: Place, settings: Any) -> Receipt | None:
-    """None when there is no sound one. The copy counts only while the settings bear it out."""
-    main, spare = paths_of(place, state_dir(place))
-    if found := _read(main, place):
-        return found
-    copy = _read(spare, place)
-    if not copy or copy.is_install != bool(our_hooks(settings)):
+    """None when there is no sound one. The others count only while the settings bear them out."""
+    if main := read(place.receipt, place):
+        return main
+    for path in paths(place, state_dir(place))[1:]:
+        found = read(path, place)
+        if not found or found.is_install != bool(our_hooks(settings)):
+            continue
+        if found.is_install or settings.get(CAP) in found.settings.caps:
+            return found
+    return None
+
+
+def other_installs(place: Place, state_dir: str) -> list[Place]:
+    """The other config folders on this machine that tss is installed in."""
+    # A receipt of format 1 does not name its config folder, so look in the usual ones too.
+    configs = {
+        *map(str, Path(place.home).glob(".claude*")),
+        str(Path(place.settings).resolve().parent),
+    }
+    if state_dir:
+        copies = (_read_quietly(str(p), place) for p in Path(state_dir).glob("receipt-*.json"))
+        configs.update(copy.config for copy in copies if copy and copy.config)
+    found = {}
+    for config in sorted(configs):
+        other = Place(place.home, config, place.cwd)
+        record = _read_quietly(other.receipt, other)
+        if not record or not record.is_install:
+            continue
+        # A mere copy of a config folder has a receipt too, but one that is not its own.
+        if record.config == config or (state_dir and os.path.exists(_copy_path(other, state_dir))):
+            found[os.path.realpath(other.tools)] = other
+    found.pop(os.path.realpath(place.tools), None)
+    return list(found.values())
+
+
+def _read_quietly(path: str, place: Place) -> Receipt | None:
+    """A newer release in another profile is no reason to stop here."""
+    try:
+        return read(path, place)
+    except TssError:
         return None
-    return copy if copy.is_install or settings.get(CAP) in copy.settings.caps else None
 
 
 def _write(path: str, receipt: Receipt) -> None:
@@ -105,14 +176,14 @@ def _write(path: str, receipt: Receipt) -> None:
         write_atomically(path, receipt.to_bytes(), mode=0o600)
 
 
-def save(place: Place, receipt: Receipt) -> None:
-    for path in paths_of(place, receipt.state_dir):
-        _write(path, receipt)
+def save(place: Place, receipt: Receipt, state_dir: str) -> None:
+    receipt.home, receipt.config, receipt.state_dir = place.home, place.config, state_dir
+    _write(place.receipt, receipt)
+    _write(_copy_path(place, state_dir), receipt)
 
 
-def save_kept_cap(place: Place, receipt: Receipt, claims: Claims) -> None:
-    """Leave in the copy's place what a later install or uninstall needs to undo the cap."""
-    whole_file = {"": claims.containers[""]} if "" in claims.containers else {}
+def save_kept_cap(place: Place, claims: Claims) -> None:
+    """Leave what a later install or uninstall needs to undo the cap."""
+    whole_file = {name: text for name, text in claims.containers.items() if name == WHOLE_FILE}
     kept = Claims(claims.caps, claims.cap_before, containers=whole_file)
-    spare = paths_of(place, receipt.state_dir)[1]
-    _write(spare, Receipt("", "", [], receipt.state_dir, settings=kept))
+    _write(kept_cap_path(place), Receipt(settings=kept))

@@ -26,7 +26,8 @@ def _problem(
 ) -> str:
     """`judge` reads the output. It returns a complaint or "", and raises if it makes no sense."""
     # Inside a conversation these would aim the test at that conversation's files.
-    dropped = ("CLAUDE_ENV_FILE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_PROJECT_DIR")
+    dropped = {"CLAUDE_ENV_FILE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_PROJECT_DIR", "CLAUDE_PID"}
+    dropped |= {"AI_AGENT", "TSS_OFF"}
     environment = {name: value for name, value in os.environ.items() if name not in dropped}
     environment["TSS_SELF_TEST"] = "1"
     try:

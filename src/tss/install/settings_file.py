@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 import difflib
+import errno
 import json
 import os
 import re
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, Optional
 
 from tss.common.errors import TssError
 from tss.common.files import read_or_none, write_atomically
 from tss.host import settings as host
 from tss.host import settings_schema
 from tss.host.place import Place
-from tss.install import jsontext, launchers
+from tss.install import hook_entry, jsontext
 from tss.install.jsontext import Route
 
 LIMIT_BYTES = 16 * 2**20
+_ATTEMPTS = 5
 _KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "a string"}
 # Any other key under `hooks`, such as "TODO", is skipped by the host whatever it holds.
 _EVENTS = re.compile(
@@ -69,6 +72,15 @@ class SettingsFile:
             if os.path.exists(path)
         )
 
+    def how_shared(self) -> str:
+        """Why the file may reach other machines, or ""."""
+        target = Path(self.place.settings).resolve()
+        if os.path.islink(self.place.settings) or os.path.islink(self.place.config):
+            return f"linked to {self.place.short(str(target))}"
+        if any(os.path.lexists(folder / ".git") for folder in target.parents):
+            return "under git"
+        return ""
+
     def diff(self, text: str | None) -> str:
         def lines(source: str | None) -> list[str]:
             return re.findall(r"[^\n]*\n|[^\n]+", source or "")
@@ -83,14 +95,20 @@ class SettingsFile:
         if text != self.text and not self.writable:
             raise ReadOnlySettings(self.name, self.diff(text))
 
-    def back_up(self, folder: str) -> str:
-        """Keep a private copy in `folder`. Returns its path, or "" when there is no file."""
-        if self.content is None:
+    def back_up(self, state_dir: str) -> str:
+        """Keep a private copy. Returns its path, or "" with no file, no folder or no room."""
+        if self.content is None or not state_dir:
             return ""
+        folder = backup_folder(state_dir)
         now = time.strftime("%Y%m%dT%H%M%SZ", time.gmtime())
         path = os.path.join(folder, f"settings-{now}-{os.urandom(2).hex()}.json")
-        os.makedirs(folder, mode=0o700, exist_ok=True)
-        write_atomically(path, self.content, mode=0o600)
+        try:
+            os.makedirs(folder, mode=0o700, exist_ok=True)
+            write_atomically(path, self.content, mode=0o600)
+        except OSError as error:
+            if is_disk_full(error):  # Uninstall must work even so.
+                return ""
+            raise
         return path
 
     def replace(self, text: str | None) -> None:
@@ -105,7 +123,67 @@ class SettingsFile:
             os.unlink(os.path.realpath(self.place.settings))
             return
         content = text.encode(self.codec, _keeping_bytes(self.codec))
-        write_atomically(self.place.settings, content, last_check=check)
+        try:
+            write_atomically(self.place.settings, content, last_check=check)
+        except OSError as error:
+            # A file that is mounted by itself, as into a container, cannot be renamed over.
+            fits = len(content) <= len(self.content or b"")
+            if not (error.errno == errno.EBUSY or (is_disk_full(error) and fits)):
+                raise
+            check()
+            self._overwrite(content)
+
+    def _overwrite(self, content: bytes) -> None:
+        """In place. Spaces cover the rest of the old text, so it is valid JSON until it is cut."""
+        space = "  ".encode(self.codec)[len(" ".encode(self.codec)) :]  # With no byte order mark.
+        padding = space * ((len(self.content or b"") - len(content)) // len(space))
+        with open(self.place.settings, "r+b") as file:
+            file.write(content + padding)
+            file.flush()
+            file.truncate(len(content))
+            os.fsync(file.fileno())
+
+
+# Gives the new text of a file, or None to delete it.
+Edit = Callable[[SettingsFile], Optional[str]]
+
+
+@dataclass(frozen=True)
+class Edited:
+    text: str | None
+    diff: str = ""
+    backup: str = ""  # Its path.
+
+
+def is_disk_full(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def backup_folder(state_dir: str) -> str:
+    return os.path.join(state_dir, "backups")
+
+
+def edit(place: Place, change: Edit, *, state_dir: str) -> Edited:
+    """Apply `change` to the file as it is now, afresh if somebody else writes it meanwhile.
+
+    Claude Code honours no lock on its settings (2.1.144, 2.1.358).
+    """
+    for _ in range(_ATTEMPTS):
+        file = read(place)
+        text = change(file)
+        if text == file.text:
+            return Edited(text)
+        file.require_writable(text)
+        backup = file.back_up(state_dir)
+        try:
+            file.replace(text)
+        except Overtaken:
+            continue
+        return Edited(text, file.diff(text), backup)
+    raise TssError(
+        f"{file.name} keeps changing, so tss left it alone.",
+        remedy="Stop whatever is writing it, then run the same command again.",
+    )
 
 
 def _keeping_bytes(codec: str) -> str:
@@ -183,7 +261,7 @@ def _expectations(values: dict[str, Any]) -> Iterator[tuple[Route, object, type]
         yield ("permissions", kind), permissions.get(kind, []), list
     yield ("hooks",), hooks, dict
     for event, groups in hooks.items():
-        if not _EVENTS.fullmatch(event) or (groups is None and event not in launchers.events()):
+        if not _EVENTS.fullmatch(event) or (groups is None and event not in hook_entry.events()):
             continue
         yield ("hooks", event), groups, list
         for i, group in enumerate(groups):
