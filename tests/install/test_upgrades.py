@@ -63,7 +63,7 @@ def test_a_newer_release_keeps_everything_and_no_running_hook_notices(home):
 
 
 def test_a_release_that_fails_its_self_test_never_gets_to_run(home):
-    bad = release(home, "9.0.0", breaking="hooks/opening.py")
+    bad = release(home, "9.0.0", breaking="hooks/session_start.py")
     install(home)
     before = snapshot(home.tools / "bin"), home.settings.read_bytes()
 

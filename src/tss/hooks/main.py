@@ -10,6 +10,7 @@ from tss.common.streams import say
 from tss.hooks.event import Event, is_switched_off
 from tss.store import state
 from tss.store.segment import DamagedCache
+from tss.store.sessions import is_self_test
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,7 +59,8 @@ def main() -> int:
             warning = {"systemMessage": _warning(error)}
     try:
         # What was said before a failure still holds.
-        if reply := {**(event.reply() if event else {}), **warning}:
+        reply = {**(event.reply() if event else {}), **warning}
+        if reply or is_self_test():  # A test must be able to tell nothing to say from not running.
             say(sys.stdout, lightjson.dumps(reply))
     except TssError:
         pass

@@ -45,7 +45,7 @@ def _problem(
         return f"{place.short(command[0])}: {error.strerror}"
     try:
         problem = _cause(done) if done.returncode else judge(done.stdout)
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, AttributeError):
         problem = _cause(done)
     return shorten(flatten(problem), 400)
 
@@ -61,9 +61,8 @@ def hook_problem(place: Place, command: list[str]) -> str:
 
     def judge(output: bytes) -> str:
         reply = json.loads(output)
-        if "systemMessage" in reply:  # How the hook tells the user of its own failure.
-            return str(reply["systemMessage"]).removeprefix("tss: ")
-        return "" if reply["hookSpecificOutput"]["additionalContext"] else "it gives no pointer"
+        # A hook with nothing to say prints `{}`. One that has failed tells the user so.
+        return str(reply.get("systemMessage", "")).removeprefix("tss: ")
 
     return _problem(place, command, judge, json.dumps(event))
 
