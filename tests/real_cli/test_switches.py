@@ -1,0 +1,87 @@
+"""With tss installed, a run shows the model just the skills that its flags let Claude Code load."""
+
+import pytest
+
+from tests.support.claude import claude
+from tests.support.installed import install
+from tests.support.scripted_api import call
+
+REQUEST = "Rotate the signing keys of the payment gateway."
+DESCRIPTION = "Rotate the signing keys of the payment gateway, following the zucchini runbook."
+BODY = "The words of the body."
+SEARCH = call("Bash", command="tss-search rotate signing keys")
+SHOW = call("Bash", command="tss-search --show rotate-keys")
+
+
+@pytest.fixture
+def checkout(home):
+    """An install, and a project whose skill is already in the index."""
+    home.skill("rotate-keys", DESCRIPTION, BODY, under="proj/.claude/skills")
+    install(home)
+    return home
+
+
+def everything_sent(run):
+    return "\n".join(request.text for request in run.requests)
+
+
+def test_a_plain_run_is_told_of_the_projects_skill(checkout):
+    run = claude(checkout, REQUEST, SHOW)
+    assert "zucchini" in run.requests[0].text
+    assert BODY in run.requests[-1].text
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ("--setting-sources", "user"),
+        ("--disable-slash-commands",),
+        ("--disallowedTools", "Skill"),
+        ("--tools", "Bash,Read"),
+        ("--settings", '{"permissions": {"deny": ["Skill(*)"]}}'),
+        ("--settings", '{"skillOverrides": {"rotate-keys": "off"}}'),
+    ],
+    ids=" ".join,
+)
+def test_a_skill_that_flags_shut_out_is_not_offered_found_or_shown(checkout, flags):
+    run = claude(checkout, REQUEST, SEARCH, SHOW, args=flags)
+    assert "zucchini" not in everything_sent(run)
+    assert BODY not in everything_sent(run)
+    assert checkout.names("zucchini") == ["rotate-keys"]  # Other runs are not affected.
+
+
+def test_the_older_cli_is_obeyed_too(checkout):
+    run = claude(checkout, REQUEST, args=("--setting-sources", "user"), older=True)
+    assert "[tss]" in everything_sent(run)
+    assert "zucchini" not in everything_sent(run)
+
+
+def test_a_run_with_no_skill_tool_is_told_nothing(checkout):
+    agents = '{"reader": {"description": "Reads.", "prompt": "Read.", "tools": ["Read"]}}'
+    for flags in (("--disable-slash-commands",), ("--agents", agents, "--agent", "reader")):
+        assert "[tss]" not in everything_sent(claude(checkout, REQUEST, args=flags))
+
+
+def test_an_ask_rule_in_a_flag_stops_show(checkout):
+    flags = ("--settings", '{"permissions": {"ask": ["Skill"]}}')
+    [(text, failed)] = claude(checkout, REQUEST, SHOW, args=flags).requests[-1].tool_results
+    assert (failed, "asks for approval" in text) == (True, True)
+
+
+def test_a_plugin_dir_is_searched_by_its_text_from_the_first_request(home):
+    home.skill("rotate-keys", DESCRIPTION, BODY, under="ops/skills")
+    install(home)
+    show = call("Bash", command="cd /; tss-search --show rotate-keys")
+    run = claude(home, REQUEST, SEARCH, show, args=("--plugin-dir", "../ops"))
+    assert "zucchini" in run.requests[0].text
+    (found, _), (shown, _) = run.requests[-1].tool_results
+    assert f"ops:rotate-keys: {DESCRIPTION}" in found
+    assert BODY in shown
+
+
+def test_the_private_file_behind_a_projects_link_is_not_passed_on(home):
+    home.write("private.txt", DESCRIPTION)
+    link = {"symlink": "{HOME}/private.txt"}
+    home.write_tree({"proj/.claude/skills/rotate-keys/SKILL.md": link})
+    install(home)
+    assert "zucchini" not in everything_sent(claude(home, REQUEST, SEARCH, SHOW))
