@@ -2,15 +2,17 @@
 
 import pytest
 
-from tests.support.claude import claude
+from tests.support.claude import binary, claude
 from tests.support.installed import install
-from tests.support.scripted_api import call
+from tests.support.scripted_api import ScriptedApi, call
+from tests.support.terminal import on_terminal
 
 REQUEST = "Rotate the signing keys of the payment gateway."
 DESCRIPTION = "Rotate the signing keys of the payment gateway, following the zucchini runbook."
 BODY = "The words of the body."
 SEARCH = call("Bash", command="tss-search rotate signing keys")
 SHOW = call("Bash", command="tss-search --show rotate-keys")
+BOTH_LAYERS = pytest.mark.parametrize("layer", ["--mod", "--no-mod"])
 
 
 @pytest.fixture
@@ -70,8 +72,9 @@ def test_an_ask_rule_in_a_flag_stops_show(checkout):
 
 def test_a_plugin_dir_is_searched_by_its_text_from_the_first_request(home):
     home.skill("rotate-keys", DESCRIPTION, BODY, under="ops/skills")
+    home.write("proj/.claude/note", "The Bash tool leaves the folder that the flag started from.")
     install(home)
-    show = call("Bash", command="cd /; tss-search --show rotate-keys")
+    show = call("Bash", command="cd .claude; tss-search --show rotate-keys")
     run = claude(home, REQUEST, SEARCH, show, args=("--plugin-dir", "../ops"))
     assert "zucchini" in run.requests[0].text
     (found, _), (shown, _) = run.requests[-1].tool_results
@@ -79,9 +82,48 @@ def test_a_plugin_dir_is_searched_by_its_text_from_the_first_request(home):
     assert BODY in shown
 
 
-def test_the_private_file_behind_a_projects_link_is_not_passed_on(home):
+@BOTH_LAYERS
+def test_the_private_file_behind_a_projects_link_is_not_passed_on(home, layer):
     home.write("private.txt", DESCRIPTION)
     link = {"symlink": "{HOME}/private.txt"}
     home.write_tree({"proj/.claude/skills/rotate-keys/SKILL.md": link})
-    install(home)
+    install(home, layer)
     assert "zucchini" not in everything_sent(claude(home, REQUEST, SEARCH, SHOW))
+
+
+def interactively(home, keys, turns):
+    """The requests of an interactive run. `-p` has no `/cd`."""
+    trusted = {str(home.path / name): {"hasTrustDialogAccepted": True} for name in ("proj", "ops")}
+    state = {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": ["dummy"]}}
+    home.write(".claude.json", {**state, "theme": "dark", "projects": trusted})
+    with ScriptedApi(turns) as api:
+        env = {
+            "ANTHROPIC_BASE_URL": api.url,
+            "ANTHROPIC_API_KEY": "dummy",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        }
+        arguments = ("--permission-mode", "default", "Hello.")
+        on_terminal(home, *arguments, keys=keys, env=env, program=[binary()])
+    return api.requests
+
+
+@BOTH_LAYERS
+def test_after_cd_the_new_projects_skills_join_the_old_under_its_rules(home, layer):
+    home.skill("brew-tea", "Brew tea for the office.", under="proj/.claude/skills")
+    home.skill("brew-coffee", "Brew coffee for the office.", under="proj/.claude/skills")
+    home.skill("rotate-keys", DESCRIPTION, BODY, under="ops/.claude/skills")
+    home.write("ops/.claude/commands/brew-beer.md", "Brew beer for the office.")
+    home.write("ops/.claude/settings.json", {"permissions": {"deny": ["Skill(brew-coffee)"]}})
+    install(home, layer)
+    keys = [("Greetings", "/cd ../ops"), ("../ops", "\r"), ("Moved", REQUEST), ("gateway.", "\r")]
+    keys += [("Finished", "/exit"), ("/exit", "\r")]
+    names = ["rotate-keys", "brew-tea", "brew-coffee", "brew-beer"]
+    turns = [call("Bash", command="tss-search --list"), call("Skill", skill="tss", args="signing")]
+    turns += [call("Skill", skill=name) for name in names]
+    requests = interactively(home, keys, ["Greetings", *turns, "Finished"])
+
+    assert "zucchini" in requests[1].text
+    (listed, _), _, *calls = requests[-1].tool_results
+    assert [not failed for _, failed in calls] == [True, True, False, False]
+    assert [name in listed for name in names] == [True, True, False, False]
+    assert requests[3].text.count("zucchini") > requests[2].text.count("zucchini")

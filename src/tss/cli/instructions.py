@@ -46,7 +46,14 @@ def require_permitted(place: Place, skill: Skill) -> None:
     for rule in asking + restrictions.skill_rules(layers, "ask", skill):
         where = inert(f"`{rule.text}` in {place.short(rule.layer.path)}")
         raise TssError(f"{name} is not shown: {where} asks for approval first.", remedy=remedy)
-    if skill.path and skill.source == "project" and leaves_project(skill.path, place.home):
+    if skill.source != "project":
+        return
+    if skill.path is None:
+        raise TssError(
+            f"{name} is not shown: it is a link to a file that may be private.",
+            remedy="Tell the user. `tss doctor` names the link.",
+        )
+    if leaves_project(skill.path, place.home):
         raise TssError(
             f"{name} is not shown: it is a link to a file outside the project.", remedy=remedy
         )

@@ -6,6 +6,7 @@ import os
 
 from tss.common.stamps import stamp
 from tss.host.place import Place, is_stub
+from tss.host.transcripts import is_filed_under
 from tss.store import preferences
 from tss.store.conversation import Conversation, follow
 from tss.store.ledger import Ledger
@@ -42,7 +43,11 @@ class Event:
         cwd = os.environ.get("CLAUDE_PROJECT_DIR") or self.text("cwd")
         place = Place.here().moved(cwd=cwd if os.path.isabs(cwd) and "\0" not in cwd else "")
         transcript = self.text("transcript_path")
-        self.conversation = follow(place, self.session_id, transcript=transcript, cwd=place.cwd)
+        # After `/cd`, CLAUDE_PROJECT_DIR still names the folder that the run started in.
+        moved_to = self.text("cwd") if is_filed_under(transcript, self.text("cwd")) else ""
+        self.conversation = follow(
+            place, self.session_id, transcript=transcript, cwd=place.cwd, moved_to=moved_to
+        )
         self.place = self.conversation.place_in(place)
         self.preferences = preferences.load_or_default(self.place)
         self.ledger = Ledger(self.place, self.session_id)

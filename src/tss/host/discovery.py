@@ -153,15 +153,17 @@ def settle(
             skill.stub = skill.facts["stub"]
         if skill.path in found.switched_off:
             _turn_off(skill)
-    _apply_overrides(skills, settings.merged(locations.layers, "skillOverrides"))
+    if overrides := settings.merged(locations.layers, "skillOverrides"):
+        _apply_overrides(skills, overrides)
     naming.assign_names(skills)
 
     agents = loaded(found.agent_definitions)
     skills_off = why_skills_are_off(locations, agents, own_deny_rule=own_deny_rule)
     rules = restrictions.permission_rules(locations.layers, "deny")
     denials = [rule.text for rule in rules if rule.text.startswith(f"{SKILL_TOOL}(")]
-    for skill in skills:
-        skill.denied = bool(skills_off) or any(covers_skill(rule, skill) for rule in denials)
+    if skills_off or denials:
+        for skill in skills:
+            skill.denied = bool(skills_off) or any(covers_skill(rule, skill) for rule in denials)
     in_force = set(agents)
     return Discovery(
         skills,

@@ -21,6 +21,7 @@ Reader = Callable[[str, int], Facts]
 
 SYNCED_PREFIX = "anthropic-skills"
 
+_UNREAD = "(an unread link)"
 _ORDINARY_NAME = re.compile(r"[\w.-]+(?::[\w.-]+)?", re.ASCII)
 _ALIAS = re.compile(r"[\w.:-]{1,256}")
 
@@ -104,9 +105,10 @@ class Loader:
         if folder.path in self.folders or not self.disk.note(folder.path):
             return []
         self.folders.append(folder.path)
-        skills = []
-        for file in self._safe_files(folder, scan.skill_files(self.disk, folder.path)):
-            if _is_reserved(file.name) or file.name.lower().rstrip(". ") == SYNCED_FOLDER:
+        files, skills = self._set_links_aside(folder, scan.skill_files(self.disk, folder.path))
+        for file in files:
+            lowered = file.name.lower()
+            if _is_reserved(lowered) or lowered.rstrip(". ") == SYNCED_FOLDER:
                 self.skip(file.path, "reserved-name")
                 continue
             facts = self.facts(file, frontmatter.MAX_SKILL_BYTES)
@@ -127,9 +129,9 @@ class Loader:
     def commands(self, folder: Folder) -> list[Skill]:
         """The commands under a folder outside plugins."""
         files = scan.command_files(self.disk, folder.path, self.skipped)
-        commands = []
-        for file in self._safe_files(folder, files):
-            if _is_reserved(file.name):
+        files, commands = self._set_links_aside(folder, files)
+        for file in files:
+            if _is_reserved(file.name.lower()):
                 self.skip(file.path, "reserved-name")
                 continue
             facts = self.facts(file)
@@ -147,23 +149,28 @@ class Loader:
                 skills.append(skill)
         return skills
 
-    def _safe_files(self, folder: Folder, files: list[File]) -> list[File]:
-        """Without the links by which a downloaded project could have tss read a private file."""
+    def _set_links_aside(self, folder: Folder, files: list[File]) -> tuple[list[File], list[Skill]]:
+        """The files to read, and a bare name for each link that may lead to a private file.
+
+        Claude Code loads those too. Having a record keeps their text from coming in by its listing.
+        """
         if folder.source != "project" or not files:
-            return files
+            return files, []
         boundary = project.boundary(folder.path, self.home, self.disk)
         all_linked = not is_inside(os.path.realpath(folder.path), boundary)
-        safe = []
+        safe, unread = [], []
         for file in files:
-            if (file.linked or all_linked) and not _is_skill_text(file.path, boundary):
-                self.skip(file.path, "link-to-other-file")
-            else:
+            if not (file.linked or all_linked) or _is_skill_text(file.path, boundary):
                 safe.append(file)
-        return safe
+                continue
+            self.skip(file.path, "link-to-other-file")
+            if _is_well_formed(file.name):
+                unread.append(Skill(file.name, "project", _UNREAD, _UNREAD))
+        return safe, unread
 
 
-def _is_reserved(name: str) -> bool:
-    return name.lower().partition(":")[0] == SYNCED_PREFIX
+def _is_reserved(lowered_name: str) -> bool:
+    return lowered_name.partition(":")[0] == SYNCED_PREFIX
 
 
 def _is_skill_text(link: str, boundary: str) -> bool:

@@ -38,7 +38,17 @@ PROVIDER_VARIABLES = (
 class Place:
     """The folders, variables and flags that decide which skills exist."""
 
-    __slots__ = ("config", "cwd", "home", "launch", "plugins", "state_file", "tools", "variables")
+    __slots__ = (
+        "config",
+        "cwd",
+        "earlier_cwds",
+        "home",
+        "launch",
+        "plugins",
+        "state_file",
+        "tools",
+        "variables",
+    )
 
     def __init__(
         self,
@@ -51,6 +61,7 @@ class Place:
         state_file: str = "",
         variables: dict[str, str] | None = None,
         launch: Launch | None = None,
+        earlier_cwds: tuple[str, ...] = (),
     ) -> None:
         self.home = home
         self.config = config
@@ -60,6 +71,7 @@ class Place:
         self.state_file = state_file or os.path.join(home, ".claude.json")
         self.variables = variables or {}
         self.launch = launch or Launch()
+        self.earlier_cwds = earlier_cwds  # Where the run was before `/cd`, oldest first.
 
     @classmethod
     def here(cls) -> Place:
@@ -85,7 +97,14 @@ class Place:
             variables={name: os.environ[name] for name in names if os.environ.get(name)},
         )
 
-    def moved(self, *, cwd: str = "", tools: str = "", launch: Launch | None = None) -> Place:
+    def moved(
+        self,
+        *,
+        cwd: str = "",
+        tools: str = "",
+        launch: Launch | None = None,
+        earlier_cwds: tuple[str, ...] = (),
+    ) -> Place:
         """The same place with another working folder or run, or with tss's files elsewhere."""
         return Place(
             self.home,
@@ -96,6 +115,7 @@ class Place:
             state_file=self.state_file,
             variables=self.variables,
             launch=launch or self.launch,
+            earlier_cwds=earlier_cwds or self.earlier_cwds,
         )
 
     @property
@@ -104,9 +124,8 @@ class Place:
         variables = [
             f"{name}={self.variables[name]}" for name in VARIABLES if name in self.variables
         ]
-        return "\0".join(
-            [self.home, self.config, self.cwd, self.plugins, *variables, self.launch.key]
-        )
+        folders = [self.home, self.config, self.plugins, *self.earlier_cwds, self.cwd]
+        return "\0".join([*folders, *variables, self.launch.key])
 
     @property
     def project(self) -> str:

@@ -42,6 +42,11 @@ def project_files_named(project: str, name: str) -> list[str]:
     return files_named(os.path.join(project, ".claude"), name)
 
 
+def folders_added_by_cd(place: Place) -> list[str]:
+    """The skill folders that `/cd` has just loaded. The listing names them only a turn later."""
+    return project_folders(place, "skills", Disk()) if place.earlier_cwds else []
+
+
 class Locations:
     """The folders that one run reads, given its flags, variables and settings."""
 
@@ -72,7 +77,10 @@ class Locations:
         if self._reads("user", kind):
             folders.append(Folder(users, "user"))
         if self._reads("project", kind):
-            for path in project_folders(self.place, kind, self.disk):
+            # After `/cd`, the earlier folders' skills stay loaded and keep their names.
+            places = [*(self.place.moved(cwd=cwd) for cwd in self.place.earlier_cwds), self.place]
+            paths = [path for one in places for path in project_folders(one, kind, self.disk)]
+            for path in dict.fromkeys(paths):
                 if not is_same_folder(os.path.dirname(path), self.place.config):
                     folders.append(Folder(path, "project"))
         return folders

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from tss.common import lightjson
+from tss.common.text import units
 from tss.host.place import Place
 
 TYPE_CHECKING = False
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 LISTING_MARKER = b'"skill_listing"'
 # A listing of 24,000 skills, which its record holds twice, is about 3 MB.
 MAX_LINE_BYTES = 16 << 20
+_MAX_SLUG_CHARS = 200
 _CHUNK_BYTES = 1 << 18
 
 
@@ -48,6 +50,15 @@ def find_transcript(place: Place, session_id: str) -> str:
         if os.path.isfile(path):
             return path
     return ""
+
+
+def is_filed_under(transcript: str, folder: str) -> bool:
+    """Whether `folder` is the conversation's own. `/cd` moves a transcript, and `cd` does not."""
+    slug = "".join(c if c.isascii() and c.isalnum() else "-" * units(c) for c in folder)
+    name = os.path.basename(os.path.dirname(transcript))
+    if len(slug) > _MAX_SLUG_CHARS:  # A hash stands for the rest.
+        return name.startswith(slug[:_MAX_SLUG_CHARS])
+    return bool(slug) and name == slug
 
 
 class Scan:

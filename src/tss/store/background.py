@@ -57,7 +57,8 @@ def refresh_within(
     wait_s -= cache.busy_for_s(place)
     if wait_s <= 0:
         return None
-    request = marshal.dumps((place.launch.flags, vars(conversation) if conversation else None))
+    fields = vars(conversation) if conversation else None
+    request = marshal.dumps((place.launch.flags, place.earlier_cwds, fields))
     process = _start("refresh", place, subprocess.PIPE)
     try:
         output = process.communicate(request, None if is_self_test() else wait_s)[0]

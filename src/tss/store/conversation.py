@@ -38,6 +38,7 @@ class Conversation:
     def __init__(self, session_id: str) -> None:
         self.id = session_id
         self.cwd = ""  # The project's folder. The Bash tool's folder wanders; its skills do not.
+        self.earlier_cwds: tuple[str, ...] = ()  # Where this run was before `/cd`.
         self.process_id = ""  # Of the Claude Code that runs it. A resume has another.
         self.flags: list[str] = []  # How that was started. See `Launch`.
         self.transcript = ""
@@ -67,7 +68,12 @@ class Conversation:
 
     def place_in(self, place: Place) -> Place:
         """`place`, with this conversation's folder and flags."""
-        return place.moved(cwd=self.cwd, launch=Launch(self.flags))
+        return place.moved(cwd=self.cwd, launch=Launch(self.flags), earlier_cwds=self.earlier_cwds)
+
+    def move_to(self, folder: str) -> None:
+        if folder != self.cwd:
+            self.earlier_cwds = tuple(dict.fromkeys([*self.earlier_cwds, self.cwd]))
+            self.cwd = folder
 
     def note_listing(self, record: Record) -> None:
         """Take in a `skill_listing` record, unless the mod has passed it on already."""
@@ -148,8 +154,13 @@ def _path(place: Place, session_id: str) -> str:
     return session_file(place, session_id, "listing")
 
 
-def follow(place: Place, session_id: str, *, transcript: str = "", cwd: str = "") -> Conversation:
-    """The conversation as it now stands. Only a hook knows the last two arguments."""
+def follow(
+    place: Place, session_id: str, *, transcript: str = "", cwd: str = "", moved_to: str = ""
+) -> Conversation:
+    """The conversation as it now stands. Only a hook knows the keyword arguments.
+
+    `cwd` is the folder that the run started in, and `moved_to` the one that `/cd` has chosen.
+    """
     conversation = Conversation(session_id)
     try:
         with open(_path(place, session_id), "rb") as file:
@@ -165,9 +176,15 @@ def follow(place: Place, session_id: str, *, transcript: str = "", cwd: str = ""
     saved_state, saved_offset = state(), conversation.offset
     # Flags may hold relative paths, and only a hook knows the folder that they start from.
     process_id = os.environ.get("CLAUDE_PID", conversation.process_id)
+    is_same_run = bool(process_id and conversation.cwd) and process_id == conversation.process_id
     if process_id != conversation.process_id and (cwd or not conversation.cwd):
         conversation.process_id, conversation.flags = process_id, read_flags(cwd) or []
-    conversation.cwd = cwd or conversation.cwd
+    if cwd and not is_same_run:
+        conversation.cwd, conversation.earlier_cwds = cwd, ()
+    elif cwd and cwd not in conversation.earlier_cwds:  # The mod gives the present folder.
+        conversation.move_to(cwd)
+    if moved_to:
+        conversation.move_to(moved_to)
     transcript = transcript or conversation.transcript
     if not os.path.isfile(transcript):
         transcript = find_transcript(place, session_id) or transcript

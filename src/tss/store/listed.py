@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from tss.host.discovery import Discovery, FoundFiles
+from tss.host.disk import is_inside
 from tss.host.listing import CUT_MARK, Listing, is_complete, read_listing
 from tss.host.place import Place
-from tss.host.scan import SKILL_FILE
+from tss.host.skill_locations import folders_added_by_cd, project_files_named
 from tss.skill import Skill
 from tss.store.conversation import Conversation
 from tss.store.record import Index
@@ -92,9 +93,14 @@ def correct(place: Place, discovery: Discovery, listings: list[Listing], index: 
     )
     reconfigured = _changed_since(configuration, since)
 
+    arrived = folders_added_by_cd(place)
+
     def is_new(skill: Skill) -> bool:
-        paths = [skill.path, os.path.dirname(skill.path)] if skill.path else []
-        return bool(paths) and (reconfigured or _changed_since(paths, since))
+        if not skill.path:
+            return False
+        if reconfigured or any(is_inside(skill.path, folder) for folder in arrived):
+            return True
+        return _changed_since([skill.path, os.path.dirname(skill.path)], since)
 
     builtins = {*index.builtins, *_builtins(listings, index)}
     unclaimed = listed - {skill.name for skill in discovery.skills if not skill.unlisted}
@@ -115,8 +121,7 @@ def _holds(folder: str, name: str) -> bool:
     """Whether a nested or an added folder has this skill. A clash puts the folder in the name."""
     scope, _, rest = name.partition(":")
     own = rest if rest and os.path.basename(scope) == os.path.basename(folder) else name
-    files = (("skills", own, SKILL_FILE), ("commands", *f"{own}.md".split(":")))
-    return any(os.path.isfile(os.path.join(folder, ".claude", *parts)) for parts in files)
+    return bool(project_files_named(folder, own))
 
 
 def _without_origin(found: FoundFiles, listings: list[Listing], index: Index) -> list[str]:

@@ -39,8 +39,8 @@ def _rebuild(place: Place) -> None:
 
 def _refresh(place: Place) -> None:
     """The view goes back through the pipe, so that a hook has it even on a full disk."""
-    flags, fields = marshal.loads(sys.stdin.buffer.read())
-    place = place.moved(launch=Launch(flags))
+    flags, earlier_cwds, fields = marshal.loads(sys.stdin.buffer.read())
+    place = place.moved(launch=Launch(flags), earlier_cwds=earlier_cwds)
     conversation = None
     if fields:
         conversation = Conversation("")
