@@ -159,3 +159,7 @@ def test_no_pipe_makes_a_hook_or_a_search_wait(home):
         os.mkfifo(home.path / path)
     assert home.names("good", timeout=20) == ["good"]
     assert home.hook("SessionStart", source="startup")
+    for path in [path for path in (home.tools / "cache").rglob("*") if path.is_file()]:
+        path.unlink()
+        os.mkfifo(path)
+    assert home.names("good", timeout=20) == ["good"]

@@ -12,7 +12,15 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 TEMPORARY_SUFFIX = ".tss-tmp"
-_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+def regular_only(path: str, flags: int) -> int:
+    """An `opener` for `open`. It raises OSError on a pipe or a device, where `open` could wait."""
+    descriptor = os.open(path, flags | getattr(os, "O_NONBLOCK", 0), 0o666)
+    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        os.close(descriptor)
+        raise OSError(errno.EINVAL, "Not a regular file", path)
+    return descriptor
 
 
 def read_regular(path: str | os.PathLike[str], limit_bytes: int) -> bytes:
@@ -25,7 +33,7 @@ def read_regular(path: str | os.PathLike[str], limit_bytes: int) -> bytes:
         raise OSError(errno.EINVAL, "Not a regular file", path)
     if status.st_size > limit_bytes:
         raise OSError(errno.EFBIG, f"Larger than {limit_bytes:,} bytes", path)
-    with open(os.open(path, _READ_FLAGS), "rb") as file:
+    with open(path, "rb", opener=regular_only) as file:
         return file.read(status.st_size + 1)
 
 

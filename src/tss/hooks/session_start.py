@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from tss.common.files import read_or_none
+from tss.common.files import read_or_none, regular_only
 from tss.common.stamps import stamp
 from tss.hooks.event import Event
 from tss.hooks.opening import Opening
@@ -56,5 +56,5 @@ def _extend_path(folder: str) -> None:
     if path := os.environ.get("CLAUDE_ENV_FILE"):
         line, present = export_line(folder), read_or_none(path) or b"\n"
         if line not in present:
-            with open(path, "ab") as file:
+            with open(path, "ab", opener=regular_only) as file:
                 file.write(line if present.endswith(b"\n") else b"\n" + line)

@@ -6,7 +6,7 @@ import marshal
 import os
 import time
 
-from tss.common.files import write_atomically
+from tss.common.files import regular_only, write_atomically
 from tss.host.launch import Launch, read_flags
 from tss.host.listing import digest, read_listing
 from tss.host.place import Place
@@ -163,7 +163,7 @@ def follow(
     """
     conversation = Conversation(session_id)
     try:
-        with open(_path(place, session_id), "rb") as file:
+        with open(_path(place, session_id), "rb", opener=regular_only) as file:
             version, fields = read_block(file)
         if version == FORMAT:
             vars(conversation).update(fields)

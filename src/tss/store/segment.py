@@ -17,6 +17,7 @@ from _struct import Struct
 from io import BytesIO
 from zlib import crc32
 
+from tss.common.files import regular_only
 from tss.search.corpus import FEATURE_MASK, FEATURE_SHIFT, SCORING_VERSION
 
 TYPE_CHECKING = False
@@ -67,7 +68,7 @@ class Segment:
     def open(cls, path: str) -> Segment | None:
         """None when the file is missing, of another format, or has a damaged header."""
         try:
-            file = open(path, "rb", buffering=0)  # noqa: SIM115 (held until `close`)
+            file = open(path, "rb", buffering=0, opener=regular_only)  # noqa: SIM115
         except OSError:
             return None
         try:

@@ -6,6 +6,7 @@ import os
 import time
 
 from tss.common.errors import TssError
+from tss.common.files import regular_only
 from tss.common.text import flatten
 
 MAX_BYTES = 64 << 10
@@ -41,7 +42,7 @@ def log_error(event: str, error: BaseException) -> None:
         os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
         now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         line = f"{now} {event} {_describe(error)}\n".encode()
-        with open(path, "ab+") as log:
+        with open(path, "ab+", opener=regular_only) as log:
             if log.tell() + len(line) > MAX_BYTES:
                 log.seek(-MAX_BYTES // 2, os.SEEK_END)
                 line = log.read().partition(b"\n")[2] + line

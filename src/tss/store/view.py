@@ -10,6 +10,7 @@ from __future__ import annotations
 import io
 import os
 
+from tss.common.files import regular_only
 from tss.common.stamps import all_unchanged
 from tss.search.corpus import Corpus
 from tss.skill import Skill
@@ -78,7 +79,7 @@ class LiveSkills:
     def open(cls, path: str) -> LiveSkills | None:
         """None when the file is missing, damaged or of another format."""
         try:
-            file: BinaryIO = open(path, "rb")  # noqa: SIM115
+            file: BinaryIO = open(path, "rb", opener=regular_only)  # noqa: SIM115
             if os.name == "nt":  # It cannot replace an open file, and views are replaced often.
                 with file:
                     file = io.BytesIO(file.read())
