@@ -80,7 +80,12 @@ def _warn_of_no_listing(skills: int) -> None:
 
 def _show_next_steps(place: Place, offered: list[Skill]) -> None:
     query = _example_query(offered)
+    start = "Start a new Claude Code conversation, or /clear an open one."
     if os.name == "nt":
+        if not links.is_on_path(place.bin):
+            start = (
+                f"Start Claude Code in a new terminal that has {place.short(place.bin)} on PATH."
+            )
         tss = _windows_command(place)
         search = f'{tss} search "{query}"'
     else:
@@ -91,7 +96,7 @@ def _show_next_steps(place: Place, offered: list[Skill]) -> None:
         search = f"{_shell_command(place, folder, 'tss-search')} '{query}'"
     lines = [
         f"\nTry:  {search}",
-        "Next: Start a new Claude Code conversation, or /clear an open one.",
+        f"Next: {start}",
         f"      `{tss} doctor` checks everything.",
         f"      `{tss} uninstall` undoes it.",
     ]

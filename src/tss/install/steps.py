@@ -33,6 +33,7 @@ from tss.install import (
     settings_file,
     settings_plan,
     stub,
+    user_path,
 )
 from tss.install.claims import Claims
 from tss.install.job import Change, Install, Job, Uninstall
@@ -207,6 +208,22 @@ class Links:
                 yield Change(f"remove {place.short(link)}", partial(os.unlink, link))
 
 
+class WindowsPath:
+    """What the links do elsewhere."""
+
+    def install(self, job: Install) -> Changes:
+        place = job.place
+        if user_path.applies(place) and not user_path.has(place.bin):
+            says = f"add {place.short(place.bin)} to your PATH, for new terminals"
+            yield Change(says, partial(user_path.add, place.bin), optional=True)
+
+    def uninstall(self, job: Uninstall) -> Changes:
+        place = job.place
+        if user_path.applies(place) and user_path.has(place.bin):
+            says = f"remove {place.short(place.bin)} from your PATH"
+            yield Change(says, partial(user_path.remove, place.bin), optional=True)
+
+
 class Stub:
     def install(self, job: Install) -> Changes:
         place = job.place
@@ -356,6 +373,7 @@ STEPS: tuple[Step, ...] = (
     Index(),
     Launchers(),
     Links(),
+    WindowsPath(),
     Stub(),
     Mod(),
     Options(),
