@@ -71,6 +71,13 @@ def test_a_profile_with_no_install_of_its_own_is_hooked_and_cannot_unhook_the_ot
     assert is_hooked(home)
 
 
+def test_one_profiles_no_listing_leaves_the_other_a_way_to_its_skills(home):
+    install(home)
+    install(home, "--no-listing", env=profile(home, "work"))
+    assert "tss-search --show" in run_hook(home).stdout
+    assert "Use pypdf." in home.search("--show", "pdf-forms").stdout
+
+
 def test_a_skills_folder_that_two_profiles_share_keeps_the_stub_for_the_other(home):
     install(home)
     env = profile(home, "work")
@@ -135,7 +142,7 @@ def test_a_copied_config_folder_works_with_no_install_and_no_file_modes(home, el
     home.config.rename(elsewhere.config)
     (elsewhere.tools / "bin/tss-hook").chmod(0o644)
     elsewhere.add_program("python3", launchers.real_python())
-    assert "tss" in claude(elsewhere, args=("--output-format=json",)).requests[0].text
+    assert "tss-search" in claude(elsewhere).requests[0].text
     assert is_hooked(elsewhere)
 
 

@@ -38,6 +38,7 @@ def _problem(
             cwd=place.cwd,
             capture_output=True,
             timeout=TIMEOUT_S,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except subprocess.TimeoutExpired:
         return f"no answer in {TIMEOUT_S} seconds"

@@ -334,7 +334,7 @@ class Settings:
 
 
 class Tidy:
-    """What earlier releases and killed runs have left."""
+    """What earlier releases and killed runs have left, and the cache."""
 
     def install(self, job: Install) -> Changes:
         record = job.receipt
@@ -347,6 +347,10 @@ class Tidy:
 
     def uninstall(self, job: Uninstall) -> Changes:
         yield Change("", partial(_remove, self._leftovers(job)))
+        # On a full disk, this makes room for the edit of the settings, which comes next.
+        for path in map(str, Path(job.place.cache).glob("*")):
+            if path != cache.lock_path(job.place):
+                yield Change("", partial(remove_quietly, path))
 
     def _leftovers(self, job: Job) -> list[str]:
         place = job.place

@@ -10,6 +10,7 @@ from tss.host.place import Place
 FORMAT = 2
 DEFAULT_BUDGET_CHARS = 8000
 MIN_BUDGET_CHARS = 1000  # The rule to search takes about half of this.
+_NOTED_DENY_RULE = b" deny=Skill"  # As tss.install.claims writes it.
 
 
 class Preferences:
@@ -78,9 +79,19 @@ def load(place: Place) -> Preferences:
 def load_or_default(place: Place) -> Preferences:
     """For searches and hooks, which must answer whatever state the file is in."""
     try:
-        return load(place)
+        chosen = load(place)
     except TssError:
-        return Preferences()
+        chosen = Preferences()
+    chosen.listing = chosen.listing and not _settings_have_our_deny_rule(place)
+    return chosen
+
+
+def _settings_have_our_deny_rule(place: Place) -> bool:
+    """Another profile's `--no-listing` may have put it there. Its hook entry then says so."""
+    try:
+        return _NOTED_DENY_RULE in (read_or_none(place.settings) or b"")
+    except OSError:
+        return False
 
 
 def save(place: Place, preferences: Preferences) -> None:
