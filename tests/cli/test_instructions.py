@@ -112,3 +112,10 @@ def test_links_inside_the_repository_and_the_users_own_are_shown(home):
     )
     for name in ("guide", "notes"):
         assert home.search("--show", name, cwd=home.cwd / "app").stdout.endswith(f"\n\n{BODY}\n")
+
+
+def test_with_skills_off_a_search_says_so_and_finds_nothing(home):
+    home.skill("pdf", "Fill in forms", BODY)
+    home.write(USER, {"permissions": {"deny": ["Skill(*)"]}})
+    assert home.names("forms") == []
+    assert "turned skills off" in home.search("forms").stdout

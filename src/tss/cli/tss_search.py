@@ -22,6 +22,7 @@ from tss.store.view import LiveSkills
 from tss.version import VERSION
 
 _MORE_HINT = "Add --max N to see more."
+_SKILLS_OFF = "A flag or a setting has turned skills off here. Go on without a skill."
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -50,6 +51,8 @@ def _answer(arguments: Arguments) -> str:
     def answer(live: LiveSkills) -> str:
         if arguments.show is not None:
             return _show(place, live, arguments, Ledger(place, session_id))
+        if live.skills_off and "--json" not in arguments.switches:
+            return _SKILLS_OFF
         return (_search if arguments.words else _list)(live, arguments)
 
     try:
