@@ -37,23 +37,34 @@ def split_procargs(answer: bytes) -> list[str]:
 if sys.platform == "win32":
 
     def _on_windows(pid: int) -> list[str]:
+        """Windows keeps the command line in the process itself. The offsets are the 64-bit ones."""
         import ctypes
 
-        query_limited_information, command_line_information = 0x1000, 60
         kernel, ntdll, shell = map(ctypes.WinDLL, ("kernel32", "ntdll", "shell32"))
         kernel.OpenProcess.restype = ctypes.c_void_p
         shell.CommandLineToArgvW.restype = ctypes.POINTER(ctypes.c_wchar_p)
+        may_query_and_read = 0x0410
+        process = ctypes.c_void_p(kernel.OpenProcess(may_query_and_read, False, pid))
 
-        process = ctypes.c_void_p(kernel.OpenProcess(query_limited_information, False, pid))
-        answer = ctypes.create_string_buffer(1 << 17)
-        failed = ntdll.NtQueryInformationProcess(
-            process, command_line_information, answer, len(answer), None
-        )
-        kernel.CloseHandle(process)
-        if failed:
-            raise OSError(f"No arguments for process {pid}")
-        # The answer is a UNICODE_STRING: two lengths, then a pointer to the text.
-        line = ctypes.c_wchar_p.from_buffer(answer, ctypes.sizeof(ctypes.c_void_p))
+        def read(address: int, size: int) -> bytes:
+            data = ctypes.create_string_buffer(size)
+            place, length = ctypes.c_void_p(address), ctypes.c_size_t(size)
+            if not kernel.ReadProcessMemory(process, place, data, length, None):
+                raise OSError(f"No arguments for process {pid}")
+            return data.raw
+
+        def number_at(address: int, size: int = 8) -> int:
+            return int.from_bytes(read(address, size), "little")
+
+        try:
+            basics = (ctypes.c_uint64 * 6)()  # PROCESS_BASIC_INFORMATION. The second is the PEB.
+            ntdll.NtQueryInformationProcess(process, 0, basics, ctypes.sizeof(basics), None)
+            parameters = number_at(basics[1] + 0x20)  # PEB.ProcessParameters
+            # Its CommandLine is a length in bytes, then a pointer to the text.
+            line = read(number_at(parameters + 0x78), number_at(parameters + 0x70, size=2))
+        finally:
+            kernel.CloseHandle(process)
         count = ctypes.c_int()
-        arguments = shell.CommandLineToArgvW(line, ctypes.byref(count))
+        text = line.decode("utf-16-le", "replace")
+        arguments = shell.CommandLineToArgvW(text, ctypes.byref(count))
         return list(arguments[: count.value])
