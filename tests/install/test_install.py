@@ -12,6 +12,7 @@ from tests.support.installed import (
     install,
     run_hook,
     run_install,
+    run_uninstall,
     seed_library,
     snapshot,
     uninstall,
@@ -211,6 +212,17 @@ def test_the_stub_gives_way_to_a_command_added_later(home):
 def test_the_stub_has_no_way_to_run_its_arguments():
     text = (REPO / "hooks/SKILL.md").read_text()
     assert not any(mark in text for mark in ("$", "!`", "```!", "allowed-tools"))
+
+
+def test_installs_and_uninstalls_at_once_take_turns(home):
+    home.write(".claude/settings.json", ORIGINAL)
+    install(home)
+    with ThreadPoolExecutor() as pool:
+        runs = list(pool.map(lambda run: run(home), [run_install, run_uninstall] * 2))
+    assert [done.stderr for done in runs if done.returncode] == []
+    uninstall(home)
+    assert home.settings.read_bytes() == ORIGINAL
+    assert not home.tools.exists()
 
 
 def test_two_installs_at_once_leave_one_set_of_entries(home):

@@ -153,3 +153,24 @@ def test_the_users_own_node_hooks_stay(home, node_tool):
 
     uninstall(home)
     assert json.loads(home.settings.read_bytes()) == (theirs if node_tool else before)
+
+
+def test_another_machine_keeps_its_library_until_a_new_release_comes(home):
+    def libraries():
+        runtimes = json.loads((home.tools / "receipt.json").read_bytes())["runtimes"]
+        assert [runtime["python"] for runtime in runtimes][1:] == ["/their/python"]
+        return [runtime["library"] for runtime in runtimes]
+
+    install(home)
+    move_python(home, "/their/python")
+    (ours,) = library.installed(home.place)
+    theirs = ours.with_name("tss-cpython-399-arm64-0123456789ab")
+    shutil.copytree(ours / "tss", theirs / "tss")
+    receipt = home.tools / "receipt.json"
+    receipt.write_text(receipt.read_text().replace(ours.name, theirs.name))
+
+    install(home)
+    assert libraries() == [ours.name, theirs.name]
+
+    assert home.run(sys.executable, release(home, "9.0.0")).returncode == 0
+    assert len(set(libraries()) - {ours.name, theirs.name}) == len(set(libraries())) == 1

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Any
 from tss.common.progress import Progress
 from tss.host.place import Place
 from tss.install import entries
-from tss.install.library import Library
+from tss.install.dependencies import Files
+from tss.install.library import Library, plan
 from tss.install.receipt import Receipt
 from tss.install.settings_file import SettingsFile
 from tss.store.preferences import Preferences
@@ -72,8 +73,12 @@ class Uninstall(Job):
 @dataclass
 class Install(Job):
     preferences: Preferences
-    library: Library
+    dependency_files: Files
     progress: Progress
+
+    @cached_property
+    def library(self) -> Library:
+        return plan(self.place, self.dependency_files)
 
     def build_index(self) -> None:
         self.discovery = self._index(self.place)

@@ -17,10 +17,8 @@ from tss.install.claims import WHOLE_FILE, Claims
 from tss.install.entries import CAP, our_hooks
 from tss.install.launchers import Runtime
 from tss.store import state
-from tss.version import VERSION
 
 FORMAT = 2
-MAX_RUNTIMES = 4
 
 
 @dataclass
@@ -50,15 +48,6 @@ class Receipt:
                 return runtime
         return None
 
-    def runtimes_with(self, ours: Runtime) -> list[Runtime]:
-        """Other machines keep their Pythons. All run one release, since they share its files."""
-        if self.release == VERSION and self.runtime_here() == ours:
-            return self.runtimes
-        others = [runtime for runtime in self.runtimes if runtime.python != ours.python]
-        if self.release != VERSION:
-            others = [Runtime(runtime.python, ours.library) for runtime in others]
-        return [ours, *others][:MAX_RUNTIMES]
-
     def to_bytes(self) -> bytes:
         return json.dumps({"version": FORMAT, **asdict(self)}, indent=2).encode("ascii") + b"\n"
 
@@ -76,9 +65,9 @@ def _is_sound(receipt: Receipt) -> bool:
 
 
 def _from_format_1(fields: dict[str, Any], place: Place) -> dict[str, Any]:
-    """It knew of one machine. Its release counts as an earlier one, whatever the number."""
+    """It knew of one machine."""
     runtimes = [{"python": fields["python"], "library": name} for name in fields["libraries"][:1]]
-    return {**fields, "release": "", "home": place.home, "runtimes": runtimes}
+    return {**fields, "home": place.home, "runtimes": runtimes}
 
 
 def read(path: str, place: Place) -> Receipt | None:

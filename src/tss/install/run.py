@@ -13,7 +13,7 @@ from tss.common.files import remove_quietly
 from tss.common.locking import Lock
 from tss.common.progress import Progress, unreported
 from tss.host.place import Place
-from tss.install import entries, library, links, receipt, settings_file, settings_plan, steps
+from tss.install import entries, links, receipt, settings_file, settings_plan, steps
 from tss.install.dependencies import Files
 from tss.install.job import Change, Install, Report, Uninstall
 from tss.install.settings_file import is_disk_full
@@ -21,6 +21,7 @@ from tss.store import preferences, state
 from tss.store.preferences import Preferences
 
 _LOCK_WAIT_S = 120
+_LOCK_TRIES = 10
 
 
 def install(
@@ -32,7 +33,6 @@ def install(
     progress: Progress = unreported,
 ) -> Install:
     """Install, upgrade or repair. `options` holds the fields of Preferences to change."""
-    runtime = library.plan(place, libraries)
     files = [place.stub, *links.paths(place)]
     new_folders = {str(f) for file in files for f in Path(file).parents if not os.path.lexists(f)}
 
@@ -44,7 +44,7 @@ def install(
         record.folders = sorted({*record.folders, *new_folders})
         chosen = Preferences(**{**vars(_stored_preferences(place, file.values)), **options})
         others = receipt.other_installs(place, state_dir)
-        return Install(place, record, state_dir, others, Report(), chosen, runtime, progress)
+        return Install(place, record, state_dir, others, Report(), chosen, libraries, progress)
 
     job = start()
     with explaining_failures(place), ExitStack() as stack:
@@ -75,8 +75,9 @@ def uninstall(place: Place, *, keep_cap: bool, dry_run: bool) -> Uninstall:
                 job = start()
             for step in reversed(steps.STEPS):
                 _go_through(step.uninstall(job), job.report, dry_run=dry_run)
-        if not dry_run:  # Windows cannot delete the lock while it is held.
-            remove_quietly(steps.lock_path(place))
+        if not dry_run:
+            if os.name == "nt":  # There the last step could not delete it, since it was held.
+                remove_quietly(steps.lock_path(place))
             steps.remove_empty_folders(place.tools, *job.receipt.folders)
     return job
 
@@ -107,13 +108,17 @@ def _stored_preferences(place: Place, settings: Any) -> Preferences:
 
 @contextmanager
 def _alone(place: Place) -> Iterator[None]:
-    with Lock(steps.lock_path(place), wait_s=_LOCK_WAIT_S) as held:
-        if not held:
-            raise TssError(
-                "Another tss install or uninstall is still running.",
-                remedy="Wait for it to finish, then run the same command again.",
-            )
-        yield
+    for tries_left in reversed(range(_LOCK_TRIES)):
+        lock = Lock(steps.lock_path(place), wait_s=_LOCK_WAIT_S)
+        with lock as held:
+            if not held:
+                raise TssError(
+                    "Another tss install or uninstall is still running.",
+                    remedy="Wait for it to finish, then run the same command again.",
+                )
+            if lock.is_in_place() or not tries_left:  # An uninstall ends by deleting it.
+                yield
+                return
 
 
 def _lock_if_there_is_room(place: Place, stack: ExitStack) -> None:

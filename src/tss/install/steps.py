@@ -44,6 +44,7 @@ from tss.version import VERSION
 
 Changes = Iterator[Change]
 
+_MAX_RUNTIMES = 4
 _REBUILD_WAIT_S = 60
 
 
@@ -136,7 +137,7 @@ class Launchers:
     def install(self, job: Install) -> Changes:
         place = job.place
         ours = Runtime(launchers.real_python(), job.library.folder.name)
-        runtimes = job.receipt.runtimes_with(ours)
+        runtimes = self._runtimes(job, ours)
         files = launchers.render(runtimes)
         if launchers.are_written(place.bin, files):
             yield Change("", partial(self._test, job, place.bin, ours))
@@ -150,6 +151,16 @@ class Launchers:
         paths = [os.path.join(place.bin, name) for name in launchers.NAMES]
         yield from _removal(f"remove the launchers from {place.short(place.bin)}", paths)
         yield Change("", partial(remove_empty_folders, place.bin))
+
+    def _runtimes(self, job: Install, ours: Runtime) -> list[Runtime]:
+        """Other machines keep their Pythons. All run one release, since they share its files."""
+        runtimes = job.receipt.runtimes
+        if job.receipt.runtime_here() != ours:
+            runtimes = [ours, *(other for other in runtimes if other.python != ours.python)]
+        return [
+            runtime if _is_this_release(job, runtime) else Runtime(runtime.python, ours.library)
+            for runtime in runtimes[:_MAX_RUNTIMES]
+        ]
 
     def _switch(self, job: Install, files: dict[str, bytes], ours: Runtime) -> None:
         staging = _staging_path(job.place)
@@ -285,14 +296,19 @@ class Mod:
 class Options:
     def install(self, job: Install) -> Changes:
         place = job.place
-        job.preferences.pins = preferences.load(place).pins  # `tss pin` may have run meanwhile.
+        job.preferences.pins = preferences.load(place).pins
         if _differs(place.preferences, job.preferences.to_bytes()):
             says = f"store the options in {place.short(place.preferences)}"
-            yield Change(says, partial(preferences.save, place, job.preferences))
+            yield Change(says, partial(self._save, job))
 
     def uninstall(self, job: Uninstall) -> Changes:
         says = f"remove the options and pins in {job.place.short(job.place.preferences)}"
         yield from _removal(says, [job.place.preferences])
+
+    def _save(self, job: Install) -> None:
+        with Lock(os.path.join(job.place.cache, "pins.lock"), wait_s=10):  # As `tss pin` does.
+            job.preferences.pins = preferences.load(job.place).pins
+            preferences.save(job.place, job.preferences)
 
 
 class Settings:
@@ -426,6 +442,16 @@ def _remove(paths: Iterable[str | Path]) -> None:
             shutil.rmtree(path)
         else:
             os.unlink(path)
+
+
+def _is_this_release(job: Install, runtime: Runtime) -> bool:
+    """Whether its library has the same code of tss's own. A Windows clone may have CRLF."""
+    folder = job.library.folder.with_name(runtime.library)
+    own = {name: path for name, path in job.library.files.items() if name.startswith("tss/")}
+    return folder == job.library.folder or all(
+        (read_or_none(folder / name) or b"").splitlines() == path.read_bytes().splitlines()
+        for name, path in own.items()
+    )
 
 
 def _differs(path: str, content: bytes) -> bool:
