@@ -1,6 +1,26 @@
+import json
+import os
+
 import pytest
 
+from tests.support.installed import install
 from tss.store import preferences
+
+PROJECT_FILE = "proj/.claude/skill-pins.txt"
+
+
+def states(home, **options):
+    listed = json.loads(home.tss("pin", "--json", **options).stdout)["pins"]
+    return {pin["name"]: pin["state"] for pin in listed}
+
+
+def doctor_codes(home):
+    findings = json.loads(home.tss("doctor", "--json").stdout)["findings"]
+    return sorted(finding["code"] for finding in findings if finding["code"].startswith("pin"))
+
+
+def session_text(home, **fields):
+    return str(home.hook("SessionStart", source="startup", **fields))
 
 
 def pins(home):
@@ -17,13 +37,121 @@ def test_a_pin_is_canonical_kept_once_and_reaches_the_session(home):
     assert "- docs:pdf: Read PDF files." in str(home.hook("SessionStart", source="startup"))
 
 
-def test_pin_says_when_it_will_not_fit(home):
+def test_several_names_and_globs(home):
+    for plugin, skill in (("docs", "pdf"), ("docs", "word"), ("git", "bisect"), ("git", "blame")):
+        home.skill(skill, "Text.", under=home.plugin(plugin))
+    home.skill("manual", "Text.", under="shop/docs/skills", extra="disable-model-invocation: true")
+    home.skill("b[1]", "Text.")
+    for unknown in ("nope", "nope:*"):
+        done = home.tss("pin", "pdf", unknown)
+        assert (done.returncode, unknown in done.stderr, pins(home)) == (1, True, ())
+    assert home.tss("pin", "blame", "Docs:*", "pdf", "bis*", "b[1]").returncode == 0
+    assert pins(home) == ("git:blame", "docs:pdf", "docs:word", "git:bisect", "b[1]")
+    assert home.tss("unpin", "git:*", "word", "b[1]").returncode == 0
+    assert (home.tss("unpin", "git:*").returncode, pins(home)) == (1, ("docs:pdf",))
+
+
+def test_a_bare_pin_lists_what_each_costs_and_a_pin_is_shown_whole(home):
+    assert "Nothing is pinned" in home.tss("pin").stdout
+    text = "A first sentence. " + "And more. " * 80 + "The end."
+    home.skill("long", text, under=home.plugin("docs"))
+    home.tss("pin", "long")
+    line = f"- docs:long: {text}"
+    assert line in session_text(home)
+    row = home.tss("pin").stdout.splitlines()[1]
+    assert row.split() == ["docs:long", str(len(line) + 1), "you", "yes"]
+
+
+def test_a_pin_that_does_not_fit_is_reported_by_pin_show_and_doctor(home):
     for name in "abcd":
-        home.skill(name, "Long text. " * 190)
-    preferences.save(home.place, preferences.Preferences(pins=("a", "b")))
-    assert "will not fit" not in home.tss("pin", "c").stderr
-    assert "will not fit" in home.tss("pin", "d").stderr
+        home.skill(name, "Long text. " * 55)
+    install(home, "--budget", "2000")
+    assert home.tss("pin", "a").stderr == ""
+    assert "does not fit" in home.tss("pin", "b", "c", "d").stderr
     assert pins(home) == ("a", "b", "c", "d")
+    assert (states(home)["a"], states(home)["d"]) == ("shown", "does-not-fit")
+    assert "does not fit" in home.tss("show", "d").stdout
+    assert "does not fit" not in home.tss("show", "a").stdout
+    assert set(doctor_codes(home)) == {"pin-does-not-fit"}
+
+
+def test_a_pin_whose_skill_is_gone_is_reported_unless_it_is_another_projects(home):
+    file = home.skill("old", "Text.")
+    home.skill("manual", "Text.")
+    home.skill("theirs", "Text.", under="other/.claude/skills")
+    home.tss("pin", "old", "manual", "theirs", cwd=home.path / "other")
+    file.unlink()
+    home.skill("manual", "Text.", extra="disable-model-invocation: true")
+    assert states(home) == {"old": "gone", "manual": "hidden", "theirs": "other-project"}
+    assert "old: pinned, but no skill here" in home.tss("pin").stderr
+    assert "tss unpin" in home.tss("show", "old").stderr
+    assert doctor_codes(home) == ["pin-gone", "pin-hidden"]
+
+
+def test_a_project_pin_goes_in_a_sorted_file_at_the_root_and_reaches_the_session(home):
+    for name in ("a", "b", "c"):
+        home.skill(name, f"Text of {name}.", under=home.plugin("docs"))
+    home.write("proj/.git/HEAD", "")
+    below = home.write("proj/src/main.py", "").parent
+    home.tss("pin", "--project", "c", "a", cwd=below)
+    file = home.path / PROJECT_FILE
+    file.write_text(file.read_text() + "# Ask before you change this.\n")
+    home.tss("pin", "--project", "b", "a")
+    assert file.read_text().splitlines()[1:] == [
+        "# format: 1",
+        *("docs:a", "docs:b", "docs:c"),
+        "# Ask before you change this.",
+    ]
+    assert pins(home) == ()
+    assert "- docs:b: Text of b." in session_text(home, cwd=str(below))
+    assert states(home, cwd=home.path) == {}
+    assert "--project" in home.tss("unpin", "b").stdout
+    home.tss("unpin", "--project", "b", cwd=below)
+    assert states(home) == {"docs:a": "shown", "docs:c": "shown"}
+
+
+def test_a_projects_file_may_come_from_windows_and_its_pins_follow_the_users(home):
+    for name in "ab":
+        home.skill(name, "Text.")
+    home.write(PROJECT_FILE, "\ufeffa \r\n\r\nclear\x1b[2J\r\n")
+    home.tss("pin", "b")
+    assert list(states(home).values()) == ["shown", "shown", "gone"]
+    done = home.tss("pin")
+    assert [line.split()[0] for line in done.stdout.splitlines()[1:3]] == ["b", "a"]
+    assert "\x1b" not in done.stdout + done.stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links and pipes")
+@pytest.mark.parametrize("fault", ["link", "linked folder", "pipe", "huge", "newer", "UTF-16"])
+def test_a_bad_project_file_is_reported_never_quoted_and_never_overwritten(home, fault):
+    home.skill("a", "Text of a.")
+    private = home.write("private/skill-pins.txt", "hunter2\n")
+    file = home.write(PROJECT_FILE, "")
+    file.unlink()
+    if fault == "link":
+        file.symlink_to(private)
+    elif fault == "linked folder":
+        file.parent.rmdir()
+        file.parent.symlink_to(private.parent)
+    elif fault == "pipe":
+        os.mkfifo(file)
+    else:
+        contents = {"huge": b"a\n" * 40_000, "newer": b"# format: 2\na\n"}
+        file.write_bytes(contents.get(fault, "a\n".encode("utf-16")))
+    before = file.lstat().st_mtime_ns
+    assert "[tss]" in session_text(home)
+    listed, pinned = home.tss("pin"), home.tss("pin", "--project", "a")
+    assert (listed.returncode, pinned.returncode) == (0, 1)
+    assert "its pins are ignored" in listed.stderr
+    assert "hunter2" not in listed.stdout + listed.stderr
+    assert (file.lstat().st_mtime_ns, private.read_text()) == (before, "hunter2\n")
+    assert doctor_codes(home) == ["pins-unreadable"]
+
+
+def test_the_home_folder_is_no_project(home):
+    home.skill("a", "Text.")
+    done = home.tss("pin", "--project", "a", cwd=home.path)
+    assert (done.returncode, "not a project" in done.stderr) == (1, True)
 
 
 @pytest.mark.parametrize(

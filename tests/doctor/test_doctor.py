@@ -46,7 +46,7 @@ def test_every_kind_of_check_is_joined(home):
     home.write(".claude/skills/low/skill.md", SKILL)
     home.write(".claude/agents/a.md", "---\nname: a\ndescription: A.\nskills: nope\n---\n")
     home.write(".claude/skill-tools/skill-index.json", "{damaged")
-    preferences.save(home.place, preferences.Preferences(pins=("manual", "another-projects")))
+    preferences.save(home.place, preferences.Preferences(pins=("manual", "deleted")))
     findings = json.loads(home.tss("doctor", "--json").stdout)["findings"]
     assert [finding["code"] for finding in findings] == [
         "index-damaged",
@@ -56,6 +56,7 @@ def test_every_kind_of_check_is_joined(home):
         "near-duplicate",
         "agent-skill-unresolved",
         "pin-hidden",
+        "pin-gone",
     ]
     for finding in findings:
         assert list(finding) == ["level", "code", "subject", "message", "remedy"]

@@ -13,7 +13,19 @@ from typing import Annotated, Any, Optional
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from tss.cli import console, doctor, index, listing, pick, pin, search, setup_commands, show, stats
+from tss.cli import (
+    console,
+    doctor,
+    index,
+    listing,
+    pick,
+    pin,
+    search,
+    setup_commands,
+    show,
+    stats,
+    unpin,
+)
 from tss.cli.completion import keeping_colons_in_bash
 from tss.cli.list import list_skills
 from tss.common.errors import TssError
@@ -79,8 +91,8 @@ app.command(cls=search.Search)(search.search)
 _add("pick", pick.pick, "tss pick --run", 'prompt=$(tss pick) && claude --model opus "$prompt"')
 _add("list", list_skills, "tss list --source project", "tss list --plugin docs --json")
 _add("show", show.show, "tss show docs:pdf", "tss show pdf --body")
-_add("pin", pin.pin, "tss pin docs:pdf")
-_add("unpin", pin.unpin, "tss unpin docs:pdf")
+_add("pin", pin.pin, "tss pin", "tss pin docs:pdf 'superpowers:*'", "tss pin --project deploy")
+_add("unpin", unpin.unpin, "tss unpin docs:pdf", "tss unpin --project 'docs:*'")
 _add("doctor", doctor.doctor, "tss doctor", "tss doctor my-skill", "tss doctor --strict --json")
 _add("stats", stats.stats, "tss stats", "tss stats --unused", "tss stats --json")
 _add("listing", listing.listing, "tss listing", "tss listing --json")

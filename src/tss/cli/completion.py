@@ -10,6 +10,7 @@ from contextlib import contextmanager, redirect_stdout
 from typer import _completion_classes
 
 from tss.host.place import Place
+from tss.stats.pins import stored_pins
 from tss.store import preferences
 from tss.store.background import refresh_within
 from tss.store.skills import cached_skills
@@ -46,7 +47,9 @@ def complete_plugin(incomplete: str) -> list[str]:
 
 
 def complete_pin(incomplete: str) -> list[str]:
-    return _completions(preferences.load_or_default(Place.here()).pins, incomplete)
+    place = Place.here()
+    pins = stored_pins(place, preferences.load_or_default(place)).pins
+    return _completions(dict.fromkeys(pin.name for pin in pins), incomplete)
 
 
 @contextmanager

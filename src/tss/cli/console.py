@@ -7,6 +7,7 @@ import os
 import re
 import sys
 import textwrap
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -23,6 +24,7 @@ from tss.common.text import flatten
 
 # Prose is hard to read in longer lines, however wide the terminal is.
 PROSE_COLUMNS = 110
+_QUIET_S = 0.25  # Work that is done sooner draws no progress bar.
 
 
 Line = list[tuple[str, str]]  # Pieces of text, each with its style.
@@ -120,14 +122,16 @@ def progress() -> Iterator[Progress]:
         redirect_stdout=False,
     )
     tasks: dict[str, TaskID] = {}
+    start_soon = threading.Timer(_QUIET_S, bar.start)
 
     def report(label: str, done: int, total: int) -> None:
         if label not in tasks:
+            if not tasks:
+                start_soon.start()
             for earlier in tasks.values():
                 bar.remove_task(earlier)
             tasks.clear()
             tasks[label] = bar.add_task(flatten(label), total=total or None, tally="")
-            bar.start()  # Only now: a command with no long work draws nothing.
         tally = f"{done:,} of {total:,}" if total > 1 else ""
         bar.update(tasks[label], completed=done, total=total or None, tally=tally)
 
@@ -135,4 +139,14 @@ def progress() -> Iterator[Progress]:
         yield report
     finally:
         if tasks:
+            start_soon.cancel()
+            start_soon.join()
             bar.stop()
+
+
+@contextmanager
+def waiting(label: str) -> Iterator[None]:
+    """Show progress for work that cannot tell how far it is."""
+    with progress() as report:
+        report(label, 0, 0)
+        yield

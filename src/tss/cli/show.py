@@ -1,20 +1,25 @@
 """`tss show`: one skill, with who can run it and why."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from tss.cli import loading
 from tss.cli.arguments import Json, Name
-from tss.cli.console import err, out, paragraph, print_json, print_verbatim, progress
+from tss.cli.console import err, out, paragraph, print_json, print_verbatim, progress, waiting
 from tss.cli.labels import Labels
+from tss.cli.pin import PROBLEMS, problem
+from tss.common.errors import TssError
 from tss.common.text import count, flatten, printable
 from tss.doctor.visibility import obstacles
-from tss.host.access import origin, source_in_words
+from tss.host.access import aliases_of, origin, source_in_words
 from tss.host.frontmatter import read_body
 from tss.host.place import Place
+from tss.search.names import resolve
 from tss.skill import Skill
 from tss.stats.activity import Activity, day, evidence_as_json, evidence_in_words, read_activity
+from tss.stats.pins import Pin, review_pins, stored_pins
 from tss.store import preferences
 from tss.store.lookup import named
 
@@ -31,14 +36,20 @@ def show(
     place = Place.here()
     chosen = preferences.load_or_default(place)
     discovery = loading.skills_here(place).discovery
+    _refuse_if_only_a_pin(name, discovery.skills, stored_pins(place, chosen).pins)
     skill, *namesakes = named(name, discovery.skills)
     labels = Labels(place, chosen, [skill])
+    pins = []
+    if "pinned" in labels.of(skill):
+        with waiting("Fitting the pins"):
+            pins = [pin for pin in review_pins(place, discovery).pins if pin.name == skill.name]
     with progress() as report:
         activity = read_activity(place, discovery.skills, report)
     instructions = read_body(skill.path, skill.name) if body else ""
     if json:
         fields = labels.as_json(skill)
         fields["namesakes"] = [labels.as_json(other) for other in namesakes]
+        fields["pins"] = [asdict(pin) for pin in pins]
         fields["activity"] = _activity_as_json(skill, activity)
         if body:
             fields["body"] = instructions
@@ -50,6 +61,8 @@ def show(
     out.print()
     _detail("Run by", _who_can_run(skill, labels))
     _detail("Labels", labels.in_words(skill))
+    for pin in pins:
+        _detail("Pin", _pin_in_words(place, pin))
     for finding in obstacles(place, skill, chosen):
         _detail("Why", finding.message)
     _print_origin(place, skill)
@@ -59,6 +72,24 @@ def show(
     _print_activity(skill, activity)
     if body:
         _print_instructions(skill, instructions)
+
+
+def _refuse_if_only_a_pin(ref: str, skills: list[Skill], pins: list[Pin]) -> None:
+    if resolve(ref, [skill.name for skill in skills], aliases_of(skills)):
+        return
+    for pin in pins:
+        if resolve(ref, [pin.name], {}):
+            raise TssError(
+                f"{pin.name} is pinned, but no skill here has that name.",
+                remedy=f"Install it, or remove the pin with `{pin.unpin_command}`.",
+            )
+
+
+def _pin_in_words(place: Place, pin: Pin) -> str:
+    if pin.state in PROBLEMS:
+        return problem([pin])
+    where = "by you" if pin.scope == "user" else f"in {place.short(pin.file)}"
+    return f"pinned {where}: {count(pin.chars, 'character')} in every request"
 
 
 def _detail(label: str, value: str) -> None:

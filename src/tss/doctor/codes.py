@@ -140,8 +140,17 @@ _THE_INSTALL = {
     "receipt-newer": _error("{reason}", "{remedy}"),
     "pin-hidden": _warning(
         "`{name}` is pinned, but Claude may not be shown it.",
-        "`tss doctor {name}` says why, and `tss unpin {name}` removes the pin.",
+        "`tss doctor {name}` says why, and `{unpin}` removes the pin.",
     ),
+    "pin-gone": _warning(
+        "`{name}` is pinned, but no skill here has that name.",
+        "Install it, or remove the pin with `{unpin}`.",
+    ),
+    "pin-does-not-fit": _warning(
+        "`{name}` is pinned, but its {chars:,} characters do not fit in the budget.",
+        "Unpin another skill, or raise the budget with `tss install --budget N`.",
+    ),
+    "pins-unreadable": _warning("{reason}", "{remedy}"),
 }
 
 _THE_INDEX = {

@@ -23,6 +23,7 @@ from tss.stats.cost import costs
 from tss.stats.layer import Layer, in_force
 from tss.store import preferences, refresh
 from tss.store.lookup import named
+from tss.store.pins import pinned_names
 
 _CONSEQUENCES = {
     "too-many-files": ("search-broken", "hook-broken"),
@@ -115,7 +116,7 @@ def _how_it_is_seen(place: Place, skill: Skill, discovery: Discovery) -> str:
     if installed:
         where = "Its name is in the listing, and" if chosen.listing else "There is no listing, but"
         text = f"{where} search finds its description."
-        if skill.name in chosen.pins:
+        if pinned_names(place, chosen, [skill.name]):
             return f"{text} It is pinned."
         return (
             f"{text} If it never fires, put the words that people ask with in its description, "

@@ -7,12 +7,16 @@ from collections.abc import Iterator
 from tss.doctor.codes import Finding, finding
 from tss.doctor.survey import Survey
 from tss.host.place import Place
-from tss.store import preferences
+from tss.stats.pins import review_pins
+
+_CODES = {"hidden": "pin-hidden", "gone": "pin-gone", "does-not-fit": "pin-does-not-fit"}
 
 
 def pin_findings(place: Place, survey: Survey) -> Iterator[Finding]:
-    known = {skill.name for skill in survey.skills}
-    offered = {skill.name for skill in survey.skills if skill.offered}
-    for pin in preferences.load_or_default(place).pins:
-        if pin in known and pin not in offered:
-            yield finding("pin-hidden", place.preferences, names=[pin], name=pin)
+    review = review_pins(place, survey.discovery)
+    for path, error in review.unreadable.items():
+        yield finding("pins-unreadable", path, reason=error, remedy=error.remedy)
+    for pin in review.pins:
+        if pin.state in _CODES:
+            details = {"name": pin.name, "chars": pin.chars, "unpin": pin.unpin_command}
+            yield finding(_CODES[pin.state], pin.file, names=[pin.name], files=(), **details)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from tss.common.text import units
+from tss.common.text import inert, units
 from tss.context.descriptions import line_chars
 from tss.context.directory import names_in
 from tss.hooks.opening import HOOK_FRAME_CHARS, Opening, Text
@@ -120,10 +120,15 @@ def costs(
         return replace(
             cost,
             growth_chars=0 if chosen.listing else NO_LISTING_GROWTH_CHARS,
-            unfitted_pins=tuple(pin for pin in pins if pin not in cost.descriptions),
+            unfitted_pins=tuple(pin for pin in pins if not _is_whole(live.named(pin), cost)),
         )
 
     return list(map(cost_on, windows))
+
+
+def _is_whole(skill: Skill, cost: Cost) -> bool:
+    """A pin that does not fit may still get a first sentence, like any other skill."""
+    return cost.descriptions.get(skill.name) in (inert(skill.description), skill.listed)
 
 
 def _with_mod(cost: Cost, fitted: Text) -> Cost:

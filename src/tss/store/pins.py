@@ -11,7 +11,9 @@ import stat
 
 from tss.common.errors import TssError
 from tss.common.files import write_atomically
+from tss.common.locking import Lock
 from tss.host.place import Place
+from tss.store import preferences
 from tss.store.preferences import Preferences
 
 PROJECT_FILE = os.path.join(".claude", "skill-pins.txt")
@@ -76,17 +78,51 @@ def read_project_pins(place: Place, path: str) -> list[str]:
     return [line.strip() for line in _read_lines(place, path) if _is_pin(line)]
 
 
-def edit_project_pins(place: Place, path: str, *, add: list[str], remove: list[str]) -> None:
+def add_pins(place: Place, file: str, names: list[str]) -> list[str]:
+    """Pin in the preferences or in a project's `file`. Returns the names that are new there."""
+    before = _edit(place, file, add=names, remove=[])
+    return [name for name in names if name not in before]
+
+
+def remove_pins(place: Place, file: str, names: list[str]) -> None:
+    _edit(place, file, add=[], remove=names)
+
+
+def _edit(place: Place, file: str, *, add: list[str], remove: list[str]) -> list[str]:
+    """Returns the pins from before. It holds a lock, so that two pins made at once both count."""
+    try:
+        with Lock(os.path.join(place.cache, "pins.lock"), wait_s=10):
+            if file == place.preferences:
+                return _edit_preferences(place, add, remove)
+            return _edit_project_file(place, file, add, remove)
+    except OSError as error:
+        raise TssError(
+            f"Cannot write {place.short(file)}: {error.strerror}.",
+            remedy="Make that folder writable, or free some space, and try again.",
+        ) from None
+
+
+def _edit_preferences(place: Place, add: list[str], remove: list[str]) -> list[str]:
+    chosen = preferences.load(place)
+    before = chosen.pins
+    chosen.pins = tuple(name for name in dict.fromkeys([*before, *add]) if name not in remove)
+    if chosen.pins != before:
+        preferences.save(place, chosen)
+    return list(before)
+
+
+def _edit_project_file(place: Place, path: str, add: list[str], remove: list[str]) -> list[str]:
     """Comments stay. A new name goes in alphabetical order, where merges seldom collide."""
-    lines = _read_lines(place, path) or list(_HEADER)
-    lines = [line for line in lines if line.strip() not in remove]
-    for name in add:
+    old_lines = _read_lines(place, path)
+    before = [line.strip() for line in old_lines if _is_pin(line)]
+    lines = [line for line in old_lines or _HEADER if line.strip() not in remove]
+    for name in sorted(set(add) - set(before)):
         if not _is_pin(name) or name.splitlines() != [name.strip()]:
             raise TssError(
                 f"The name {name!r} cannot be a line of {place.short(path)}.",
                 remedy="Rename the skill, or pin it without --project.",
             )
-        later = (number for number, line in enumerate(lines) if _is_pin(line) and line > name)
+        later = (number for number, line in enumerate(lines) if line > name and _is_pin(line))
         lines.insert(next(later, len(lines)), name)
     content = "\n".join([*lines, ""]).encode("utf-8", "surrogateescape")
     if len(content) > MAX_FILE_BYTES:
@@ -94,7 +130,9 @@ def edit_project_pins(place: Place, path: str, *, add: list[str], remove: list[s
             f"{place.short(path)} would be larger than {MAX_FILE_BYTES:,} bytes.",
             remedy="Pin fewer skills.",
         )
-    write_atomically(path, content, mode=0o644)
+    if lines != old_lines:
+        write_atomically(path, content, mode=0o644)
+    return before
 
 
 def _is_pin(line: str) -> bool:
