@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from bench import context, quality, speed
+from bench import context, offers, quality, speed
 
-PARTS = {"quality": quality, "speed": speed, "context": context}
+PARTS = {"quality": quality, "offers": offers, "speed": speed, "context": context}
 
 
 def main() -> None:
@@ -18,7 +18,7 @@ def main() -> None:
         parser.error(f"{arguments.folder} has no skills.jsonl.gz; see docs/benchmarks.md")
     for name, part in PARTS.items():
         if arguments.only in (None, name):
-            sizes = [arguments.sizes] if arguments.sizes and part is not quality else []
+            sizes = [arguments.sizes] if arguments.sizes and part in (speed, context) else []
             part.run(arguments.folder, *sizes)
 
 

@@ -16,7 +16,6 @@ from tests.support import installed
 from tests.support.claude import MODEL_1M, MODEL_200K, binary, claude
 from tests.support.home import Home
 from tests.support.scripted_api import call
-from tss.context.offers import CONVERSATION_CHARS
 
 SIZES = (50, 270, 1000, 2378)
 WINDOWS = {"200k": MODEL_200K, "1M": MODEL_1M}
@@ -57,7 +56,6 @@ def prompts_that_fill_the_offers(home: Home, prompts: Sequence[Query]) -> list[s
         if offer := offer_for(home, query.text, "filling"):
             chosen.append(query.text)
             spent += len(offer)
-    assert spent <= CONVERSATION_CHARS
     return chosen
 
 

@@ -12,6 +12,9 @@ from pathlib import Path
 
 import yaml
 
+from tss.host.frontmatter import facts_of
+
+TYPICAL_INSTALL = 270
 MAX_FROM_OTHER_PACK = 40
 
 
@@ -24,6 +27,7 @@ class Skill:
     text: str  # The whole SKILL.md.
     description: str
     body: str
+    keywords: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -31,34 +35,52 @@ class Query:
     id: str
     text: str
     relevant: frozenset[str]
-    kind: str  # prompt, keywords, task or none
+    kind: str  # prompt, keywords, task or none; or stranger, foreign, followup, none or incidental
     source: str
+    before: str = ""  # The earlier message, for a follow-up.
+    lure: str = ""  # The skill that an incidental prompt shares words with, and does not ask for.
+    of: str = ""  # The id of the prompt that this one translates.
 
 
 def load_skills(folder: str | Path) -> list[Skill]:
     """Every skill, sorted by id."""
     with gzip.open(Path(folder) / "skills.jsonl.gz", "rt", encoding="utf-8") as lines:
         rows = [json.loads(line) for line in lines]
-    skills = [
-        Skill(
-            row["id"], row["pack"], row["folder"], row["source"], row["text"], *_split(row["text"])
-        )
-        for row in rows
-    ]
+    skills = []
+    for row in rows:
+        text = row["text"]
+        keywords = tuple(facts_of(text.encode())["keywords"])
+        where = row["id"], row["pack"], row["folder"], row["source"]
+        skills.append(Skill(*where, text, *_split(text), keywords))
     return sorted(skills, key=lambda skill: skill.id)
 
 
 def load_queries(folder: str | Path) -> list[Query]:
     """The queries of every `queries*.jsonl` in the folder."""
-    rows = [
-        json.loads(line)
-        for path in sorted(Path(folder).glob("queries*.jsonl"))
-        for line in path.read_bytes().splitlines()
-        if line.strip()
-    ]
+    return _read_queries(sorted(Path(folder).glob("queries*.jsonl")))
+
+
+def load_everyday(folder: str | Path) -> list[Query]:
+    """The prompts of every `everyday*.jsonl` in the folder."""
+    return _read_queries(sorted(Path(folder).glob("everyday*.jsonl")))
+
+
+def load_extra() -> list[Query]:
+    """This project's own everyday prompts, model-written and model-labelled."""
+    return _read_queries([Path(__file__).with_name("extra-prompts.jsonl")])
+
+
+def _read_queries(paths: Sequence[Path]) -> list[Query]:
+    lines = [line for path in paths for line in path.read_bytes().splitlines() if line.strip()]
     return [
-        Query(row["id"], row["query"], frozenset(row["relevant"]), row["kind"], row["source"])
-        for row in rows
+        Query(
+            row["id"],
+            row["query"],
+            frozenset(row["relevant"]),
+            row["kind"],
+            **{key: row.get(key, "") for key in ("source", "before", "lure", "of")},
+        )
+        for row in map(json.loads, lines)
     ]
 
 

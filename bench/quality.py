@@ -7,49 +7,42 @@ import re
 import string
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from bench.baselines import BASELINES, DEPTH, Search
-from bench.corpus import Query, Skill, install, installs, load_queries, load_skills
-from bench.tables import print_table
+from bench.corpus import (
+    TYPICAL_INSTALL,
+    Query,
+    Skill,
+    install,
+    installs,
+    load_everyday,
+    load_queries,
+    load_skills,
+)
+from bench.product import Product
+from bench.tables import percent, print_table
 from tss.search import groups
-from tss.search.corpus import Corpus
-from tss.search.fit import suggest
 from tss.search.rank import rank
-from tss.search.weights import Document
-from tss.store.segment import Segment
-from tss.store.segment_writer import build_segment
 
 KINDS = ("prompt", "keywords", "task")
-TYPICAL_INSTALL = 270
-NONE_INSTALLS = 12
+EVERYDAY_KINDS = ("stranger", "foreign", "followup")
 # Each query, with the place of its first right hit, or 0 when none is in the top ten.
 Places = list[tuple[Query, int]]
 
 
-class Product:
-    """One segment for all skills, and live slots for each install, as the product keeps them."""
-
-    def __init__(self, skills: Sequence[Skill]) -> None:
-        documents = (Document(s.id, s.id, s.description, s.body) for s in skills)
-        self._segment = Segment.from_bytes(build_segment(documents))
-        self._keys = self._segment.keys()
-
-    def corpus(self, skills: Sequence[Skill]) -> Corpus:
-        rows = {skill.id: row for row, skill in enumerate(skills)}
-        return Corpus([(self._segment, [rows.get(key, -1) for key in self._keys])], len(skills))
-
-    def search(self, skills: Sequence[Skill]) -> Search:
-        corpus = self.corpus(skills)
-        return lambda text: [
-            skills[row].id for row, _ in rank(corpus, text, operators=True).hits[:DEPTH]
-        ]
+def searcher(product: Product, skills: Sequence[Skill]) -> Search:
+    installed = product.install(skills)
+    return lambda text: [
+        skills[row].id for row, _ in rank(installed.corpus, text, operators=True).hits[:DEPTH]
+    ]
 
 
 def run(folder: str | Path) -> None:
     skills, queries = load_skills(folder), load_queries(folder)
     product = Product(skills)
-    methods = {**BASELINES, "tss": product.search}
+    methods = {**BASELINES, "tss": partial(searcher, product)}
     for size in (len(skills), TYPICAL_INSTALL):
         drawn = list(installs(skills, queries, size))
         places = {name: _places(method, drawn) for name, method in methods.items()}
@@ -64,7 +57,7 @@ def run(folder: str | Path) -> None:
         if size == len(skills):
             _print_repositories(places["d2"], places["tss"])
     print_noise(product, skills, queries)
-    print_suggestions(product, skills, queries)
+    print_everyday(product, skills, load_everyday(folder))
     print_labels(product, skills, queries)
 
 
@@ -80,14 +73,9 @@ def _places(
     return places
 
 
-def _percent(outcomes: Iterable[object]) -> str:
-    found = [bool(outcome) for outcome in outcomes]
-    return f"{100 * sum(found) / len(found):.1f}" if found else "-"
-
-
 def _cell(places: Iterable[tuple[Query, int]], *, mrr: bool = True) -> str:
     found = [place for _, place in places]
-    cells = [_percent(0 < place <= depth for place in found) for depth in (1, 5)]
+    cells = [percent(0 < place <= depth for place in found) for depth in (1, 5)]
     if mrr and found:
         cells.append(f"{sum(1 / place for place in found if place) / len(found):.3f}")
     return " / ".join(cells)
@@ -143,6 +131,7 @@ def print_noise(product: Product, skills: list[Skill], queries: list[Query]) -> 
         ("prompt", "as written", lambda text, _: text),
         ("prompt", "unrelated code, fenced", lambda text, g: f"{text}\n```{g.choice(blocks)}```"),
         ("prompt", "unrelated code, unfenced", lambda text, g: f"{text}\n{g.choice(blocks)}"),
+        ("prompt", "the same, before the request", lambda text, g: f"{g.choice(blocks)}\n{text}"),
     ]
     rows = []
     for kind, label, change in changes:
@@ -151,35 +140,25 @@ def print_noise(product: Product, skills: list[Skill], queries: list[Query]) -> 
             for query in queries
             if query.kind == kind
         ]
-        rows.append([kind, label, _cell(_places(product.search, [(skills, changed)]), mrr=False)])
+        rows.append(
+            [
+                kind,
+                label,
+                _cell(_places(partial(searcher, product), [(skills, changed)]), mrr=False),
+            ]
+        )
     print_table("Typos and pasted code", ["queries", "change", "Hit@1 / Hit@5"], rows)
 
 
-def print_suggestions(product: Product, skills: list[Skill], queries: list[Query]) -> None:
-    prompts = [query for query in queries if query.kind == "prompt"]
-    needless = [query for query in queries if query.kind == "none"]
+def print_everyday(product: Product, skills: list[Skill], queries: list[Query]) -> None:
+    """A follow-up is searched for together with the message before it."""
+    asked = [replace(query, text=f"{query.text} {query.before}") for query in queries]
     rows = []
-    for size in (5, 30, TYPICAL_INSTALL, len(skills)):
-        right, sizes, unserved, unasked = [], [], [], []
-        for chosen, asked in installs(skills, prompts, size):
-            corpus = product.corpus(chosen)
-            for query in asked:
-                offered = {chosen[row].id for row in suggest(corpus, query.text)}
-                right.append(offered & query.relevant)
-                sizes += [len(offered)] if offered else []
-        for seed in range(NONE_INSTALLS if size < len(skills) else 1):
-            chosen = install(skills, size, seed)
-            corpus, sources = product.corpus(chosen), {skill.source for skill in chosen}
-            unasked += [suggest(corpus, query.text) for query in needless]
-            sample = prompts[seed % 4 :: 4]
-            unserved += [suggest(corpus, q.text) for q in sample if q.source not in sources]
-        mean_size = f"{sum(sizes) / max(len(sizes), 1):.1f}"
-        rows.append([f"{size:,}", *map(_percent, (right, unasked, unserved)), mean_size])
-    print_table(
-        "Suggestions (% of prompts)",
-        ["skills", "right skill offered", "offer on `none`", "offer, source absent", "offer size"],
-        rows,
-    )
+    for size in (TYPICAL_INSTALL, len(skills)):
+        places = _places(partial(searcher, product), installs(skills, asked, size))
+        cells = [_cell(p for p in places if p[0].kind == kind) for kind in EVERYDAY_KINDS]
+        rows.append([f"{size:,}", *cells])
+    print_table("Everyday prompts (Hit@1 / Hit@5 / MRR@10)", ["skills", *EVERYDAY_KINDS], rows)
 
 
 def print_labels(product: Product, skills: list[Skill], queries: list[Query]) -> None:
@@ -189,7 +168,7 @@ def print_labels(product: Product, skills: list[Skill], queries: list[Query]) ->
     drawn = list(installs(skills, queries, TYPICAL_INSTALL, seeds=1))
     drawn.append((install(skills, TYPICAL_INSTALL, 0), [q for q in queries if q.kind == "none"]))
     for chosen, asked in drawn:
-        corpus = product.corpus(chosen)
+        corpus = product.install(chosen).corpus
         vectors = groups.SkillVectors(corpus)
         for query in asked:
             ranking = rank(corpus, query.text, operators=True)
@@ -207,10 +186,10 @@ def print_labels(product: Product, skills: list[Skill], queries: list[Query]) ->
         f"Weak matches and groups at {TYPICAL_INSTALL} skills",
         ["case", "%"],
         [
-            ["a right top hit is called weak", _percent(weak["right"])],
-            ["a wrong top hit is called weak", _percent(weak["wrong"])],
-            ["the top hit for a `none` prompt is called weak", _percent(weak["none"])],
-            ["a hit from the top hit's pack can support it", _percent(grouped[True])],
-            ["a hit from another pack can support it", _percent(grouped[False])],
+            ["a right top hit is called weak", percent(weak["right"])],
+            ["a wrong top hit is called weak", percent(weak["wrong"])],
+            ["the top hit for a `none` prompt is called weak", percent(weak["none"])],
+            ["a hit from the top hit's pack can support it", percent(grouped[True])],
+            ["a hit from another pack can support it", percent(grouped[False])],
         ],
     )

@@ -13,3 +13,9 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     for row in cells:
         print("| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths)) + " |")
     print(end="", flush=True)
+
+
+def percent(outcomes: Iterable[object]) -> str:
+    """How many of the outcomes are true."""
+    found = [bool(outcome) for outcome in outcomes]
+    return f"{100 * sum(found) / len(found):.1f}" if found else "-"

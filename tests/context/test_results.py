@@ -49,3 +49,15 @@ def test_without_a_listing_the_way_to_load_is_show():
     text = text_of(["a"], listing=False)
     assert "tss-search --show" in text
     assert "Skill(" not in text
+
+
+def test_only_weak_hits_get_no_best_first_heading():
+    assert text_of(["a", "b"], weak_from=0).startswith(output.WEAK_HEAD)
+    assert output.RESULTS_HEAD not in text_of(["a", "b"], weak_from=0)
+
+
+def test_a_search_that_finds_nothing_names_the_skills_language(home):
+    home.skill("backup", "데이터베이스를 백업하고 복원합니다.")
+    for query in ("restore a database", "how do I"):
+        text = home.search(query).stdout
+        assert ("Korean" in text, "English" in text) == (True, False)

@@ -8,8 +8,7 @@ import pytest
 
 from tests.support.shelf import SKILLS, fill, stock
 from tss.common.locking import Lock
-from tss.common.text import units
-from tss.context import note, offers
+from tss.context import note
 from tss.hooks.session_start import export_line
 from tss.host.place import STUB_MARKER
 from tss.store import cache as store
@@ -29,7 +28,7 @@ def indexed(home):
 
 def said(home, event, **fields):
     reply = home.hook(event, **fields)
-    assert "systemMessage" not in reply
+    assert reply.get("systemMessage", "tss suggested").startswith("tss suggested")
     return reply["hookSpecificOutput"]["additionalContext"] if reply else ""
 
 
@@ -187,16 +186,6 @@ def test_operators_and_paths_in_a_prompt_are_just_text(home, prompt):
 def test_suggestions_can_be_turned_off(home):
     preferences.save(home.place, Preferences(suggest=False))
     assert ask(home, PDF_PROMPT) == ""
-
-
-def test_offers_keep_to_both_budgets(home):
-    animals = ["zebra", "camel", "otter", "heron", "tapir", "lemur", "bison", "gecko"]
-    for animal in animals:
-        for part in ("one", "two"):
-            home.skill(f"{animal}-grooming-{part}", f"{animal} grooming. " * 3 + "😀 filler " * 90)
-    sizes = [units(ask(home, f"{animal} grooming")) for animal in animals]
-    assert max(sizes) <= offers.OFFER_CHARS == 900
-    assert 3500 < sum(sizes) <= offers.CONVERSATION_CHARS == 4000
 
 
 def test_a_skill_hidden_by_an_edit_is_not_offered(home):

@@ -1,4 +1,5 @@
 import math
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, seed, settings
@@ -6,9 +7,11 @@ from hypothesis import strategies as st
 
 from tests.support.corpora import corpus_of
 from tss.search import query
-from tss.search.fit import suggest
+from tss.search.fit import Fit
+from tss.search.prompts import Prompt
 from tss.search.query import parse
 from tss.search.rank import rank
+from tss.skill import Skill
 
 
 def texts(words):
@@ -108,4 +111,5 @@ def test_any_bytes_are_a_query(data, operators):
     hits = rank(CORPUS, text, operators=operators).hits
     assert all(0 <= row < CORPUS.size and 0 < score < math.inf for row, score in hits)
     assert hits == sorted(hits, key=lambda hit: (-hit[1], hit[0]))
-    assert set(suggest(CORPUS, text)) <= set(range(CORPUS.size))
+    skills = SimpleNamespace(corpus=CORPUS, skill=lambda row: Skill(str(row), "user", text, ""))
+    assert all(0 <= found.chance <= 1 for found in Fit(skills, Prompt(text, text[::-1])).candidates)

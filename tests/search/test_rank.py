@@ -4,7 +4,6 @@ import sys
 import pytest
 
 from tests.support.corpora import corpus_of, found
-from tss.search.fit import suggest, suggestion_threshold
 from tss.search.rank import rank
 
 SKILLS = {
@@ -138,36 +137,6 @@ def test_the_request_outweighs_pasted_text():
 def test_weak_matches_are_called_weak(query, weak):
     ranking = rank(CORPUS, query, operators=True)
     assert ranking.is_weak(ranking.hits[0][1]) is weak
-
-
-@pytest.mark.parametrize("size", [5, 30, 270])
-@pytest.mark.parametrize(
-    ("prompt", "expected"),
-    [
-        ("Can you fill out this PDF form for me?", ["pdf-forms"]),
-        ("deploy the service to our k8s cluster with helm", ["kubernetes-deploy"]),
-        ("fill out the pdf form -pdf +zebra", ["pdf-forms"]),
-        ("run the tests again", []),
-        ("thanks, now merge those two files", []),
-        ("", []),
-    ],
-)
-def test_a_suggestion_is_made_only_with_confidence(size, prompt, expected):
-    names = ["dotnet-test", "kubernetes-deploy", "ocr", "pdf-forms", "schema"]
-    skills = {name: SKILLS[name] for name in names}
-    skills.update({f"s{n}": f"Handles topic{n}." for n in range(size - len(names))})
-    assert [list(skills)[row] for row in suggest(corpus_of(skills), prompt)] == expected
-
-
-def test_at_most_three_are_suggested():
-    corpus = corpus_of({f"{n}:pdf-forms": SKILLS["pdf-forms"] for n in "vwxyz"})
-    assert suggest(corpus, "fill out and merge these pdf forms") == [0, 1, 2]
-
-
-def test_more_skills_never_lower_the_bar():
-    bars = [suggestion_threshold(size) for size in (0, 1, 5, 6, 30, 270, 2378, 24000, 60000)]
-    assert bars == sorted(bars)
-    assert bars[0] < bars[-1]
 
 
 def test_ranking_imports_nothing_slow():

@@ -25,6 +25,7 @@ from tss.cli import (
     show,
     stats,
     unpin,
+    why,
 )
 from tss.cli.completion import keeping_colons_in_bash
 from tss.cli.list import list_skills
@@ -93,6 +94,7 @@ _add("list", list_skills, "tss list --source project", "tss list --plugin docs -
 _add("show", show.show, "tss show docs:pdf", "tss show pdf --body")
 _add("pin", pin.pin, "tss pin", "tss pin docs:pdf 'superpowers:*'", "tss pin --project deploy")
 _add("unpin", unpin.unpin, "tss unpin docs:pdf", "tss unpin --project 'docs:*'")
+_add("why", why.why, 'tss why "merge these PDFs"', 'tss why "tune it" --after "we run Postgres"')
 _add("doctor", doctor.doctor, "tss doctor", "tss doctor my-skill", "tss doctor --strict --json")
 _add("stats", stats.stats, "tss stats", "tss stats --unused", "tss stats --json")
 _add("listing", listing.listing, "tss listing", "tss listing --json")

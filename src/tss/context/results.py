@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 from tss.common.text import count, inert, shorten
+from tss.search.languages import in_words
 from tss.search.results import Hit, Results
 from tss.skill import Skill
 
 RESULTS_HEAD = "Skills that match, best first:"
 WEAK_HEAD = "Weak matches, which may not fit:"
 BUDGET_BYTES = 4096
-NOTHING_TO_SEARCH = (
-    "Nothing to search for. Give a few English keywords for the task, such as: fill pdf form"
-)
-NO_MATCH = (
-    "No skill matches. Try other words: the tool, the file type or the task, in English. "
-    "If those find nothing either, go on without a skill."
-)
+NO_MATCH = "No skill matches. Try other words:"  # How that answer starts.
 # Enough of a description to tell whether it is worth a closer look.
 _SHORT_BYTES = 160
 # Below a good match, a weak one is not worth more context than this.
@@ -63,6 +58,17 @@ def _entries(hits: list[Hit], room_bytes: int) -> list[str]:
     return lines
 
 
+def _no_hits(results: Results) -> str:
+    languages = in_words(results.languages)
+    if not results.searchable:
+        example = ", such as: fill pdf form" if "English" in results.languages else "."
+        return f"Nothing to search for. Give a few {languages} keywords for the task{example}"
+    return (
+        f"{NO_MATCH} the tool, the file type or the task, in {languages}. "
+        "If those find nothing either, go on without a skill."
+    )
+
+
 def as_text(
     results: Results,
     *,
@@ -73,15 +79,15 @@ def as_text(
 ) -> str:
     """`headings` go before the hit of that number, and `remarks` before those."""
     if not results.hits:
-        return NO_MATCH if results.searchable else NOTHING_TO_SEARCH
+        return _no_hits(results)
     hits = results.hits
     before = {number: list(lines) for number, lines in (remarks or {}).items()}
+    first_weak = max((number + 1 for number, hit in enumerate(hits) if not hit.weak), default=0)
     for number, heading in {0: RESULTS_HEAD, **(headings or {})}.items():
-        before.setdefault(number, []).append(heading)
-    # From here on every hit is weak.
-    weak = max((number + 1 for number, hit in enumerate(hits) if not hit.weak), default=0)
-    if weak < len(hits):
-        before.setdefault(weak, []).append(WEAK_HEAD)
+        if number < first_weak:
+            before.setdefault(number, []).append(heading)
+    if first_weak < len(hits):
+        before.setdefault(first_weak, []).append(WEAK_HEAD)
 
     after = before.pop(len(hits), [])
     if results.corrections:

@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 from tss.context.note import ASK_FIRST
+from tss.hooks import offers, stub
 from tss.hooks.event import Event
+from tss.host.messages import persons_words, typed_command
 from tss.host.place import STUB_NAME
 from tss.store.view import LiveSkills
 
 
 def handle(event: Event) -> None:
-    prompt = event.text("prompt").strip()
-    first, *rest = prompt.split(None, 1) or [""]
-    if first.startswith("/") and "/" not in first[1:]:  # `/etc/hosts is empty` is a request.
-        _command(event, first[1:], "".join(rest))
-    elif event.preferences.suggest and prompt and not prompt.startswith("<task-notification>"):
-        from tss.hooks import offers
-
-        offers.offer(event, prompt)
+    prompt = persons_words(event.text("prompt"))
+    if command := typed_command(prompt):
+        _command(event, command[1:], prompt.removeprefix(command).strip())
+    elif event.preferences.suggest and prompt:
+        offers.for_prompt(event, prompt)
 
 
 def _command(event: Event, typed: str, arguments: str) -> None:
     """The user has chosen already, so nothing is offered."""
     if typed == STUB_NAME and event.has_stub():
-        from tss.hooks import stub
-
         stub.answer(event, arguments)
         return
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tss.hooks import offers
 from tss.hooks.event import Event
 from tss.hooks.opening import Opening
 from tss.store.sessions import valid_id
@@ -16,3 +17,5 @@ def handle(event: Event) -> None:
         if pointer := Opening(event.place, event.preferences, event.skills()).pointer():
             event.context.append(pointer)
         event.ledger.add(agent=agent)
+        if event.preferences.suggest:
+            offers.for_subagent(event)

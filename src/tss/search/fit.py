@@ -1,36 +1,131 @@
-"""Which skills fit a prompt well enough to be offered unasked."""
+"""How likely each skill is to fit a prompt, from two logistic models.
+
+One estimates whether the prompt calls for any of its best hits, and the other which of them.
+A new signal for offers goes in `need_signals` or `choice_signals`. `python -m bench.fit` then
+prints the weights. docs/offers.md has the method and the measurements.
+"""
 
 from __future__ import annotations
 
-from math import log
+from math import exp, log
 
-from tss.search.corpus import Corpus
-from tss.search.query import parse
-from tss.search.rank import length_factor, score, term_masses
+from tss.search.corpus import RARE_SHARE, Corpus, typical_share
+from tss.search.evidence import Candidate, borrowed_terms, objection
+from tss.search.prompts import Prompt
+from tss.search.rank import score, term_masses
+from tss.search.results import project_rivals
 from tss.search.spelling import split_unknown_words
 
-MAX_SUGGESTIONS = 3
-RUNNER_UP_SHARE = 0.6
-# (skills, score): more skills hold more chance matches. Between two sizes, it follows the log.
-# The last is extrapolated; the others hold offers on prompts that need no skill under 3%.
-SUGGESTION_THRESHOLDS = ((5, 0.40), (30, 0.49), (270, 0.62), (2400, 0.68), (24000, 0.74))
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tss.search.results import Searchable
+
+NEED_WEIGHTS = {
+    "base": 1.52,
+    "score": 3.96,
+    "best word": 3.64,
+    "share in description": 2.59,
+    "name out of context": -2.13,
+    "uncommon words": 1.25,
+    "points back": -8.1,
+    "other language": 1.67,
+    "skills": -0.29,
+}
+CHOICE_WEIGHTS = {"base": -1.51, "lead": 3.35, "margin": 1.07, "name and first sentence": 0.14}
+TRIGGER_CHANCE = 0.9  # Not fitted: the skill's author asked for this very phrase.
+
+MAX_CANDIDATES = 6
+MARGIN_PLACE = 10  # The later hit whose score shows what matches by chance.
+LEADERS = 3  # `need` is the chance that one of this many fits.
+RIVAL_LEAD = 1.3  # Over the top hit, for a project's skill that does the same job.
 
 
-def suggest(corpus: Corpus, prompt: str) -> list[int]:
-    """The rows that a user's prompt calls for with confidence, best first. Mostly none."""
-    query = parse(prompt, operators=False)
-    split_unknown_words(corpus, query)
-    scores = score(corpus, query, term_masses(corpus, query))
-    bar = max(
-        suggestion_threshold(corpus.size) * length_factor(query),
-        RUNNER_UP_SHARE * max(scores, default=0.0),
-    )
-    rows = [row for row, value in enumerate(scores) if value >= bar]
-    return sorted(rows, key=scores.__getitem__, reverse=True)[:MAX_SUGGESTIONS]
+class Fit:
+    """The skills that rank best for one reading of a prompt, likeliest first."""
+
+    def __init__(self, skills: Searchable, prompt: Prompt) -> None:
+        self.prompt = prompt
+        self.corpus = corpus = skills.corpus
+        split_unknown_words(corpus, prompt.query)
+        # Words that no skill holds tell no skill from another, and would sink any other language.
+        prompt.query.keep(corpus.holders)
+        self.masses = term_masses(corpus, prompt.query)
+        scores = score(corpus, prompt.query, self.masses)
+        rows = [row for row, value in enumerate(scores) if value]
+        rows.sort(key=scores.__getitem__, reverse=True)
+        self.later_score = sum(scores[row] for row in rows[MARGIN_PLACE - 1 : MARGIN_PLACE])
+
+        rivals = project_rivals(skills, rows, scores, self.masses)
+        for row in rivals:
+            scores[row] = RIVAL_LEAD * scores[rows[0]]
+        triggers = _triggers(corpus, prompt)
+        quoting = sorted(triggers, key=scores.__getitem__, reverse=True)[:MAX_CANDIDATES]
+        self.candidates = [
+            Candidate(skills.skill(row), row, scores[row], corpus, self.masses)
+            for row in dict.fromkeys(rivals + quoting + rows[:MAX_CANDIDATES])
+        ]
+        for candidate in self.candidates:
+            candidate.trigger = triggers.get(candidate.row, "")
+            if not candidate.trigger:
+                candidate.objection = objection(candidate, prompt, corpus, self.masses)
+        self.candidates.sort(key=lambda candidate: -candidate.score)
+        self.eligible = [candidate for candidate in self.candidates if not candidate.objection]
+        self.need = 0.0
+        if self.eligible:
+            self._estimate()
+
+    def _estimate(self) -> None:
+        self.need = _logistic(NEED_WEIGHTS, need_signals(self))
+        for candidate in self.eligible:
+            choice = _logistic(CHOICE_WEIGHTS, choice_signals(self, candidate))
+            candidate.chance = self.need * choice
+        for candidate in self.eligible:
+            if candidate.trigger:
+                candidate.chance = max(candidate.chance, TRIGGER_CHANCE)
+                self.need = max(self.need, TRIGGER_CHANCE)
+        self.candidates.sort(key=lambda candidate: -candidate.chance)
 
 
-def suggestion_threshold(size: int) -> float:
-    for (small, low), (large, high) in zip(SUGGESTION_THRESHOLDS, SUGGESTION_THRESHOLDS[1:]):
-        if size < large:
-            return low + (high - low) * log(max(size, small) / small) / log(large / small)
-    return SUGGESTION_THRESHOLDS[-1][1]
+def need_signals(fit: Fit) -> dict[str, float]:
+    """What tells a request that a skill serves from plain chat."""
+    best, prompt = fit.eligible[0], fit.prompt
+    gains = [gain for leader in fit.eligible[:LEADERS] for gain in leader.gains.values()]
+    borrowed = borrowed_terms(best, prompt, fit.corpus) & best.name_terms
+    uncommon = sum(typical_share(term) == RARE_SHARE for term in prompt.own_terms)
+    return {
+        "base": 1.0,
+        "score": _log(best.score),
+        "best word": max(gains, default=0.0),
+        "share in description": len(best.claimed) / (prompt.size + 1),
+        "name out of context": sum(fit.masses[term] for term in borrowed),
+        "uncommon words": log(1 + uncommon),
+        "points back": prompt.pointing_share,
+        # Across languages only names match, and a name is seldom said in passing.
+        "other language": float(prompt.language != best.language),
+        "skills": log(fit.corpus.size),
+    }
+
+
+def choice_signals(fit: Fit, candidate: Candidate) -> dict[str, float]:
+    """What tells the skill that a request means from the other hits."""
+    rival = max((other.score for other in fit.eligible if other is not candidate), default=0.0)
+    opening = candidate.name_terms | candidate.opening_terms
+    return {
+        "base": 1.0,
+        "lead": _log(candidate.score) - _log(rival),
+        "margin": _log(candidate.score) - _log(fit.later_score),
+        "name and first sentence": sum(candidate.gains.get(term, 0.0) for term in sorted(opening)),
+    }
+
+
+def _triggers(corpus: Corpus, prompt: Prompt) -> dict[int, str]:
+    """The rows that quote the request, or a clause of it, each with those words."""
+    return {row: text for term, text in prompt.phrases.items() for row in corpus.holders(term)}
+
+
+def _log(score: float) -> float:
+    return log(score + 0.05)  # About the score of one common word in a skill's body.
+
+
+def _logistic(weights: dict[str, float], signals: dict[str, float]) -> float:
+    return 1 / (1 + exp(-sum(weight * signals[name] for name, weight in weights.items())))

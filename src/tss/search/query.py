@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from tss.search.pasted import request_and_pasted
 from tss.search.terms import chunks, parts, term, words
-from tss.search.vocabulary import CONVERSATIONAL, STOPWORDS
+from tss.search.vocabulary import CONVERSATIONAL, TROUBLE_WORDS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 # Of a longer text, the start and the end are read: that is where people put the request.
 MAX_QUERY_CHARS = 200_000
 MAX_REQUEST_CHARS = 3_000
 MAX_PASTED_CHARS = 1_500
-MAX_LINES_AT_EACH_END = 100
 
 MAX_TERMS = 150
 MAX_PAIRS = 200
@@ -19,14 +23,12 @@ PART_WEIGHT = 0.3
 PAIR_WEIGHT = 0.5
 GAPPED_PAIR_WEIGHT = 0.1
 PASTED_WEIGHT = 0.5
-# However much is pasted, it weighs in all this share of the request, or of so many terms when
-# the request is as bare as "fix this".
-PASTED_SHARE, LEAST_REQUEST_TERMS = 0.5, 5
+# However much is pasted, it weighs in all this share of the request. When the request is as bare
+# as "why does this fail?", the pasted text is all there is to go by, and weighs as so many words.
+PASTED_SHARE, PASTED_ALONE_WORDS = 0.4, 8
 # A word counts for less the deeper it lies in the request: three quarters at this depth, and
 # never less than half.
 FADING_TERMS = 30
-
-_CODE_MARKS = dict.fromkeys(map(ord, '{}[]()<>=;:_/\\|$@*&"0123456789'))
 
 
 class Word:
@@ -42,10 +44,15 @@ class Word:
 class Query:
     __slots__ = ("excluded", "pasted", "request")
 
-    def __init__(self, request: list[Word], pasted: list[Word], excluded: list[list[str]]) -> None:
+    def __init__(self, request: list[Word], pasted: list[Word]) -> None:
         self.request = request  # In order, without stopwords.
         self.pasted = pasted  # From code and logs.
-        self.excluded = excluded  # The terms of each `-word`: `-react-native` has two.
+        self.excluded: list[list[str]] = []  # The terms of each `-word`: `-react-native` has two.
+
+    def keep(self, is_kept: Callable[[str], object]) -> None:
+        """Drop the words whose term fails the test."""
+        self.request = [word for word in self.request if is_kept(word.term)]
+        self.pasted = [word for word in self.pasted if is_kept(word.term)]
 
     def term_weights(self) -> dict[str, float]:
         """The heaviest terms. Each counts once, at its best weight, however often it is used."""
@@ -73,31 +80,45 @@ class Query:
 
 def parse(text: str, *, operators: bool) -> Query:
     """Any text is a query. Without `operators`, `+word` and `-word` are text like the rest."""
-    request_text, pasted_text = _request_and_pasted(_ends(text, MAX_QUERY_CHARS))
+    request_text, pasted_text = request_and_pasted(both_ends(text, MAX_QUERY_CHARS))
     request: list[Word] = []
     excluded = []
-    for piece in _ends(request_text, MAX_REQUEST_CHARS).split():
+    for piece in both_ends(request_text, MAX_REQUEST_CHARS).split():
         sign = piece[0] if operators and _starts_a_word(piece[1:]) else ""
-        found = _words(piece)
+        found = words_of(piece)
         if sign != "-":
             for word in found:
                 word.required = sign == "+"
             request += found
         elif found:
             excluded.append([word.term for word in found])
-    pasted = _words(_ends(pasted_text, MAX_PASTED_CHARS))
+    query = query_of(request, pasted_text)
+    query.excluded = excluded
+    return query
+
+
+def query_of(request: list[Word], pasted_text: str) -> Query:
+    """Weigh the request's words by their place, and the pasted ones against those."""
+    pasted = words_of(both_ends(pasted_text, MAX_PASTED_CHARS))
     if not request:
         request, pasted = pasted, []
-
     for position, word in enumerate(request):
         depth = min(position, len(request) - position + FADING_TERMS)
         word.weight *= 0.5 + 0.5 * FADING_TERMS / (FADING_TERMS + depth)
-    if pasted:
-        asked = sum({word.term: word.weight for word in request}.values())
-        each = PASTED_SHARE * max(asked, LEAST_REQUEST_TERMS) / len({word.term for word in pasted})
-        for word in pasted:
-            word.weight *= min(PASTED_WEIGHT, each)
-    return Query(request, pasted, excluded)
+    _weigh_pasted(pasted, request)
+    return Query(request, pasted)
+
+
+def _weigh_pasted(pasted: list[Word], request: list[Word]) -> None:
+    """Share out what pasted text may weigh. A trace repeats the name of what it is about."""
+    budget = PASTED_SHARE * sum({word.term: word.weight for word in request}.values())
+    if all(word.text.lower() in TROUBLE_WORDS for word in request):
+        budget = PASTED_ALONE_WORDS
+    counts: dict[str, int] = {}
+    for word in pasted:
+        counts[word.term] = counts.get(word.term, 0) + 1
+    for word in pasted:
+        word.weight *= min(PASTED_WEIGHT, budget * counts[word.term] / len(pasted))
 
 
 def _starts_a_word(text: str) -> bool:
@@ -105,7 +126,7 @@ def _starts_a_word(text: str) -> bool:
     return text.lstrip(".\"'")[:1].isalpha() or (text.isalnum() and not text.isdigit())
 
 
-def _words(text: str) -> list[Word]:
+def words_of(text: str) -> list[Word]:
     return [
         Word(word, stem, CONVERSATIONAL_WEIGHT if word.lower() in CONVERSATIONAL else 1.0)
         for chunk in chunks(text)
@@ -114,42 +135,11 @@ def _words(text: str) -> list[Word]:
     ]
 
 
-def _ends(text: str, limit_chars: int) -> str:
+def both_ends(text: str, limit_chars: int) -> str:
+    """The text, or when it is too long, its start and its end."""
     if len(text) <= limit_chars:
         return text
     tail_chars = limit_chars // 3
     head, tail = text[: limit_chars - tail_chars], text[-tail_chars:]
     # Half a word could pass for another word, or for an operator.
     return f"{head.rpartition(' ')[0] or head}\n{tail.partition(' ')[2] or tail}"
-
-
-def _request_and_pasted(text: str) -> tuple[str, str]:
-    """Separate what a person wrote from fenced blocks and lines that look like code or logs."""
-    blocks = text.split("```")
-    lines = "\n".join(blocks[::2]).strip().split("\n")
-    if len(lines) > 2 * MAX_LINES_AT_EACH_END:
-        del lines[MAX_LINES_AT_EACH_END:-MAX_LINES_AT_EACH_END]
-    marked = [len(lines) > 1 and _looks_like_code(line) for line in lines]
-    # Among code, a comment or a bare command is code too: only prose stays in the request.
-    among_code = sum(marked) >= 3
-    request: list[str] = []
-    pasted = blocks[1::2]
-    for number, (line, is_code) in enumerate(zip(lines, marked)):
-        is_pasted = is_code or (among_code and number > 0 and not _looks_like_prose(line))
-        (pasted if is_pasted else request).append(line)
-    return "\n".join(request), "\n".join(pasted)
-
-
-def _looks_like_code(line: str) -> bool:
-    bare = line.strip()
-    if line.startswith(("\t", "  ")) and not bare.startswith(("- ", "* ")):
-        return True
-    marks = len(bare) - len(bare.translate(_CODE_MARKS))
-    return bare.endswith(("{", "}", ";")) or 6 * marks > len(bare)
-
-
-def _looks_like_prose(line: str) -> bool:
-    found = line.lower().split()
-    if not found or found[0].startswith(("#", "//", "/*", "--")):
-        return False
-    return not line.isascii() or 6 * sum(word in STOPWORDS for word in found) >= len(found)

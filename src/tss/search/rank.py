@@ -25,7 +25,7 @@ SHORT_QUERY_TERMS = 10
 
 
 class Ranking:
-    __slots__ = ("_weak_below", "corrections", "hits", "searchable")
+    __slots__ = ("_weak_below", "corrections", "hits", "searchable", "terms")
 
     def __init__(
         self,
@@ -33,11 +33,13 @@ class Ranking:
         *,
         searchable: bool,
         corrections: dict[str, str],
+        terms: list[str],
         weak_below: float,
     ) -> None:
         self.hits = hits  # (row, score) for every match, best first, ties by row.
         self.searchable = searchable  # False when the text has nothing but stopwords.
         self.corrections = corrections  # The word as typed, and what was searched for instead.
+        self.terms = terms  # Those that were searched for.
         self._weak_below = weak_below
 
     def is_weak(self, score: float) -> bool:
@@ -66,6 +68,7 @@ def rank(corpus: Corpus, text: str, *, operators: bool) -> Ranking:
         [(row, scores[row]) for row in rows],
         searchable=bool(query.request),
         corrections=corrections,
+        terms=list(masses),
         weak_below=min(WEAK_SHARE * sum(masses.values()), WEAK_SCORE * length_factor(query)),
     )
 

@@ -6,7 +6,7 @@ so a build works them out once for each distinct chunk.
 
 from __future__ import annotations
 
-from tss.search.vocabulary import EXPANSIONS, SHORT_FORMS, STOPWORDS
+from tss.search.vocabulary import COURTESIES, EXPANSIONS, SHORT_FORMS, STOPWORDS
 
 try:
     from Stemmer import Stemmer
@@ -21,6 +21,7 @@ except ImportError:  # Compiled for another Python. The pure one gives the same 
 MAX_WORD_CHARS = 40
 
 _CYRILLIC_ENDINGS = ("ами", "ями", "ого", "ать", "ять", "ить", "ов", "ев", "ах", "ях", "ом", "ых")
+_SAME_IN_A_PHRASE = {"this": "it", "that": "it", "these": "it", "my": "the", "our": "the"}
 _INSIDE_CHUNKS = b"+#.'"
 _SEPARATORS = bytes(
     c if c > 127 or c in _INSIDE_CHUNKS or chr(c).isalnum() else 32 for c in range(256)
@@ -60,6 +61,13 @@ def term(word: str) -> str:
 
 def terms(text: str) -> list[str]:
     return [t for chunk in chunks(text) for word in words(chunk) if (t := term(word))]
+
+
+def phrase_term(phrase: str) -> str:
+    """What a whole phrase is indexed as. Its stopwords count: "ship it" is not "ship"."""
+    found = [word.casefold() for chunk in chunks(phrase) for word in words(chunk)]
+    kept = [_SAME_IN_A_PHRASE.get(word, word) for word in found if word not in COURTESIES]
+    return '"' + " ".join(kept) if kept else ""
 
 
 def parts(word: str) -> list[str]:

@@ -35,6 +35,9 @@ FUNCTION_WORDS_BY_LANGUAGE = {
     "English": STOPWORDS,
     **{name: frozenset(words.split()) for name, words in _OTHER_FUNCTION_WORDS.items()},
 }
+FUNCTION_WORDS = STOPWORDS.union(*FUNCTION_WORDS_BY_LANGUAGE.values())
+# Chinese and Korean characters that carry grammar. A pair with one in it is seldom a word.
+FUNCTION_CHARACTERS = "的了是不我你他她它们这那个吗呢吧啊把在就也都还很么什帮请一을를은는줘요"
 
 # How people ask, rather than what they ask for. These count for less in a query.
 _CONVERSATIONAL_WORDS = """
@@ -47,6 +50,20 @@ thanks thing think though thought told try two understand use using wait walk wa
 wonder work wrong yeah yep yes yet
 """
 CONVERSATIONAL = frozenset(_CONVERSATIONAL_WORDS.split())
+
+# A request in these words alone says that something failed, and not what.
+_TROUBLE_WORDS = """
+broke broken bug cause causing check crash crashed crashes crashing debug error errors exception
+fail failed failing fails failure figure fix getting happened happening happens ideas investigate
+issue keeps log means output problem run running solve stack throws trace traceback what's whats
+"""
+TROUBLE_WORDS = CONVERSATIONAL.union(_TROUBLE_WORDS.split())
+
+# Said around a request without changing it: "ok, can you ship it now please" is "ship it".
+_COURTESIES = "alright can could hey just let's lets now ok okay please pls thanks then would you"
+COURTESIES = frozenset(_COURTESIES.split())
+
+POINTING_WORDS = frozenset(["again", "line", "that", "there", "those", "you"])
 
 # One thing under two spellings. Both are indexed and searched as the second.
 SHORT_FORMS = {

@@ -13,8 +13,8 @@ from itertools import chain
 from operator import iadd, xor
 
 from tss.search.corpus import HEADLINE, MAX_IMPACT, feature_of
-from tss.search.sentences import points_elsewhere, sentences, split_disclaimer
-from tss.search.terms import chunks, parts, term, words
+from tss.search.sentences import claims_and_disclaimers, quoted_phrases
+from tss.search.terms import chunks, parts, phrase_term, term, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 NAME_WEIGHT = 4.0
 PLUGIN_WEIGHT = 2.0
 DESCRIPTION_WEIGHT = 2.0
+KEYWORD_WEIGHT = 1.0
 DISCLAIMER_WEIGHT = 1.0
 BODY_WEIGHT = 0.3
 TERM_K1 = 5.0
@@ -93,7 +94,9 @@ def impacts_of(document: Document, lexicon: Lexicon) -> tuple[list[int], bytes]:
     """The document's features, and its impact for each."""
     plugin_text, _, name_text = document.name.rpartition(":")
     plugin, name = lexicon.read(plugin_text), lexicon.read(name_text)
-    claims, disclaimers = map(lexicon.read, _claims_and_disclaimers(document.description))
+    description = document.description[:MAX_FIELD_CHARS]
+    claims, disclaimers = (lexicon.read(" ".join(s)) for s in claims_and_disclaimers(description))
+    keywords = lexicon.read(" ".join(document.keywords))
     blocks = document.body[:MAX_FIELD_CHARS].split("```")
     prose_text = "\n".join(blocks[::2])
     prose, code = lexicon.read(prose_text), lexicon.read("\n".join(blocks[1::2]))
@@ -111,6 +114,8 @@ def impacts_of(document: Document, lexicon: Lexicon) -> tuple[list[int], bytes]:
         (plugin[1], PLUGIN_WEIGHT / name_norm / 2),
         (claims[0], DESCRIPTION_WEIGHT),
         (claims[1], DESCRIPTION_WEIGHT / 2),
+        (list(set(keywords[0])), KEYWORD_WEIGHT),
+        (keywords[1], KEYWORD_WEIGHT / 2),
         (disclaimers[0], DISCLAIMER_WEIGHT),
         (disclaimers[1], DISCLAIMER_WEIGHT / 2),
     ):
@@ -123,31 +128,27 @@ def impacts_of(document: Document, lexicon: Lexicon) -> tuple[list[int], bytes]:
         (chain(_pairs(name[0]), _pairs(claims[0])), HEADLINE_PAIR_WEIGHT),
         (_pairs(headings), HEADING_PAIR_WEIGHT),
         (chain(_pairs(headline, 2), _pairs(headline, 3)), NEARBY_PAIR_WEIGHT),
+        (_pairs(keywords[0]), NEARBY_PAIR_WEIGHT),
         (_pairs(disclaimers[0]), NEARBY_PAIR_WEIGHT),
     ):
         for feature in found:
             pairs[feature] = pairs.get(feature, 0) + pair_weight
     pairs.pop(0, None)  # A term beside itself.
 
-    name_shares = dict.fromkeys(plugin[0] + claims[0] + disclaimers[0], 0)
+    name_shares = dict.fromkeys(plugin[0] + claims[0] + keywords[0], 0)
     for feature in name[0]:
         name_shares[feature] = (MAX_IMPACT - 1) // len(set(name[0]))
+
+    phrases = map(phrase_term, [*quoted_phrases(description), *document.keywords])
+    triggers = dict.fromkeys(map(feature_of, filter(None, phrases)), 1)
 
     impacts = chain(
         map(_Saturation(TERM_K1).__getitem__, frequencies.values()),
         map(_Saturation(PAIR_K1).__getitem__, pairs.values()),
         (1 + share for share in name_shares.values()),
+        triggers.values(),
     )
-    return [*frequencies, *pairs, *(f ^ HEADLINE for f in name_shares)], bytes(impacts)
-
-
-def _claims_and_disclaimers(description: str) -> tuple[str, str]:
-    """What a description says the skill is for, and what it says it is not for."""
-    halves = [
-        ("", sentence) if index and points_elsewhere(sentence) else split_disclaimer(sentence)
-        for index, sentence in enumerate(sentences(description[:MAX_FIELD_CHARS]))
-    ]
-    return " ".join(half[0] for half in halves), " ".join(half[1] for half in halves)
+    return [*frequencies, *pairs, *(f ^ HEADLINE for f in name_shares), *triggers], bytes(impacts)
 
 
 def _pairs(features: list[int], distance: int = 1) -> Iterable[int]:

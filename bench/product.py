@@ -1,0 +1,45 @@
+"""The product's own index over the benchmark's skills, in memory."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Sequence
+
+from bench.corpus import Skill
+from tss import skill as records
+from tss.common.text import flatten
+from tss.search.corpus import Corpus
+from tss.search.weights import Document
+from tss.store.segment import Segment
+from tss.store.segment_writer import build_segment
+
+
+class Product:
+    """One segment for all skills, and live slots for each install, as the product keeps them."""
+
+    def __init__(self, skills: Sequence[Skill]) -> None:
+        documents = (Document(s.id, s.id, s.description, s.body, s.keywords) for s in skills)
+        self.segment = Segment.from_bytes(build_segment(documents))
+
+    def install(self, skills: Sequence[Skill]) -> Installed:
+        return Installed(self.segment, skills)
+
+
+class Installed:
+    """Some of the skills, as plugins' skills that can be searched and offered."""
+
+    def __init__(self, segment: Segment, skills: Sequence[Skill]) -> None:
+        self.names = [skill.id for skill in skills]
+        self._skills = skills
+        self._segment = segment
+        rows = {name: row for row, name in enumerate(self.names)}
+        self._slots = array("i", [rows.get(key, -1) for key in segment.keys()])  # noqa: SIM118
+
+    @property
+    def corpus(self) -> Corpus:
+        """A new one each time, since a corpus keeps what it has looked up."""
+        return Corpus([(self._segment, self._slots)], len(self.names))
+
+    def skill(self, row: int) -> records.Skill:
+        description = flatten(self._skills[row].description)
+        return records.Skill(self.names[row], "plugin", description, description)

@@ -1,0 +1,193 @@
+"""Reading a prompt for what it asks: its clauses, what it rules out, and whether it is a task."""
+
+from __future__ import annotations
+
+from tss.search.languages import language_of
+from tss.search.pasted import request_and_pasted
+from tss.search.query import MAX_QUERY_CHARS, MAX_REQUEST_CHARS, Word, both_ends, query_of, words_of
+from tss.search.terms import chunks, is_unspaced, phrase_term, term, terms, words
+from tss.search.vocabulary import (
+    CONVERSATIONAL,
+    COURTESIES,
+    FUNCTION_CHARACTERS,
+    FUNCTION_WORDS,
+    POINTING_WORDS,
+    STOPWORDS,
+)
+
+MAX_FOLLOW_UP_WORDS = 10  # Stopwords aside.
+MAX_EARLIER_CHARS = 600
+MAX_TRIGGER_WORDS = 12  # In a longer message, a clause such as "where do I start" is an aside.
+
+_CLAUSE_MARKS = ",.;:!?"
+_ALWAYS_A_BREAK = str.maketrans(dict.fromkeys("()—，。；！？、", "\n"))
+
+# What follows these is ruled out, wherever they stand.
+_REFUSALS = (
+    "do not need",
+    "do not touch",
+    "do not want",
+    "don't need",
+    "don't touch",
+    "don't want",
+    "has nothing to do with",
+    "instead of",
+    "is not about",
+    "isn't about",
+    "no need for",
+    "no need to",
+    "not about",
+    "rather than",
+    "without using",
+)
+# These rule out only at the start of a clause. Elsewhere they state a problem: "it has no tests".
+_OPENING_REFUSALS = (
+    *("anything but", "avoid using", "do not", "don't", "dont", "forget", "forget about"),
+    *("i'm not using", "never", "not", "skip", "we do not use", "we don't use"),
+    *("we're not using", "i don't use", "without"),
+    *("kein", "keine", "no uses", "não use", "ohne", "pas de", "sans", "sem", "sin", "без"),
+    "не используй",
+)
+_NOT_REFUSALS = ("not sure", "don't know", "dont know", "don't forget")
+_UNSPACED_REFUSALS = ("不要用", "不用", "别用", "不需要", "不要")
+_UNSPACED_CLOSING_REFUSALS = ("使わない", "使わず", "ではなく", "じゃなく", "말고")
+_JOINING_WORDS = ("and", "but", "so")
+
+_QUESTIONS_OF_FACT = (
+    *("who ", "when did", "when was", "when were", "where did", "where is", "where's"),
+    *("where are", "where was", "which file", "which folder", "which line", "which branch"),
+    *("what file", "what folder", "what line", "did you", "did we", "did i", "did anyone"),
+    *("did someone", "has anyone", "why did you"),
+)
+_ADVICE_WORDS = ("should", "best", "could", "would", "can", "need")
+
+
+class Prompt:
+    """What a message asks for. A follow-up is read together with the `earlier` message."""
+
+    def __init__(self, text: str, earlier: str = "") -> None:
+        request, pasted = request_and_pasted(both_ends(text, MAX_QUERY_CHARS))
+        request = both_ends(request, MAX_REQUEST_CHARS)
+        self.language = language_of(request)
+        self.is_follow_up = bool(earlier)
+        self.asks_for_a_fact = asks_for_a_fact(request)
+        wanted, refused = wanted_and_refused(request)
+        self.refused = set(terms(refused))
+        self.phrases = _phrases(request, wanted)
+        own = self._telling_words(wanted)
+        self.own_terms = {word.term for word in own if word.text.lower() not in CONVERSATIONAL}
+        said = " ".join(clauses(request)).lower().split()
+        # Chat is about what was just said or done. Three more words steady a short message's share.
+        self.pointing_share = sum(word in POINTING_WORDS for word in said) / (len(said) + 3)
+
+        context, _ = request_and_pasted(both_ends(earlier, MAX_QUERY_CHARS))
+        context, _ = wanted_and_refused(both_ends(context, MAX_EARLIER_CHARS))
+        asked = own + [w for w in self._telling_words(context) if w.term not in self.refused]
+        self.query = query_of(asked, pasted)
+        self.neighbours = _neighbours(f"{wanted}, {context}")
+        # In words. Chinese and the like give about two terms for each.
+        distinct = {word.term for word in self.query.request}
+        self.size = len(distinct) - sum(is_unspaced(stem[0]) for stem in distinct) / 2
+
+    def may_follow_up(self) -> bool:
+        """Whether it is short, and yet more than "yes" or "thanks"."""
+        return bool(self.own_terms) and self.size <= MAX_FOLLOW_UP_WORDS
+
+    def _telling_words(self, text: str) -> list[Word]:
+        """The index drops English function words only. This drops those of other languages."""
+        found = words_of(text)
+        if self.language == "English" and text.isascii():
+            return found
+        return [word for word in found if not _is_function_word(word.text.lower())]
+
+
+def _is_function_word(word: str) -> bool:
+    if not is_unspaced(word[0]):
+        return word in FUNCTION_WORDS
+    return any(char in FUNCTION_CHARACTERS or "ぁ" <= char <= "ゖ" for char in word)
+
+
+def _phrases(request: str, wanted: str) -> dict[str, str]:
+    """The terms of what could be a skill's trigger phrase, each with the words as typed."""
+    found = clauses(wanted.replace(" and ", ", "))
+    if len(request.split()) > MAX_TRIGGER_WORDS:
+        return {}
+    # "Done" or "do it" is a trigger only when nothing else is said.
+    telling = [c for c in found if " " in c and set(c.lower().split()) - STOPWORDS - CONVERSATIONAL]
+    return {phrase: text for text in [*telling, request] if (phrase := phrase_term(text))}
+
+
+def _neighbours(text: str) -> set[tuple[str, str]]:
+    """The terms that stand side by side, with no stopword or punctuation between them."""
+    pairs: set[tuple[str, str]] = set()
+    for clause in clauses(text):
+        found = [word.lower() for chunk in chunks(clause) for word in words(chunk)]
+        stems = ["" if _is_function_word(word) else term(word) for word in found]
+        pairs.update((a, b) for a, b in zip(stems, stems[1:]) if a and b and a != b)
+    return pairs
+
+
+def clauses(text: str) -> list[str]:
+    """The text cut at punctuation and line ends. The dot in `Node.js` cuts nothing."""
+    for mark in _CLAUSE_MARKS:
+        text = text.replace(f"{mark} ", "\n")
+    lines = text.replace(" - ", "\n").translate(_ALWAYS_A_BREAK).replace("’", "'").split("\n")
+    return [clause for line in lines if (clause := line.strip().rstrip(_CLAUSE_MARKS))]
+
+
+def wanted_and_refused(request: str) -> tuple[str, str]:
+    """The request without what it rules out, and that part: "no Terraform", "instead of Helm"."""
+    halves = [_split_clause(clause) for clause in clauses(request)]
+    return ", ".join(half[0] for half in halves), " ".join(half[1] for half in halves).strip()
+
+
+def _split_clause(clause: str) -> tuple[str, str]:
+    if not clause.isascii():
+        for marker in _UNSPACED_REFUSALS:
+            wanted, found, refused = clause.partition(marker)
+            if found:
+                return wanted, refused
+        for marker in _UNSPACED_CLOSING_REFUSALS:
+            refused, found, wanted = clause.partition(marker)
+            if found:
+                return wanted, refused
+    tokens = clause.split()
+    lower = clause.lower().split()
+    plain = [word for word in lower if word not in COURTESIES]
+    if len(plain) == 2 and plain[0] == "no":  # A longer "no ..." tells what is lacking.
+        return "", plain[1]
+    is_opening = True
+    for start, word in enumerate(lower):
+        if length := _refusal_length(" ".join(lower[start : start + 6]) + " ", is_opening):
+            end = _end_of_object(lower, start + length)
+            return " ".join(tokens[:start] + tokens[end:]), " ".join(tokens[start + length : end])
+        is_opening = word in _JOINING_WORDS or (is_opening and word in COURTESIES)
+    return clause, ""
+
+
+def _refusal_length(text: str, is_opening: bool) -> int:
+    """How many words the refusal has that `text` starts with, or 0."""
+    markers = _REFUSALS + _OPENING_REFUSALS if is_opening else (*_REFUSALS, "without")
+    if not text.startswith(markers) or text.startswith(_NOT_REFUSALS):
+        return 0
+    return max(len(marker.split()) * text.startswith(f"{marker} ") for marker in markers)
+
+
+def _end_of_object(tokens: list[str], start: int) -> int:
+    """A refusal covers a verb and its object: the words up to the next preposition or the like."""
+    has_begun = False
+    for at in range(start, len(tokens)):
+        if tokens[at] not in STOPWORDS:
+            has_begun = True
+        elif has_begun and tokens[at] not in ("a", "an", "any", "the", "my", "our", "or"):
+            return at
+    return len(tokens)
+
+
+def asks_for_a_fact(request: str) -> bool:
+    """Whether the whole request is a question such as "who wrote the onboarding flow?"."""
+    found = [clause.lower().split() for clause in clauses(request)]
+    asked = [rest for tokens in found if (rest := [w for w in tokens if w not in COURTESIES])]
+    if len(asked) != 1 or any(word in _ADVICE_WORDS for word in found[-1]):
+        return False
+    return " ".join(asked[0]).startswith(_QUESTIONS_OF_FACT)

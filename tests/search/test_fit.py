@@ -1,0 +1,163 @@
+"""Which skills a prompt is offered. Each case runs among few skills and among many."""
+
+import pytest
+
+from tests.support.corpora import corpus_of
+from tests.support.shelf import SKILLS as SHELF
+from tss.context import offers
+from tss.host.messages import persons_words
+from tss.search.sentences import quoted_phrases
+from tss.skill import Skill
+
+SKILLS = {
+    **SHELF,
+    "pdf": "Read, merge and split PDF files.",
+    "terraform": "Write Terraform modules and manage their state.",
+    "commit": 'Make a git commit with a good message. Use when the user says "commit this".',
+    "land": "Test, tag and deploy the branch. Triggers: 'ship it', “what's next?”, 「发布吧」.",
+    "cold-email": "Write cold emails and follow-up sequences that get replies from prospects.",
+    "onboarding": "Improve the user onboarding flow, activation and the first-run experience.",
+    "knives": "Sharpen kitchen knives on a whetstone. Not for sharpening chisels.",
+    "slides": 'Build slide decks. Do not use for spreadsheets, or when asked to "pivot this".',
+    "photos": "Retouch portrait photos. For removing a background, see cutout.",
+    "django": "Debug Django views, models and migrations.",
+    "backup-ko": "데이터베이스를 백업하고 복원합니다.",
+    "minutes-zh": "把这个会议的录音整理成会议纪要，不是逐字稿。",
+}
+TRACE = """Traceback (most recent call last):
+  File "/app/venv/lib/django/core/handlers/base.py", line 197, in _get_response
+    response = wrapped_callback(request, *callback_args, **callback_kwargs)
+  File "/app/venv/lib/django/db/models/query.py", line 637, in get
+    raise self.model.DoesNotExist(
+During handling of the above exception, another exception occurred:
+  File "/app/venv/lib/django/views/generic/base.py", line 104, in view
+    return self.dispatch(request, *args, **kwargs)
+shop.models.Order.DoesNotExist: Order matching query does not exist."""
+
+
+class Skills:
+    def __init__(self, size):
+        self.texts = {
+            **SKILLS,
+            **{f"s{n}": f"Handles topic{n}." for n in range(size - len(SKILLS))},
+        }
+        self.corpus = corpus_of({name: (text, text) for name, text in self.texts.items()})
+
+    def skill(self, row):
+        name = list(self.texts)[row]
+        return Skill(name, "user", self.texts[name], "")
+
+
+@pytest.fixture(scope="module", params=[len(SKILLS), 270])
+def skills(request):
+    return Skills(request.param)
+
+
+def offered(skills, prompt):
+    offer = offers.Offer(offers.read(skills, prompt), offers.Known(), listing=True)
+    return [candidate.skill.name for candidate in offer.described + offer.named]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "best"),
+    [
+        ("Can you fill out this PDF form for me?", "pdf-forms"),
+        ("fill out the pdf form -pdf +zebra", "pdf-forms"),
+        ("deploy the service to our k8s cluster with helm", "helm-charts"),
+        ("write a cold email to this prospect", "cold-email"),
+        ("improve our onboarding flow", "onboarding"),
+        ("resize this image file", "image-resize"),
+        ("sharpen my kitchen knives", "knives"),
+        ("commit this", "commit"),
+        ("Ship it!", "land"),
+        ("looks good, ship it please", "land"),
+        ("ok can you ship this", "land"),
+        ("what's next?", "land"),
+        ("发布吧", "land"),
+        ("帮我把这个PDF合并一下", "pdf"),
+        ("Terraformのモジュールを作ってください", "terraform"),
+        ("Helm 차트 만들어줘", "helm-charts"),
+        ("напиши модуль для terraform", "terraform"),
+        ("necesito un chart de helm para el servicio", "helm-charts"),
+        ("데이터베이스 백업해줘", "backup-ko"),
+        ("帮我整理会议纪要", "minutes-zh"),
+        (f"debug this django view\n{TRACE}", "django"),
+        (f"{TRACE}\nwhy does this fail?", "django"),
+        (f"{TRACE}\nspeed up this slow postgres query", "sql-tuning"),
+        ("write a helm chart, don't use terraform", "helm-charts"),
+        ("the cluster has no helm charts, write one", "helm-charts"),
+        ("I don't know how to write a terraform module", "terraform"),
+    ],
+)
+def test_a_request_is_offered_its_skill(skills, prompt, best):
+    assert offered(skills, prompt)[:1] == [best]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        *["", "yes, do it", "run the tests again", "thanks, now merge those two files"],
+        *[
+            "不是这个文件，我说的是上面那个",
+            "고마워요, 이제 잘 돼요",
+            "vale, sigue con el siguiente",
+        ],
+        "cold start of the email worker",
+        "who wrote the onboarding flow?",
+        "when did we add the helm values file?",
+        "sharpening chisels",
+        "help me sharpen my chisels",
+        "pivot this",
+        "remove the background from this photo",
+        "don't ship it",
+        "do not use terraform",
+        "no terraform please",
+        "不要用terraform",
+    ],
+)
+def test_anything_else_is_offered_nothing(skills, prompt):
+    assert offered(skills, prompt) == []
+
+
+@pytest.mark.parametrize(
+    "refusal", ["instead of terraform", "without terraform", ", not terraform", "- no terraform"]
+)
+def test_what_a_prompt_rules_out_is_not_offered(skills, refusal):
+    names = offered(skills, f"write the modules as helm charts {refusal}")
+    assert ("helm-charts" in names, any("terraform" in name for name in names)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("description", "phrases"),
+    [
+        ('Say "a b," or "c".', ["a b", "c"]),
+        ("The user's 'don't stop' and the teams' list.", ["don't stop"]),
+        ('A 5" disk. Use for "x". Not for "y".', ["x"]),
+    ],
+)
+def test_quoted_phrases(description, phrases):
+    assert quoted_phrases(description) == phrases
+
+
+@pytest.mark.parametrize(
+    ("message", "typed"),
+    [
+        ('<teammate-message teammate_id="a">x</teammate-message>', ""),
+        ("<task-notification>\nx", ""),
+        ("Another Claude session sent a message:\n<agent-message>x</agent-message>\nReply.", ""),
+        ('<channel source="ci">x</channel>', ""),
+        ("<ide_opened_file>a.pdf</ide_opened_file>\nfix it", "fix it"),
+        ("<system-reminder>x</system-reminder>fix it\n<ide_selection>y</ide_selection>", "fix it"),
+        *[
+            (text, text)
+            for text in (
+                "<my-button> does not render",
+                "what is an <agent-message> tag?",
+                "parse this feed\n<channel>x</channel>",
+                "<",
+            )
+        ],
+    ],
+)
+def test_only_a_persons_words_are_read(message, typed):
+    assert persons_words(message) == typed
