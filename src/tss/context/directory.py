@@ -120,7 +120,8 @@ def directory(
     Built-ins and the smallest plugins keep their names, which say more and cost little more.
     """
     named = list(builtins) if 4 * size_chars(every_name(builtins)) <= room_chars else []
-    plugins = _by_plugin([name for name in names if name not in named])
+    kept = set(named)
+    plugins = _by_plugin([name for name in names if name not in kept])
     room_for_names = _room_for_names(plugins, room_chars) - size_chars(
         every_name(named) or [NAMES_HEAD]
     )
@@ -128,8 +129,7 @@ def directory(
         room_for_names -= units(_names_line(prefix, members)) + 1
         if room_for_names < 0:
             break
-        named += members
-    kept = set(named)
+        kept.update(members)
     lines = every_name([name for name in names if name in kept])
     room_chars -= size_chars(lines)
     groups = _groups([name for name in names if name not in kept], skill_of, room_chars)

@@ -47,6 +47,12 @@ class Candidates:
     def others(self, shown: dict[str, str]) -> list[str]:
         return [name for name in self.sources if name not in shown]
 
+    def names_chars(self, shown: dict[str, str], room_chars: int) -> int:
+        """What it costs to name all the others. Past the room, only that it is past it."""
+        others = self.others(shown)
+        least_chars = sum(len(name) - name.find(":") for name in others)
+        return least_chars if least_chars > room_chars else size_chars(every_name(others))
+
     def openings(self, names: list[str], shown: dict[str, str]) -> Iterator[tuple[str, str]]:
         """The first sentence of each that has one and is not yet shown."""
         for name in dict.fromkeys(names):
@@ -87,17 +93,18 @@ def describe(skills: Candidates, room_chars: int) -> dict[str, str]:
             break
     else:  # Even the project's are too many, so the directory takes those that do not fit.
         spare_chars = int(room_chars * (1 - _DIRECTORY_SHARE)) - lines_chars(shown)
-        if size_chars(every_name(skills.others(shown))) > room_chars - lines_chars(shown):
+        if first and skills.names_chars(shown, room_chars) > room_chars - lines_chars(shown):
             shown.update(descriptions.as_many_as_fit(skills.openings(first, shown), spare_chars))
 
     def spare_chars_with(texts: dict[str, str]) -> int:
-        return room_chars - lines_chars(texts) - size_chars(every_name(skills.others(texts)))
+        return room_chars - lines_chars(texts) - skills.names_chars(texts, room_chars)
 
-    if spare_chars_with(shown) < 0:
+    spare_chars = spare_chars_with(shown)
+    if spare_chars < 0:
         return shown
     # Every name fits. What is left goes to first sentences, the user's own skills first.
     rest = [*first, *own, *skills.from_source("builtin"), *skills.sources]
-    more = descriptions.as_many_as_fit(skills.openings(rest, shown), 2 * spare_chars_with(shown))
+    more = descriptions.as_many_as_fit(skills.openings(rest, shown), 2 * spare_chars)
     lines = list(more.items())
     count = descriptions.largest(
         lambda count: spare_chars_with({**shown, **dict(lines[:count])}) >= 0, len(lines)
@@ -125,10 +132,10 @@ def _sentences(
     skills: Candidates, names: list[str], shown: dict[str, str], room_chars: int
 ) -> dict[str, str]:
     """First sentences for all of `names`, or nothing if they would crowd out the rest."""
-    if len(names) * SHORTEST_CHARS > room_chars:
+    if not names or len(names) * SHORTEST_CHARS > room_chars:
         return {}
     texts = dict(skills.openings(names, shown))
-    names_chars = size_chars(every_name(skills.others({**shown, **texts})))
+    names_chars = skills.names_chars({**shown, **texts}, room_chars)
     directory_chars = min(names_chars, int(room_chars * _DIRECTORY_SHARE))
     room_chars -= lines_chars(shown)
     return (
@@ -147,8 +154,9 @@ def fitted(head: list[str], skills: Candidates, shown: dict[str, str], budget_ch
     """The text: `head`, the skills that `describe` chose, and then the rest."""
     room_chars = room_under(head, budget_chars) - lines_chars(shown)
     others = skills.others(shown)
-    rest = every_name(others)
-    if size_chars(rest) > room_chars:
+    if skills.names_chars(shown, room_chars) <= room_chars:
+        rest = every_name(others)
+    else:
         builtins = [name for name in others if skills.sources[name] == "builtin"]
         rest = directory(others, builtins, skills.skill_of, room_chars)
     return "\n".join([*head, *(entry(name, text) for name, text in shown.items()), *rest])

@@ -46,7 +46,7 @@ def _is_topic(word: str) -> bool:
 def name_words(name: str) -> list[str]:
     """The words of a name that can be topics."""
     words = name.rpartition(":")[2].lower().replace("_", "-").replace(" ", "-").split("-")
-    return [word for word in words if _is_topic(word)]
+    return list(filter(_is_topic, words))
 
 
 def holders_by_word(words_by_name: dict[str, list[str]]) -> dict[str, list[str]]:
