@@ -13,9 +13,13 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="holds skills.jsonl.gz and queries*.jsonl")
     parser.add_argument("--only", choices=PARTS, help="print one part's tables")
     parser.add_argument("--sizes", type=int, nargs="+", help="skill counts, for speed and context")
+    parser.add_argument("--against", type=Path, help="compare speed with this other checkout")
     arguments = parser.parse_args()
     if not (arguments.folder / "skills.jsonl.gz").is_file():
         parser.error(f"{arguments.folder} has no skills.jsonl.gz; see docs/benchmarks.md")
+    if arguments.against:
+        speed.run_against(arguments.folder, arguments.against, arguments.sizes or speed.SIZES[:2])
+        return
     for name, part in PARTS.items():
         if arguments.only in (None, name):
             sizes = [arguments.sizes] if arguments.sizes and part in (speed, context) else []

@@ -11,6 +11,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -23,12 +24,14 @@ from bench.tables import print_table
 from tests.support.claude import binary, claude
 from tests.support.home import Home
 from tests.support.installed import install, seed_library
+from tests.support.scripted_api import Request, call
 
 SIZES = (270, 2378, 24_000)
 ROUNDS = 61
 BUILD_ROUNDS = 7
 PYTHON = os.path.realpath(sys.executable)
 FLOOR = "`python -I -S -c pass`"
+MOD = "the mod's listing"
 # A child's peak memory starts at its parent's, so a small parent does the measuring.
 PEAK = (
     "import os, sys; pid = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ); "
@@ -44,7 +47,7 @@ def seconds(home: Home, command: Sequence[object], stdin: str = "", **env: str) 
         words, input=data, env={**home.env, **env}, cwd=home.cwd, capture_output=True, check=True
     )
     elapsed = time.perf_counter() - start
-    assert b"systemMessage" not in done.stdout[:200] + done.stdout[-400:], done.stdout
+    assert b"is not working" not in done.stdout[:200] + done.stdout[-400:], done.stdout
     return elapsed
 
 
@@ -54,12 +57,22 @@ def peak_mb(home: Home, *command: object) -> float:
     return int(done.stdout.split()[-1]) / (1 << 20 if sys.platform == "darwin" else 1 << 10)
 
 
+def hook_command(home: Home) -> list[str]:
+    """What Claude Code runs for the entry in settings.json."""
+    handler = json.loads(home.settings.read_bytes())["hooks"]["SessionStart"][-1]["hooks"][0]
+    if "args" in handler:
+        return [handler["command"], *handler["args"]]
+    return ["/bin/sh", "-c", handler["command"]]
+
+
 def cases(
     home: Home, skills: Sequence[Skill], queries: Sequence[Query]
 ) -> dict[str, Callable[[], float]]:
     rng = random.Random(0)
-    search, hook = home.tools / "bin/tss-search", home.tools / "bin/tss-hook"
+    search, hook = home.tools / "bin/tss-search", hook_command(home)
     conversation = claude(home)
+    names = conversation.listing_records[0]["names"]
+    listing = Request.LISTING_HEAD + "\n".join(f"- {name}: …" for name in names)
 
     def some(kind: str) -> str:
         return rng.choice([query.text for query in queries if query.kind == kind])
@@ -73,7 +86,8 @@ def cases(
             transcript_path=str(conversation.transcript),
             cwd=str(home.cwd),
         )
-        return seconds(home, [hook], json.dumps(fields), CLAUDE_ENV_FILE=str(home.root / "env"))
+        command = [home.tools / "bin/tss-hook"] if name.startswith("Mod") else hook
+        return seconds(home, command, json.dumps(fields), CLAUDE_ENV_FILE=str(home.root / "env"))
 
     def after_an_edit() -> float:
         with path_of(home, edited).open("a") as file:
@@ -94,6 +108,9 @@ def cases(
         "`tss-search`, 100 KB": lambda: seconds(
             home, [search, "--", pasted.decode(errors="ignore")]
         ),
+        MOD: lambda: event(
+            "ModSkillListing", text=listing, model="opus", window=1_000_000, version="2.1.358"
+        ),
         "SessionStart": lambda: event("SessionStart", source="startup"),
         "SubagentStart": lambda: event("SubagentStart", agent_id="a", agent_type="Plan"),
         "UserPromptSubmit": lambda: event("UserPromptSubmit", prompt=some("prompt")),
@@ -104,23 +121,73 @@ def cases(
     }
 
 
-def measure(skills: Sequence[Skill], queries: Sequence[Query]) -> dict[str, str]:
+@contextmanager
+def installed_home(skills: Sequence[Skill], checkout: Path | None = None) -> Iterator[Home]:
+    """With this tree's tss, or with that of another checkout."""
     with home_with(skills) as home:
         home.add_program("claude", binary())
-        install(home, timeout=3600)
+        if checkout:
+            done = home.run(sys.executable, checkout / "install.py", timeout=3600)
+            assert done.returncode == 0, done.stderr
+        else:
+            install(home, timeout=3600)
         used = {skill.id: {"usageCount": 1 + n} for n, skill in enumerate(skills[:20])}
         home.merge_json(".claude.json", lambda state: state.update(skillUsage=used))
-        timed = cases(home, skills, queries)
-        rounds = ROUNDS if len(skills) < 10_000 else 9
-        # Interleaved, so that a busy moment slows the floor and the cases alike.
-        samples = [{name: case() for name, case in timed.items()} for _ in range(rounds)]
-        medians = {name: median(sample[name] for sample in samples) for name in timed}
+        yield home
+
+
+def medians_of(timed: dict[object, Callable[[], float]], rounds: int) -> dict[object, float]:
+    """Interleaved, so that a busy moment slows every case alike."""
+    samples = [{name: case() for name, case in timed.items()} for _ in range(rounds)]
+    return {name: median(sample[name] for sample in samples) for name in timed}
+
+
+def search_peak_mb(home: Home) -> float:
+    return peak_mb(home, home.tools / "bin/tss-search", "review python code for security")
+
+
+def measure(skills: Sequence[Skill], queries: Sequence[Query]) -> dict[str, str]:
+    with installed_home(skills) as home:
+        medians = medians_of(cases(home, skills, queries), ROUNDS if len(skills) < 10_000 else 9)
         figures = {name: f"{value / medians[FLOOR]:.2f}×" for name, value in medians.items()}
         figures[FLOOR] = f"{medians[FLOOR] * 1000:.1f} ms"
-        search_mb = peak_mb(home, home.tools / "bin/tss-search", "review python code for security")
-        figures["search, peak memory"] = f"{search_mb:.0f} MB"
+        figures["the mod's processes, first and later requests"] = mod_processes(home)
+        figures["search, peak memory"] = f"{search_peak_mb(home):.0f} MB"
         figures.update(full_build(home, skills))
         return figures
+
+
+def mod_processes(home: Home) -> str:
+    """How often the mod runs Python in a real conversation of three requests."""
+    log, module = home.root / "runs", home.config / "skills/tss/hooks/register.js"
+    log.write_text("")
+    counting = json.dumps(["sh", "-c", 'echo >> "$0"; exec "$1"', str(log)])[:-1]
+    original = module.read_text()
+    module.write_text(original.replace("return [hook]", f"return {counting}, hook]"))
+    counts = []
+
+    def count(_: Request) -> dict:
+        counts.append(len(log.read_text()))
+        return call("Bash", command="true")
+
+    claude(home, "Hello.", count, count, count)
+    module.write_text(original)
+    return f"{counts[0]} and {counts[-1] - counts[0]}"
+
+
+def compare(skills: Sequence[Skill], queries: Sequence[Query], checkout: Path) -> dict[str, str]:
+    """This tree's times and memory over another checkout's, in one interleaved run."""
+    with installed_home(skills) as ours, installed_home(skills, checkout) as theirs:
+        both = [cases(home, skills, queries) for home in (ours, theirs)]
+        names = [name for name in both[0] if name != MOD]
+        medians = medians_of({(n, side): both[side][n] for n in names for side in (0, 1)}, ROUNDS)
+        ratios = {name: medians[name, 0] / medians[name, 1] for name in names}
+        ratios["search, peak memory"] = search_peak_mb(ours) / search_peak_mb(theirs)
+        builds = {home: partial(build_seconds, home) for home in (ours, theirs)}
+        medians = medians_of(builds, BUILD_ROUNDS)
+        ratios["full build"] = medians[ours] / medians[theirs]
+        ratios["full build, peak memory"] = build_peak_mb(ours) / build_peak_mb(theirs)
+        return {name: f"{ratio:.2f}" for name, ratio in ratios.items()}
 
 
 def total_peak_mb(home: Home, *command: object) -> float:
@@ -145,21 +212,31 @@ def one_processor() -> Iterator[None]:
         os.sched_setaffinity(0, allowed)
 
 
-def full_build(home: Home, skills: Sequence[Skill]) -> dict[str, str]:
-    """From skill files to a first answer, with no index or cache. The CLI is not asked."""
-    (home.programs / "claude").unlink()
-    search = (home.tools / "bin/tss-search", "pdf")
+def forget_index(home: Home) -> None:
+    """The next search then builds from skill files. The CLI is not asked."""
+    (home.programs / "claude").unlink(missing_ok=True)
+    shutil.rmtree(home.tools / "cache")
+    (home.tools / "skill-index.json").unlink()
 
-    def forget() -> None:
-        shutil.rmtree(home.tools / "cache")
-        (home.tools / "skill-index.json").unlink()
+
+def build_seconds(home: Home) -> float:
+    forget_index(home)
+    return seconds(home, (home.tools / "bin/tss-search", "pdf"))
+
+
+def build_peak_mb(home: Home) -> float:
+    forget_index(home)
+    return total_peak_mb(home, home.tools / "bin/tss-search", "pdf")
+
+
+def full_build(home: Home, skills: Sequence[Skill]) -> dict[str, str]:
+    """From skill files to a first answer, with no index or cache."""
 
     def timed() -> tuple[float, float]:
         """The median seconds, and the median ratio to the FTS5 build that follows each."""
         times, ratios = [], []
         for _ in range(BUILD_ROUNDS if len(skills) < 10_000 else 1):
-            forget()
-            times.append(seconds(home, search))
+            times.append(build_seconds(home))
             start = time.perf_counter()
             baselines.build_fts5(skills).close()
             ratios.append(times[-1] / (time.perf_counter() - start))
@@ -170,8 +247,7 @@ def full_build(home: Home, skills: Sequence[Skill]) -> dict[str, str]:
     if hasattr(os, "sched_setaffinity"):
         with one_processor():
             figures["the same on one processor"] = f"{timed()[1]:.1f}×"
-    forget()
-    figures["full build, peak memory"] = f"{total_peak_mb(home, *search):.0f} MB"
+    figures["full build, peak memory"] = f"{build_peak_mb(home):.0f} MB"
     return figures
 
 
@@ -198,19 +274,25 @@ def with_transcripts(skills: Sequence[Skill], queries: Sequence[Query]) -> None:
                 for ledger in home.tools.glob("cache/sessions/*.ledger*"):
                     ledger.unlink()
                 stdin = json.dumps({**fields, "prompt": prompt})
-                hook_s = seconds(home, [home.tools / "bin/tss-hook"], stdin)
+                hook_s = seconds(home, hook_command(home), stdin)
                 ratios.append(hook_s / seconds(home, [PYTHON, "-I", "-S", "-c", "pass"]))
             rows.append([f"{megabytes:,} MB", f"{install_s:.1f} s", f"{median(ratios):.2f}×"])
     print_table("Transcripts, at 270 skills", ["transcripts", "install", "UserPromptSubmit"], rows)
 
 
+def _print_columns(title: str, sizes: Sequence[int], columns: list[dict[str, str]]) -> None:
+    rows = ([name, *(column[name] for column in columns)] for name in columns[0])
+    print_table(title, ["", *(f"{size:,} skills" for size in sizes)], rows)
+
+
 def run(folder: Path, sizes: Sequence[int] = SIZES) -> None:
     skills, queries = load_skills(folder), load_queries(folder)
-    columns = [measure(sized(skills, size), queries) for size in sizes]
-    print_table(
-        "Speed and memory",
-        ["", *(f"{size:,} skills" for size in sizes)],
-        ([name, *(column[name] for column in columns)] for name in columns[0]),
-    )
+    _print_columns("Speed and memory", sizes, [measure(sized(skills, n), queries) for n in sizes])
     if tuple(sizes) == SIZES:
         with_transcripts(sized(skills, 270), queries)
+
+
+def run_against(folder: Path, checkout: Path, sizes: Sequence[int] = SIZES[:2]) -> None:
+    skills, queries = load_skills(folder), load_queries(folder)
+    columns = [compare(sized(skills, size), queries, checkout) for size in sizes]
+    _print_columns("This tree over the other checkout (under 1 is better)", sizes, columns)

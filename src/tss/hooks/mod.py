@@ -10,7 +10,7 @@ from tss.hooks import stub
 from tss.hooks.event import Event, is_switched_off
 from tss.hooks.opening import Opening, Text
 from tss.host.budget import DEFAULT_WINDOW, Window
-from tss.host.listing import AgentListing, Listing, SentListing, digest, is_complete
+from tss.host.listing import AgentListing, Listing, SentListing, is_complete
 from tss.host.place import STUB_NAME
 from tss.skill import Skill
 from tss.store import conversation
@@ -133,6 +133,6 @@ def _remember(
     listing = Listing(texts, initial=is_whole, cwd=event.place.cwd, time=conversation.now())
     listing.version = event.text("version")
     listing.marked_builtins = [skill.name for skill in skills if skill.source == "builtin"]
-    event.conversation.note_listing(listing.as_record())
+    event.conversation.note_listing(listing, listing.as_record())
     if is_whole:
-        event.conversation.mod_digest = digest(texts)
+        event.conversation.mod_digest = event.conversation.listed_digest

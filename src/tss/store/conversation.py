@@ -8,7 +8,7 @@ import time
 
 from tss.common.files import regular_only, write_atomically
 from tss.host.launch import Launch, read_flags
-from tss.host.listing import digest, read_listing
+from tss.host.listing import Listing, digest, read_listing
 from tss.host.place import Place
 from tss.host.transcripts import LISTING_MARKER, Scan, attachment, find_transcript
 from tss.store.blocks import pack_block, read_block
@@ -75,11 +75,8 @@ class Conversation:
             self.earlier_cwds = tuple(dict.fromkeys([*self.earlier_cwds, self.cwd]))
             self.cwd = folder
 
-    def note_listing(self, record: Record) -> None:
-        """Take in a `skill_listing` record, unless the mod has passed it on already."""
-        listing = read_listing(record)
-        if listing is None:
-            return
+    def note_listing(self, listing: Listing, record: Record) -> None:
+        """Take in a listing and the record to read it from again, unless it is known already."""
         known = set(self.listed_names.split("\n")) - {""}
         if listing.rewritten and self.mod_digest:
             if listing.initial and digest(listing.texts) == self.mod_digest:
@@ -88,9 +85,7 @@ class Conversation:
                 return
         if listing.initial:
             self.listings, known = [], set()
-        self.listings.append(
-            marshal.dumps(listing.as_record() if listing.rewritten else _trimmed(record))
-        )
+        self.listings.append(marshal.dumps(record))
         known.update(listing.texts)
         self.listed_names, self.listed_digest = "\n".join(sorted(known)), digest(known)
         self.cwd = self.cwd or listing.cwd
@@ -123,8 +118,10 @@ class Conversation:
 
     def _note(self, record: Record) -> None:
         fields = attachment(record)
-        if fields.get("type") == "skill_listing":
-            self.note_listing(record)
+        if listing := read_listing(record):
+            self.note_listing(
+                listing, listing.as_record() if listing.rewritten else _trimmed(record)
+            )
         elif fields.get("type") == "dynamic_skill" and isinstance(fields.get("skillDir"), str):
             folder = fields["skillDir"]
             # A fork's transcript is written late, and begins with a copy of its parent's.
