@@ -47,7 +47,8 @@ def has_allow_rule(layers: Sequence[Layer]) -> bool:
 
 
 def _hooks_disabled(layers: Sequence[Layer], chosen: Preferences) -> Iterator[Finding]:
-    hides_descriptions = effective(layers, CAP)[0] is not None or not chosen.listing
+    has_cap = chosen.cap is not None or effective(layers, CAP)[0] is not None
+    hides_descriptions = has_cap or not chosen.listing
     for ban in restrictions.hook_bans(layers):
         if not hides_descriptions:
             key = "hooks-disabled/no-cap"
