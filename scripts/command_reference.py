@@ -58,6 +58,7 @@ and `total` |
 | `tss show` | One such result, with `namesakes`, and `body` if asked for |
 | `tss doctor` | `findings`, each with `level`, [`code`](troubleshooting.md#doctors-codes), \
 `subject`, `message` and `remedy`. With a name, `summary` too |
+| `tss check` | `findings`, as for doctor. [check.md](check.md) has its codes |
 | `tss stats` | `installed`, `skills`, `windows`, `verdict`, `by_plugin`, `most_used`, \
 `never_used`, `searches`, `offers` and `transcripts` |
 | `tss index` | `path`, `skills`, `sources` and `notes` |

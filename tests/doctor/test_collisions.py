@@ -99,6 +99,19 @@ def test_install_sums_them_up_in_one_line_or_says_nothing(home):
     assert summary in install(home, "--dry-run").stdout
 
 
+def test_skills_that_say_what_sets_them_apart_are_no_near_duplicates(home):
+    jobs = "GitLab CI pipelines with their stages, jobs, caches, runners and artifacts."
+    home.skill("ci-generator", f"Generate {jobs}")
+    home.skill("ci-validator", f"Validate {jobs}")
+    beans = "Write Spring Boot services with beans, profiles, actuators and repositories"
+    home.skill("boot", f"{beans}.")
+    home.skill("boot-kotlin", f"{beans} in Kotlin.")
+    tables = "Extract tables, footnotes, captions and figures from scanned journal articles."
+    home.skill("extract-one", f"{tables} For many, see extract-all.")
+    home.skill("extract-all", tables)
+    assert doctor(home) == []
+
+
 def test_a_family_of_near_duplicates_is_one_finding(home):
     text = "Merge, split and rotate PDF files, and extract their text and tables"
     for name in ("pdf-one", "pdf-two", "pdf-three"):

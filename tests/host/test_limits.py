@@ -12,13 +12,13 @@ PROBE = """
 import json, resource
 resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-from tss.doctor.checks import SKILL_CHECKS
+from tss.doctor.checks import FILE_CHECKS
 from tss.doctor.survey import Survey
 from tss.host.discovery import discover
 from tss.host.place import Place
 found = discover(Place.here())
 survey = Survey(found, str)
-codes = sorted({finding.code for check in SKILL_CHECKS for finding in check(survey)})
+codes = sorted({finding.code for check in FILE_CHECKS for finding in check(survey)})
 print(json.dumps([{s.name: s.description[:20] for s in found.skills if s.offered}, codes]))
 """
 BAD = ".claude/skills/bad/SKILL.md"

@@ -14,6 +14,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from tss.cli import (
+    check,
     console,
     doctor,
     index,
@@ -96,6 +97,7 @@ _add("pin", pin.pin, "tss pin", "tss pin docs:pdf 'superpowers:*'", "tss pin --p
 _add("unpin", unpin.unpin, "tss unpin docs:pdf", "tss unpin --project 'docs:*'")
 _add("why", why.why, 'tss why "merge these PDFs"', 'tss why "tune it" --after "we run Postgres"')
 _add("doctor", doctor.doctor, "tss doctor", "tss doctor my-skill", "tss doctor --strict --json")
+_add("check", check.check, "tss check .claude/skills/deploy", "tss check --strict .")
 _add("stats", stats.stats, "tss stats", "tss stats --unused", "tss stats --json")
 _add("listing", listing.listing, "tss listing", "tss listing --json")
 _add("index", index.index, "tss index", "tss index --force")

@@ -1,4 +1,4 @@
-"""Every check that `tss doctor` runs.
+"""Every check that `tss doctor` and `tss check` run.
 
 To add a check:
 
@@ -11,7 +11,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from tss.doctor import collisions, conflicts, health, index_file, pins, skill_files, subagents
+from tss.doctor import (
+    collisions,
+    conflicts,
+    descriptions,
+    health,
+    index_file,
+    pins,
+    skill_files,
+    subagents,
+    triggers,
+)
 from tss.doctor.codes import Finding
 from tss.doctor.survey import Survey
 from tss.host.place import Place
@@ -25,14 +35,26 @@ INSTALL_CHECKS: list[Callable[[Place], Iterable[Finding]]] = [
     health.install_findings,
 ]
 
-# Skill files, wherever they lie. These read nothing of the user's set-up.
-SKILL_CHECKS: list[Callable[[Survey], Iterable[Finding]]] = [
+# The files of one project or plugin. `tss check` runs these too, so they read no settings.
+FILE_CHECKS: list[Callable[[Survey], Iterable[Finding]]] = [
     skill_files.skipped_files,
     skill_files.misplaced_files,
     skill_files.misread_files,
     collisions.name_clashes,
-    collisions.near_duplicate_skills,
     subagents.unloaded_entries,
+]
+
+# Skills that compete, wherever each comes from. `tss check` runs these too.
+RIVAL_CHECKS: list[Callable[[Survey], Iterable[Finding]]] = [
+    collisions.near_duplicate_skills,
+]
+
+# Advice to a skill's author, which only `tss check` gives. Its codes go in docs/check.md.
+AUTHOR_CHECKS: list[Callable[[Survey], Iterable[Finding]]] = [
+    skill_files.misspelt_frontmatter,
+    descriptions.weak_descriptions,
+    descriptions.cut_descriptions,
+    triggers.lost_triggers,
 ]
 
 # Skills together with the user's set-up.

@@ -42,6 +42,7 @@ _REINSTALL = "Run `tss install`, or `python3 install.py` in a clone if `tss` doe
 _NO_POINTER = "Claude sees skill names only and is not told how to search."
 _WITHOUT_CACHE = "Offers stop, and each search has to read changed skills again."
 _ADD_DESCRIPTION = "Add a `description` to its frontmatter."
+_SAY_WHAT_AND_WHEN = "Say what the skill does and when to use it, in the words people ask with."
 _RENAME_ONE = "Rename one of them."
 _NOT_PRELOADED = "Claude Code does not load its `skills:` entry `{entry}`"
 
@@ -224,6 +225,12 @@ _SKIPPED_FILES = {
         "its name is reserved for skills synced from claude.ai", "Rename it."
     ),
     "plugin-not-loaded": _warning("Claude Code does not load this plugin: {reason}.", "{remedy}"),
+    "plugin-not-loaded/entry": _warning(
+        "Claude Code does not load the plugin `{plugin}`: {reason}.", "{remedy}"
+    ),
+    "plugin-not-loaded/marketplace": _warning(
+        "Claude Code loads no plugin of this marketplace: {reason}.", "{remedy}"
+    ),
     "folder-too-deep": _warning(
         "tss reads commands at most {limit} folders deep.", "Move them up."
     ),
@@ -394,6 +401,34 @@ _ONE_SKILL = {
     ),
 }
 
+# Only `tss check` reports these, since they are for a skill's author.
+_AUTHORING = {
+    "vague-description": _warning(
+        'The description of `{name}` names no topic that a request could match: "{text}"',
+        _SAY_WHAT_AND_WHEN,
+    ),
+    "vague-description/name": _warning(
+        'The description of `{name}` only repeats its name: "{text}"', _SAY_WHAT_AND_WHEN
+    ),
+    "vague-first-sentence": _warning(
+        "Where room is short, Claude sees only the opening of `{name}`, which names no topic: "
+        '"{text}"',
+        "Begin with what the skill does.",
+    ),
+    "description-cut": _warning(
+        "The description of `{name}` has {length:,} characters, and Claude Code lists only the "
+        "first {limit:,}.",
+        "Shorten it, and move the detail into the body.",
+    ),
+    "misspelt-key": _warning(
+        "Claude Code ignores the frontmatter key `{written}`.", "Write `{meant}`."
+    ),
+    "trigger-lost": _warning(
+        "`{name}` quotes {phrases}, but `{winner}` ({origin}) is as good a match or better.",
+        "Quote words that only this skill is for, or say when to use `{winner}` instead.",
+    ),
+}
+
 CODES = {
     **_THE_INSTALL,
     **_THE_INDEX,
@@ -402,6 +437,7 @@ CODES = {
     **_COLLISIONS,
     **_SUBAGENTS,
     **_ONE_SKILL,
+    **_AUTHORING,
 }
 
 

@@ -12,6 +12,7 @@ from tss.doctor.survey import Survey
 from tss.host.access import is_twin, model_can_run, person_can_run
 from tss.host.discovery import Discovery
 from tss.search.duplicates import near_duplicates
+from tss.search.terms import terms
 from tss.skill import Skill
 
 MAX_NAMED_DUPLICATES = 5
@@ -82,10 +83,12 @@ def _same_name(survey: Survey, group: Sequence[Skill]) -> Finding:
 
 def near_duplicate_skills(survey: Survey) -> Iterator[Finding]:
     """One finding for each family of near-duplicates: ten copies are one problem, not 45."""
-    offered = sorted((s for s in survey.skills if s.offered), key=lambda skill: skill.name)
+    offered = [skill for skill in (*survey.skills, *survey.rivals) if skill.offered]
+    offered.sort(key=lambda skill: skill.name)
     families: dict[int, set[int]] = {}
     for one, other, _ in near_duplicates([(s.name, s.description) for s in offered]):
-        if offered[one].path or offered[other].path:  # Nobody can edit two built-ins.
+        is_editable = offered[one].path or offered[other].path  # Two built-ins are not.
+        if is_editable and not _are_told_apart(offered[one], offered[other]):
             family = families.get(one, {one}) | families.get(other, {other})
             families.update(dict.fromkeys(family, family))
     for member, family in sorted(families.items()):
@@ -95,6 +98,45 @@ def near_duplicate_skills(survey: Survey) -> Iterator[Finding]:
             if more := len(group) - len(named):
                 named.append(f"{more:,} more")
             yield _about("near-duplicate", group, skills=_join(named))
+
+
+def _are_told_apart(one: Skill, other: Skill) -> bool:
+    """Whether two skills that read alike say what sets them apart.
+
+    Each may have a word of its own, as `ci-generator` and `ci-validator` do. One word between
+    them is enough if it is a proper name, such as Kotlin.
+    """
+    ones, others = _own_words(one, other), _own_words(other, one)
+    if ones and others:
+        return True
+    if ones & _proper_names(one) or others & _proper_names(other):
+        return True
+    return refer_to_each_other(one, other)
+
+
+def _own_words(skill: Skill, other: Skill) -> set[str]:
+    """The terms that a skill has in both its name and its description, and the other in neither."""
+    stressed = set(terms(bare_name(skill.name))) & set(terms(skill.description))
+    return stressed - set(terms(f"{other.name} {other.description}"))
+
+
+def _proper_names(skill: Skill) -> set[str]:
+    """Words with a capital that the start of a sentence does not explain."""
+    capitalised = re.findall(r"(?<=[a-z,] )[A-Z]\w+|\b[A-Z]\w*[A-Z]\w*", skill.description)
+    return set(terms(" ".join(capitalised)))
+
+
+def refer_to_each_other(one: Skill, other: Skill) -> bool:
+    """Whether either description sends the reader to the other skill: "For X, see other"."""
+
+    def refers(skill: Skill, target: Skill) -> bool:
+        name = re.escape(folded(bare_name(target.name)))
+        # A name of one word may be only a word, so it needs a lead-in.
+        lead_in = r"(?<![\w-])" if "-" in name else r"(\b(see|use) (the )?|→ ?|[`/:])"
+        return bool(re.search(rf"{lead_in}{name}(?![\w-])", folded(skill.description)))
+
+    is_one_name = bare_name(one.name) == bare_name(other.name)
+    return not is_one_name and (refers(one, other) or refers(other, one))
 
 
 def _about(key: str, group: Sequence[Skill], **details: object) -> Finding:

@@ -46,7 +46,9 @@ def diagnose(place: Place, name: str | None, progress: Progress) -> Diagnosis:
     about_install = _without_consequences([*about_install, *failures])
     progress("Checking skills", 0, 0)
     survey = Survey(discovery, place.short)
-    about_skills = [found for check in checks.SKILL_CHECKS for found in check(survey)]
+    about_skills: list[Finding] = []
+    for check in (*checks.FILE_CHECKS, *checks.RIVAL_CHECKS):
+        about_skills += check(survey)
     about_skills += [found for check in checks.SETUP_CHECKS for found in check(place, survey)]
     if name is None:
         checked = count(sum(not skill.stub for skill in survey.skills), "skill")

@@ -10,7 +10,10 @@ from tss.doctor.codes import Finding, finding
 from tss.doctor.survey import Survey
 from tss.host import hostyaml
 from tss.host.disk import Disk, entries
+from tss.host.frontmatter import is_inline
+from tss.host.frontmatter_keys import misspelt_keys
 from tss.host.manifest import MANIFEST
+from tss.host.packages import is_near_skill_file
 from tss.host.place import Place
 from tss.host.project import git_root
 from tss.host.scan import SKILL_FILE
@@ -19,13 +22,7 @@ from tss.skill import Facts, Skill
 
 MAX_CATEGORY_DEPTH = 3  # How far below a folder without a SKILL.md to look for misplaced skills.
 
-_NEAR_SKILL_FILE = ("skill.md", "skills.md", "skill.markdown")  # In lower case, as prefixes.
 _NOT_SKILLS = ("agents", "changelog", "claude", "contributing", "index", "license", "readme")
-
-
-def is_near_skill_file(file_name: str) -> bool:
-    """Whether this is SKILL.md, or a name that was meant to be it."""
-    return file_name.lower().strip().startswith(_NEAR_SKILL_FILE)
 
 
 def _meant_name(path: str) -> str:
@@ -79,6 +76,15 @@ def _effect_on_listing(skill: Skill, listed_text: str) -> str:
     if listed_text:
         return f'lists `{skill.name}` as "{listed_text}"'
     return f"has no text for `{skill.name}`"
+
+
+def misspelt_frontmatter(survey: Survey) -> Iterator[Finding]:
+    for skill in survey.skills:
+        if skill.path and not is_inline(skill.path):
+            for written, meant in misspelt_keys(skill.path).items():
+                yield finding(
+                    "misspelt-key", skill.path, names=[skill.name], written=written, meant=meant
+                )
 
 
 def misplaced_files(survey: Survey) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tss.host.discovery import Discovery
@@ -15,6 +15,7 @@ class Survey:
 
     discovery: Discovery
     short: Callable[[str], str]  # A path as a message should write it.
+    rivals: Sequence[Skill] = ()  # Further skills, which are only compared with.
 
     @property
     def skills(self) -> list[Skill]:

@@ -105,17 +105,21 @@ class Loader:
         if folder.path in self.folders or not self.disk.note(folder.path):
             return []
         self.folders.append(folder.path)
-        files, skills = self._set_links_aside(folder, scan.skill_files(self.disk, folder.path))
+        files, unread = self._set_links_aside(folder, scan.skill_files(self.disk, folder.path))
+        return unread + self.skills_from(files, folder.source)
+
+    def skills_from(self, files: list[File], source: Source) -> list[Skill]:
+        skills = []
         for file in files:
             lowered = file.name.lower()
             if _is_reserved(lowered) or lowered.rstrip(". ") == SYNCED_FOLDER:
                 self.skip(file.path, "reserved-name")
                 continue
             facts = self.facts(file, frontmatter.MAX_SKILL_BYTES)
-            skill = facts and self.skill(file.name, folder.source, file, facts, "Skill")
+            skill = facts and self.skill(file.name, source, file, facts, "Skill")
             if not (facts and skill):
                 continue
-            if folder.source == "project":
+            if source == "project":
                 self._open_to_plugins.add(file.path)
             own = facts["name"]
             if own and not f":{file.name}".endswith(f":{own}") and is_alias(own):
@@ -129,13 +133,17 @@ class Loader:
     def commands(self, folder: Folder) -> list[Skill]:
         """The commands under a folder outside plugins."""
         files = scan.command_files(self.disk, folder.path, self.skipped)
-        files, commands = self._set_links_aside(folder, files)
+        files, unread = self._set_links_aside(folder, files)
+        return unread + self.commands_from(files, folder.source)
+
+    def commands_from(self, files: list[File], source: Source) -> list[Skill]:
+        commands = []
         for file in files:
             if _is_reserved(file.name.lower()):
                 self.skip(file.path, "reserved-name")
                 continue
             facts = self.facts(file)
-            command = facts and self.skill(file.name, folder.source, file, facts, "Custom command")
+            command = facts and self.skill(file.name, source, file, facts, "Custom command")
             if command:
                 self._open_to_plugins.add(file.path)
                 commands.append(command)

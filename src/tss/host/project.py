@@ -9,7 +9,7 @@ from tss.host.disk import Disk, is_inside
 from tss.host.place import Place
 
 
-def _upwards(folder: str) -> Iterator[str]:
+def upwards(folder: str) -> Iterator[str]:
     yield folder
     while (parent := os.path.dirname(folder)) != folder:
         yield (folder := parent)
@@ -25,7 +25,7 @@ def is_same_folder(one: str, other: str) -> bool:
 
 def git_root(cwd: str, disk: Disk) -> str:
     """The nearest folder that holds `.git`, as a file or a folder, or ""."""
-    return next((f for f in _upwards(cwd) if disk.exists(os.path.join(f, ".git"))), "")
+    return next((f for f in upwards(cwd) if disk.exists(os.path.join(f, ".git"))), "")
 
 
 def main_checkout(root: str, disk: Disk) -> str:
@@ -57,7 +57,7 @@ def project_folders(place: Place, kind: str, disk: Disk) -> list[str]:
     """Every `.claude/<kind>` that Claude Code reads for the working folder, nearest first."""
     root = git_root(place.project, disk)
     folders = []
-    for folder in _upwards(place.project):
+    for folder in upwards(place.project):
         if is_same_folder(folder, place.home):
             break
         folders.append(os.path.join(folder, ".claude", kind))
@@ -74,10 +74,10 @@ def boundary(path: str, home: str, disk: Disk) -> str:
 
     A repository of dotfiles, which holds the whole home, does not count.
     """
-    own_folder = next((f for f in _upwards(path) if os.path.basename(f) == ".claude"), path)
+    own_folder = next((f for f in upwards(path) if os.path.basename(f) == ".claude"), path)
     project = os.path.dirname(own_folder)
     root = git_root(project, disk)
-    if root and not any(is_same_folder(root, folder) for folder in _upwards(home)):
+    if root and not any(is_same_folder(root, folder) for folder in upwards(home)):
         project = root
     return os.path.realpath(project)
 
