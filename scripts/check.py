@@ -1,8 +1,11 @@
 """Set up the development environment in .venv, then run ruff, mypy and pytest.
 
-Needs Python 3.10 or later, with pip or uv, and npm for the tests on an older Claude Code.
-Arguments go to pytest, and skip the linters.
-`--bench ARGUMENTS` runs the benchmark instead.
+Needs Python 3.10 or later with pip or uv, and npm for the tests on an older Claude Code.
+Arguments go to pytest, and skip the linters. The first may be one of these:
+
+  --lowest   test the lowest versions of the libraries, on this Python (3.9 will do)
+  --newest   test their newest versions, on this Python
+  --bench    run the benchmark instead
 """
 
 import os
@@ -17,10 +20,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"
-PYTHON = VENV / PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+SUFFIX = ".exe" if os.name == "nt" else ""
 # The last CLI measured that runs no mods. No claude-agent-sdk carries it, so it comes from npm.
 OLDER_VERSION = "2.1.144"
-OLDER_CLI = VENV / f"claude-{OLDER_VERSION}" / ("claude.exe" if os.name == "nt" else "claude")
+OLDER_CLI = VENV / f"claude-{OLDER_VERSION}" / f"claude{SUFFIX}"
 
 
 def run(*command: object) -> None:
@@ -43,6 +46,25 @@ def find_uv() -> str:
     return shutil.which("uv", path=folders) or sys.exit("Could not install uv. Install it by hand.")
 
 
+def environment(folder: Path) -> Path:
+    """The Python of a virtual environment, which is made if need be."""
+    python = folder / PROGRAMS / f"python{SUFFIX}"
+    if not python.exists():
+        run(find_uv(), "venv", "--quiet", "--allow-existing", "--python", sys.executable, folder)
+    return python
+
+
+def install(python: Path, *arguments: str) -> None:
+    options = ("--quiet", "--compile-bytecode", "--python", python)
+    run(find_uv(), "pip", "install", *options, *arguments)
+
+
+def pinned_sdk() -> str:
+    """The requirement for the package that carries the pinned CLI."""
+    lines = (ROOT / "requirements-dev.lock").read_text().splitlines()
+    return next(line for line in lines if line.startswith("claude-agent-sdk=="))
+
+
 def fetch_older_cli() -> None:
     """`npm pack` only downloads: it installs nothing and runs no script."""
     npm = shutil.which("npm")
@@ -51,42 +73,66 @@ def fetch_older_cli() -> None:
         return
     processor = "arm64" if platform.machine().lower() in ("arm64", "aarch64") else "x64"
     package = f"@anthropic-ai/claude-code-{sys.platform}-{processor}@{OLDER_VERSION}"
-    with tempfile.TemporaryDirectory(dir=VENV) as folder:
+    OLDER_CLI.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=OLDER_CLI.parent) as folder:
         run(npm, "pack", "--loglevel", "error", "--pack-destination", folder, package)
         program = Path(folder, OLDER_CLI.name)
         with tarfile.open(next(Path(folder).glob("*.tgz"))) as archive:
             program.write_bytes(archive.extractfile(f"package/{program.name}").read())
         program.chmod(0o755)
-        OLDER_CLI.parent.mkdir(exist_ok=True)
         program.replace(OLDER_CLI)
 
 
-def main(arguments: list[str]) -> None:
+def set_up_locked() -> Path:
+    """.venv, with the versions in requirements-dev.lock. Returns its Python."""
     if sys.version_info < (3, 10):
-        sys.exit(
-            "The pinned Claude Code CLI needs Python 3.10 or later. Run this with a newer one."
-        )
-    uv = find_uv()
-    if not PYTHON.exists():
-        run(uv, "venv", "--quiet", "--python", sys.executable, VENV)
-    install = (uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", PYTHON)
-    run(*install, "--requirement", "requirements-dev.lock", "--editable", ".")
-    if arguments[:1] == ["--bench"]:
-        run(*install, "--group", "bench")
-        run(
-            PYTHON,
-            "-m",
-            "bench",
-            *(os.path.abspath(a) if os.path.isdir(a) else a for a in arguments[1:]),
-        )
-        return
+        sys.exit("The development tools need Python 3.10 or later. Run this with a newer one.")
+    python = environment(VENV)
+    install(python, "--requirement", "requirements-dev.lock", "--editable", ".")
+    return python
+
+
+def set_up_unlocked(name: str, resolution: str) -> Path:
+    """A new environment, with wheels from one end of the ranges in pyproject.toml."""
+    folder = ROOT / f".venv-{name}"
+    shutil.rmtree(folder, ignore_errors=True)
+    python = environment(folder)
+    wheels = ("--only-binary", ":all:")
+    install(python, *wheels, "--resolution", resolution, "--requirement", "pyproject.toml")
+    install(python, "--group", "test", "--editable", ".")
+    # The tests use only the CLI in this package, which needs no particular Python.
+    install(python, "--no-deps", "--python-version", "3.10", pinned_sdk())
+    return python
+
+
+def test(python: Path, arguments: list[str]) -> None:
     if not OLDER_CLI.exists():
         fetch_older_cli()
+    run(python, "-m", "pytest", "-n", "auto", *arguments)
+
+
+def bench(arguments: list[str]) -> None:
+    python = set_up_locked()
+    install(python, "--group", "bench")
+    # The benchmark runs in ROOT, and a folder may have been named from elsewhere.
+    run(python, "-m", "bench", *(os.path.abspath(a) if os.path.isdir(a) else a for a in arguments))
+
+
+def main(arguments: list[str]) -> None:
     if not arguments:
-        run(PYTHON, "-m", "ruff", "check")
-        run(PYTHON, "-m", "ruff", "format", "--check")
-        run(PYTHON, "-m", "mypy")
-    run(PYTHON, "-m", "pytest", "-n", "auto", *arguments)
+        python = set_up_locked()
+        run(python, "-m", "ruff", "check")
+        run(python, "-m", "ruff", "format", "--check")
+        run(python, "-m", "mypy")
+        test(python, [])
+    elif arguments[0] == "--lowest":
+        test(set_up_unlocked("lowest", "lowest-direct"), arguments[1:])
+    elif arguments[0] == "--newest":
+        test(set_up_unlocked("newest", "highest"), arguments[1:])
+    elif arguments[0] == "--bench":
+        bench(arguments[1:])
+    else:
+        test(set_up_locked(), arguments)
 
 
 if __name__ == "__main__":

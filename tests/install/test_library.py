@@ -1,6 +1,7 @@
 """The installed copy is small, and still has everything that tss imports."""
 
 import ast
+import importlib.util
 import os
 import re
 
@@ -12,6 +13,7 @@ from tests.support.terminal import on_terminal
 from tss.install import launchers, library
 
 OTHER_PLATFORM = {"fcntl", "pwd", "termios"} if os.name == "nt" else {"msvcrt", "winreg"}
+NO_WHEEL = {name for name in ("orjson", "Stemmer") if not importlib.util.find_spec(name)}
 
 
 @pytest.fixture
@@ -36,7 +38,7 @@ def library_imports(copy):
             if isinstance(node, (ast.Import, ast.ImportFrom)):
                 statement = ast.unparse(node)
                 package = re.split(r"[ .,]", statement)[1]
-                if package not in {"tss", "__future__", "_typeshed", *OTHER_PLATFORM}:
+                if package not in {"tss", "__future__", "_typeshed", *OTHER_PLATFORM, *NO_WHEEL}:
                     statements.add(statement)
     return sorted(statements)
 

@@ -3,20 +3,20 @@
 import importlib.util
 import json
 import os
-import sys
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
+from tests.support.home import REPO
 from tests.support.scripted_api import ScriptedApi
 
 # Read on import: the tests' own environment is emptied later.
 _OVERRIDE = os.environ.get("TSS_TEST_CLAUDE")
 
 _PROGRAM = "claude.exe" if os.name == "nt" else "claude"
-OLDER_CLI = Path(sys.prefix, "claude-2.1.144", _PROGRAM)
+OLDER_CLI = REPO / ".venv/claude-2.1.144" / _PROGRAM
 
 MODEL_200K = "claude-haiku-4-5"
 MODEL_1M = "opus"
