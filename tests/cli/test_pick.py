@@ -8,7 +8,7 @@ from tests.support.terminal import on_terminal
 from tss.cli.choices import Choices
 from tss.cli.picker import Picker
 from tss.store import refresh
-from tss.store.documents import base_path
+from tss.store.cache import base_paths
 
 UP, DOWN, PAGE_DOWN, ENTER, ESC = "\x1b[A", "\x1b[B", "\x1b[6~", "\r", "\x1b"
 READY = "Esc quit"
@@ -139,7 +139,7 @@ def test_a_skills_escape_sequences_never_reach_the_terminal(home):
 
 
 def test_a_damaged_cache_is_repaired_before_the_first_key(home, choices):
-    path = base_path(home.place)
+    [path] = base_paths(home.place)
     with open(path, "r+b") as file:
         file.seek(os.path.getsize(path) // 2)
         file.write(b"\xff" * (os.path.getsize(path) // 2))

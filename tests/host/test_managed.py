@@ -54,7 +54,7 @@ def offered(home):
             {"mine", "kit:s"},
         ),
     ],
-    ids=str,
+    ids=lambda value: str(value) if isinstance(value, dict) else "",
 )
 def test_a_policy_holds_apart_from_its_bad_values(home, policy, expected):
     home.skill("mine", "Text")
