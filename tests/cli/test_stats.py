@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.support.claude import claude
 from tests.support.installed import install
 from tests.support.terminal import on_terminal
 
@@ -42,17 +43,59 @@ def test_the_screen_fits_80_columns_and_bars_follow_cost(home):
 
 
 @pytest.mark.usefixtures("_plugins")
-def test_install_and_its_dry_run_print_the_same_figures(home):
-    printed = [install(home, "--dry-run").stdout, install(home).stdout]
+@pytest.mark.parametrize(("flags", "layer"), [((), "mod"), (("--no-mod",), "base")])
+def test_install_and_its_dry_run_print_the_same_figures(home, flags, layer):
+    flags += ("--budget", "3000")
+    printed = [install(home, "--dry-run", *flags).stdout, install(home, *flags).stdout]
     found = stats(home)
+    assert (found["layer"], found["budget"]) == (layer, 3000)
     for window in found["windows"]:
         line = (
             f"{window['stock']['listing_chars']:,} stock, {window['tss']['total_chars']:,} with tss"
         )
         assert all(line in text and found["verdict"] in text for text in printed)
 
+    # Only the base depends on the cap.
     home.merge_json(".claude/settings.json", lambda values: values.pop("skillListingMaxDescChars"))
-    assert stats(home)["windows"][1]["saving_chars"] < 0
+    assert (stats(home)["windows"][1]["saving_chars"] < 0) == (layer == "base")
+
+
+def test_subagent_types_cost_what_the_real_cli_sends_with_and_without_a_budget(home):
+    def sent_chars():
+        lines = claude(home).requests[0].text.splitlines()
+        return sum(len(line) + 1 for line in lines if line.startswith("- team:"))
+
+    home.plugin("team")
+    for number in range(12):
+        text = (
+            f"---\ndescription: Use when task {number} comes up. {'More detail. ' * 50}\n---\nGo."
+        )
+        home.write(f"shop/team/agents/helper-{number}.md", text)
+    found = stats(home)["subagents"]
+    assert (found["types"], found["stock_chars"]) == (12, sent_chars())
+    assert "--agent-budget N" in home.tss("stats").stdout
+    install(home, "--agent-budget", "3000")
+    assert 0 < sent_chars() <= stats(home)["subagents"]["tss_chars"] <= 3000
+    install(home, "--no-mod")
+    assert stats(home)["subagents"]["tss_chars"] == found["stock_chars"]
+    assert "needs the mod" in home.tss("stats").stdout
+
+
+@pytest.mark.parametrize("rule", ["Skill", "Skill(*)"])
+def test_a_rule_against_the_skill_tool_is_named(home, rule):
+    home.skill("a", "Text.")
+    home.write(".claude/settings.json", {"permissions": {"deny": [rule]}})
+    found = stats(home)
+    assert f"`{rule}` in ~/.claude/settings.json denies" in found["skills_off"]
+    assert found["windows"][1]["stock"]["listing_chars"] == 0
+    assert f"`{rule}` in ~/.claude/settings.json denies" in home.tss("stats").stdout
+    assert f"`{rule}` in ~/.claude/settings.json denies" in home.tss("list").stderr
+
+
+@pytest.mark.usefixtures("_plugins")
+def test_a_pipe_is_wrapped_only_to_a_width_that_its_reader_gives(home):
+    assert max(map(len, home.tss("stats", env={"COLUMNS": "72"}).stdout.splitlines())) <= 72
+    assert stats(home)["verdict"] in home.tss("stats").stdout
 
 
 def test_no_skills_is_no_error(home):

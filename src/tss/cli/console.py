@@ -44,6 +44,11 @@ class _Console(Console):
             soft_wrap=True,
         )
 
+    @property
+    def has_width(self) -> bool:
+        """A pipe has one if its reader sets COLUMNS, as `/tss stats` does."""
+        return self.is_terminal or os.environ.get("COLUMNS", "").isdigit()
+
     def on_broken_pipe(self) -> None:
         """The reader has seen enough. Finish in silence, so that the exit code stays true."""
         self.quiet = True
@@ -84,12 +89,12 @@ def paragraph(
     indent: int = 0,
     style: str = "",
     label_style: str = "dim",
-    console: Console = out,
+    console: _Console = out,
 ) -> None:
-    """Print `text` wrapped to the terminal, hanging from `label`. In a pipe it is one line."""
+    """Print `text` wrapped to the terminal, hanging from `label`. Otherwise it is one line."""
     indent = max(indent, len(label))
     lines = [flatten(text)]
-    if console.is_terminal:
+    if console.has_width:
         columns = max(min(console.width, PROSE_COLUMNS) - indent, 20)
         # Paths, names and `commands` must stay in one piece, to be copied.
         glued = re.sub("`[^`]*`", lambda code: code[0].replace(" ", "\0", 4), lines[0])

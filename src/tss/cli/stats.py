@@ -3,21 +3,33 @@
 from typing import Annotated
 
 import typer
-from rich.cells import cell_len, set_cell_size
-from rich.text import Text
+from rich.cells import cell_len
 
 from tss.cli import loading
 from tss.cli.arguments import Json
-from tss.cli.console import PROSE_COLUMNS, out, paragraph, print_json, progress
+from tss.cli.columns import cut_in_the_middle, some_of
+from tss.cli.console import (
+    PROSE_COLUMNS,
+    out,
+    paragraph,
+    print_json,
+    print_lines,
+    progress,
+    waiting,
+)
 from tss.cli.stats_unused import print_unused, print_unused_json
+from tss.cli.table import Column, Table
 from tss.common.text import count, flatten
 from tss.host.place import Place
 from tss.stats.activity import Activity, evidence_in_words, read_activity
 from tss.stats.cost import estimated_tokens
+from tss.stats.events import Kind
 from tss.stats.figures import Share, Stats, as_json, gather
+from tss.stats.subagents import SubagentCost
 
 BARS = 10
-NAMES = 6
+NAMES = 5
+_PLUGIN_COLUMNS = 28
 
 
 def stats(
@@ -41,88 +53,107 @@ def stats(
     if unused:
         print_unused(place, discovery, activity)
         return
-    found = gather(place, discovery, activity)
+    with waiting("Working out what Claude reads"):
+        found = gather(place, discovery, activity)
     if json:
         print_json(as_json(found))
         return
     _print_costs(found)
+    if found.subagents.types:
+        out.print()
+        paragraph(_subagents_in_words(found.subagents))
     if found.shares:
+        out.print()
         _print_shares(found.shares, found.costs[-1].window.label)
+    out.print()
     _print_use(found)
-    _print_activity(found.activity)
 
 
 def _print_costs(found: Stats) -> None:
-    def row(label: str, cells: list[int] | list[str], style: str = "") -> None:
-        figures = "".join(
-            f"{cell:>14,}" if isinstance(cell, int) else f"{cell:>14}" for cell in cells
-        )
-        out.print(f"{label:40}{figures}", style=style)
+    def row(label: str, numbers: list[int], style: str = "dim") -> None:
+        out.print(f"{label:44}" + "".join(f"{number:>13,}" for number in numbers), style=style)
 
-    costs = found.costs
-    title = f"Characters per request, {count(found.skills, 'skill')}"
-    row(title, [f"{cost.window.label} window" for cost in costs], "bold")
-    row("  Stock listing", [cost.stock.chars for cost in costs])
-    row("    descriptions it drops", [len(cost.stock.dropped) for cost in costs], "dim")
-    with_tss = "  With tss" if found.installed else "  With tss, once installed"
-    row(with_tss, [cost.total_chars for cost in costs])
-    row("    listing, stub skill included", [cost.listing_chars for cost in costs], "dim")
-    row("    pointer", [cost.pointer_chars for cost in costs], "dim")
-    row("    favourites", [cost.favourites_chars for cost in costs], "dim")
-    if costs[0].growth_chars:
-        row("    growth of other tools' text", [cost.growth_chars for cost in costs], "dim")
+    costs, setup = found.costs, found.setup
+    title = f"Characters in every request, {count(found.skills, 'skill')}"
+    windows = "".join(f"{cost.window.label} window".rjust(13) for cost in costs)
+    out.print(f"{title:44}{windows}", style="bold")
+    row("  Without tss", [cost.stock.chars for cost in costs], style="")
+    row("    skills left with no description", [len(cost.stock.dropped) for cost in costs])
+    with_tss = "  With tss" if setup.installed else "  With tss, once installed"
+    row(with_tss, [cost.total_chars for cost in costs], style="")
+    additions = {
+        "the rule to search": [cost.pointer_chars for cost in costs],
+        "pinned, own and recent descriptions": [cost.favourites_chars for cost in costs],
+        "growth of other tools' text": [cost.growth_chars for cost in costs],
+    }
+    if parts := {label: numbers for label, numbers in additions.items() if any(numbers)}:
+        row("    the list of skills", [cost.listing_chars for cost in costs])
+        for label, numbers in parts.items():
+            row(f"    {label}", numbers)
     savings = [cost.saving_chars for cost in costs]
-    row("  Saving", savings, "green" if min(savings) > 0 else "yellow")
-    row("    in tokens (an estimate)", [estimated_tokens(each) for each in savings], "dim")
+    row("  Saving", savings, style="green" if min(savings) > 0 else "yellow")
+    row("    in tokens (an estimate)", [estimated_tokens(saving) for saving in savings])
     out.print()
-    paragraph(found.verdict)
+    if setup.installed and not found.skills_off:
+        paragraph(f"{setup.layer.in_words(setup.chosen)} {found.verdict}")
+    else:
+        paragraph(found.verdict)
+
+
+def _subagents_in_words(cost: SubagentCost) -> str:
+    types = count(cost.types, "subagent type")
+    text = f"Apart from skills, your {types}: {cost.stock_chars:,} characters in every request"
+    if cost.budget_applies:
+        return f"{text}, and at most {cost.tss_chars:,} with `--agent-budget {cost.budget}`."
+    if cost.budget:
+        return f"{text}. `--agent-budget {cost.budget}` has no effect, since it needs the mod."
+    return f"{text}. `tss install --agent-budget N` fits their descriptions into N."
 
 
 def _print_shares(shares: list[Share], window: str) -> None:
+    def cells(name: str, group: list[Share]) -> list[str]:
+        return [
+            cut_in_the_middle(flatten(name), _PLUGIN_COLUMNS),
+            f"{sum(share.skills for share in group):,}",
+            f"{sum(share.stock_chars for share in group):,}",
+            f"{sum(share.tss_chars for share in group):,}",
+        ]
+
     drawn = shares if len(shares) <= BARS + 1 else shares[:BARS]
-    names = [flatten(share.plugin or f"({share.source})") for share in drawn]
-    title = f"By plugin, {window} window"
-    name_columns = min(max(len(title) - 2, *map(cell_len, names)), 28)
-    bar_columns = max(min(out.width, PROSE_COLUMNS) - name_columns - 29, 5)
-    scale = bar_columns / max(share.stock_chars for share in drawn)
-    solid, light = "█░" if out.encoding.startswith("utf") else "#-"
-
-    def figures(name: str, group: list[Share]) -> str:
-        totals = map(sum, zip(*((s.skills, s.stock_chars, s.tss_chars) for s in group)))
-        return f"  {set_cell_size(name, name_columns)}" + "".join(f"{n:>8,}" for n in totals)
-
-    out.print()
-    head = f"{title:{name_columns + 2}}{'skills':>8}{'stock':>8}{'tss':>8}  "
-    out.print(Text.assemble((head, "bold"), (solid, "cyan"), " kept  ", (light, "cyan"), " saved"))
-    for name, share in zip(names, drawn):
-        whole = max(round(share.stock_chars * scale), 1)
-        kept = min(round(share.tss_chars * scale), whole)
-        bar = solid * kept + light * (whole - kept)
-        out.print(Text.assemble(figures(name, [share]), "  ", (bar, "cyan")))
+    rows = [cells(share.plugin or f"({share.source})", [share]) for share in drawn]
     if rest := shares[len(drawn) :]:
-        out.print(figures(f"{len(rest):,} more", rest), style="dim")
+        rows.append(cells(f"{len(rest):,} more", rest))
+    numbers = [Column(heading, right=True) for heading in ("Skills", "Without tss", "With tss")]
+    heading, *lines = Table([Column(f"Plugin, {window} window"), *numbers], rows).lines()
+
+    solid, light = "█░" if out.encoding.startswith("utf") else "#-"
+    room = min(out.width, PROSE_COLUMNS) - sum(cell_len(text) for text, _ in heading) - 2
+    if room >= len("# kept  - saved"):
+        heading += [(f"  {solid}", "cyan"), (" kept  ", ""), (light, "cyan"), (" saved", "")]
+        scale = room / max(share.stock_chars for share in drawn)
+        for line, share in zip(lines, drawn):
+            whole = max(round(share.stock_chars * scale), 1)
+            kept = min(round(share.tss_chars * scale), whole)
+            line += [("  ", ""), (solid * kept + light * (whole - kept), "cyan")]
+    print_lines([heading, *lines])
 
 
 def _print_use(found: Stats) -> None:
-    def some(items: list[str]) -> str:
-        rest = f" and {len(items) - NAMES:,} more" if len(items) > NAMES else ""
-        return ", ".join(items[:NAMES]) + rest if items else "none"
+    def line(label: str, text: str) -> None:
+        paragraph(text or "none", label=label, label_style="bold", indent=12)
 
-    out.print()
-    used = [f"{name} ({uses:,})" for name, uses in found.most_used]
-    paragraph(some(used), label="Most used", label_style="bold", indent=12)
-    paragraph(some(found.never_used), label="Never used", label_style="bold", indent=12)
-
-
-def _print_activity(activity: Activity) -> None:
-    def line(label: str, shown: int, followed: int) -> None:
-        text = (
-            f"{followed:,} of {shown:,} led to an invocation ({followed / shown:.0%})"
-            if shown
-            else "none"
-        )
-        paragraph(text, label=label, label_style="bold", indent=12)
-
-    line("Searches", activity.shown["search"], activity.followed["search"])
-    line("Offers", activity.shown["offer"], activity.followed["offer"])
+    activity = found.activity
+    line("Most used", some_of([f"{name} ({n:,})" for name, n in found.most_used.items()], NAMES))
+    if found.never_used:
+        never = count(len(found.never_used), "skill")
+        line("Never used", f"{never}. `tss stats --unused` shows what to switch off.")
+    line("Searches", _followed_in_words(activity, "search"))
+    line("Offers", _followed_in_words(activity, "offer"))
     paragraph(f"in {evidence_in_words(activity)}", indent=12, style="dim")
+
+
+def _followed_in_words(activity: Activity, kind: Kind) -> str:
+    shown, followed = activity.shown[kind], activity.followed[kind]
+    if not shown:
+        return ""
+    return f"{followed:,} of {shown:,} led to the use of a skill ({followed / shown:.0%})"

@@ -108,7 +108,7 @@ def _with_commands(table: Table, rows: Sequence[Removable]) -> Iterator[Line]:
 def _command_lines(command: str) -> list[str]:
     """A shell reads on after `&&`, so a long command can be broken there."""
     steps = command.split(" && ")
-    if len(steps) == 2 and out.is_terminal and len(command) + 2 > out.width:
+    if len(steps) == 2 and out.has_width and len(command) + 2 > out.width:
         return [f"  {steps[0]} &&", f"    {steps[1]}"]
     return [f"  {command}"]
 

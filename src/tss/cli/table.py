@@ -29,7 +29,7 @@ class Table:
             max([len(column.heading), *(cell_len(row[number]) for row in self._rows)])
             for number, column in enumerate(columns)
         ]
-        if out.is_terminal:
+        if out.has_width:
             room = out.width - sum(width + len(_GAP) for width in self._widths[1:])
             self._widths[0] = max(min(self._widths[0], room), len(columns[0].heading))
 

@@ -10,8 +10,9 @@ from tss.host.discovery import Discovery
 from tss.host.place import Place
 from tss.skill import Skill
 from tss.stats.activity import Activity, evidence_as_json
-from tss.stats.cost import Cost, costs, estimated_tokens, listed_skills, setup_here
+from tss.stats.cost import Cost, Setup, costs, estimated_tokens, listed_skills, setup_here
 from tss.stats.events import Kind
+from tss.stats.subagents import SubagentCost, subagent_cost
 from tss.stats.summary import verdict
 
 
@@ -28,28 +29,39 @@ class Share:
 
 @dataclass(frozen=True)
 class Stats:
-    installed: bool
+    setup: Setup
     skills: int
+    skills_off: str  # Why the user's own settings leave Claude no Skill tool, or "".
     costs: list[Cost]
     verdict: str
+    subagents: SubagentCost
     shares: list[Share]
-    most_used: list[tuple[str, int]]
+    most_used: dict[str, int]
     never_used: list[str]
     activity: Activity
 
 
 def gather(place: Place, discovery: Discovery, activity: Activity) -> Stats:
     setup = setup_here(place, discovery)
-    installed = setup.installed
     found = costs(place, discovery, setup.chosen, setup.layer)
     listed = listed_skills(discovery)
-    skills = [skill for skill in discovery.skills if not skill.stub]
-    uses = {skill.name: activity.skills[skill.name].times for skill in skills}
-    most_used = sorted(((n, t) for n, t in uses.items() if t), key=lambda use: (-use[1], use[0]))
-    never_used = sorted(s.name for s in listed if s.source != "builtin" and not uses[s.name])
-    shares = _shares(listed, found[-1])
+    uses = {s.name: activity.skills[s.name].times for s in discovery.skills if not s.stub}
+    used = sorted((name for name in uses if uses[name]), key=lambda name: (-uses[name], name))
     said = verdict(found, listed)
-    return Stats(installed, len(listed), found, said, shares, most_used, never_used, activity)
+    if discovery.skills_off:
+        said = f"Claude can run no skill here, with or without tss: {discovery.skills_off}."
+    return Stats(
+        setup=setup,
+        skills=len(listed),
+        skills_off=discovery.skills_off,
+        costs=found,
+        verdict=said,
+        subagents=subagent_cost(discovery, setup),
+        shares=_shares(listed, found[-1]),
+        most_used={name: uses[name] for name in used},
+        never_used=sorted(s.name for s in listed if s.source != "builtin" and not uses[s.name]),
+        activity=activity,
+    )
 
 
 def _shares(listed: Sequence[Skill], cost: Cost) -> list[Share]:
@@ -95,12 +107,16 @@ def as_json(stats: Stats) -> dict[str, object]:
         return {"count": activity.shown[kind], "led_to_invocation": activity.followed[kind]}
 
     return {
-        "installed": stats.installed,
+        "installed": stats.setup.installed,
+        "layer": stats.setup.layer.name,
+        "budget": stats.setup.chosen.budget,
+        "skills_off": stats.skills_off or None,
         "skills": stats.skills,
         "windows": [window(cost) for cost in stats.costs],
         "verdict": stats.verdict,
+        "subagents": asdict(stats.subagents),
         "by_plugin": [asdict(share) for share in stats.shares],
-        "most_used": [{"name": name, "uses": uses} for name, uses in stats.most_used],
+        "most_used": [{"name": name, "uses": uses} for name, uses in stats.most_used.items()],
         "never_used": stats.never_used,
         "searches": leads("search"),
         "offers": leads("offer"),
