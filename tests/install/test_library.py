@@ -3,7 +3,9 @@
 import ast
 import importlib.util
 import os
+import platform
 import re
+import sys
 
 import pytest
 
@@ -106,3 +108,11 @@ def test_commands_and_the_picker_draw_on_a_terminal(home, copy):
     keys = [("pdf-forms", "\r"), ("leave", "\r")]
     session = on_terminal(home, "pick", program=launcher, keys=keys, capture=["stdout"])
     assert session.stdout.split() == ["/pdf-forms"]
+
+
+def test_a_library_for_another_c_library_is_not_taken_for_ours(home, copy, monkeypatch):
+    """As when an Alpine container mounts the config folder of a Debian host."""
+    assert not library.is_for_another_python(copy)
+    musl = f".{sys.implementation.cache_tag}-{platform.machine()}-linux-musl.so"
+    monkeypatch.setattr(library, "EXTENSION_SUFFIXES", [musl])
+    assert library.is_for_another_python(copy)

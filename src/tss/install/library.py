@@ -16,6 +16,7 @@ import sys
 import warnings
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 from tss.common.files import read_or_none, remove_quietly
@@ -42,8 +43,11 @@ class Library:
 
 
 def _python_tag() -> str:
-    """Compiled modules load only where this is the same."""
-    return f"{sys.implementation.cache_tag}{getattr(sys, 'abiflags', '')}-{platform.machine()}"
+    """Compiled modules load only where this is the same: `cpython-311-x86_64-linux-gnu`."""
+    tag = EXTENSION_SUFFIXES[0].split(".")[1]
+    if sys.platform == "darwin":  # There the suffix does not name the processor.
+        tag += f"-{platform.machine()}"
+    return tag
 
 
 def is_for_another_python(folder: str | Path) -> bool:
