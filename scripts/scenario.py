@@ -182,7 +182,7 @@ def the_copy_is_small(user):
 def search_and_doctor_work_in_the_shell(user):
     expect_in(DESCRIPTION, user.run('tss search "fill out a form"'))
     report = json.loads(user.run("tss doctor --json"))
-    serious = [finding for finding in report["findings"] if finding["severity"] == "error"]
+    serious = [finding for finding in report["findings"] if finding["level"] == "error"]
     expect(not serious, f"doctor found {serious}")
 
 

@@ -11,7 +11,7 @@ from tests.support.terminal import TSS, on_terminal
 from tss.version import VERSION
 
 HOSTILE = "Clear \x1b[2J, title \x1b]0;x\x07, C1 \x9b31m, [bold]markup[/] :smile: 日本語 … \u202e."
-READING = [["list"], ["show", "odd", "--body"], ["doctor"], ["stats"]]
+READING = [["list"], ["show", "odd", "--body"], ["doctor", "--all"], ["stats"]]
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from tests.host.oracle import pinned_only
 from tests.support.claude import UNCAPPED, claude
 from tests.support.home import REPO
 from tests.support.installed import snapshot
+from tss.search.duplicates import near_duplicates
 
 PDF = "Merge, split and rotate PDF files, and extract their text and tables."
 BISECT = "Find the commit that broke a test, with git bisect."
@@ -43,7 +44,8 @@ def test_a_good_skill_has_no_finding_whatever_the_home_holds_and_nothing_is_writ
     done = home.tss("check", "--strict", "pdf")
     assert (done.returncode, done.stdout) == (0, "Checked 1 skill. No problems found.\n")
     assert snapshot(home.root) == before
-    assert check(home, "pdf", "--against", home.config) == [("near-duplicate", "pdf/SKILL.md")]
+    codes = [code for code, _ in check(home, "pdf", "--against", home.config)]
+    assert codes == ["near-duplicate", "trigger-lost"]
 
 
 def test_a_warning_fails_only_under_strict_and_only_on_the_paths_given(home):
@@ -100,6 +102,26 @@ def test_a_near_duplicate_is_reported_on_the_skill_that_was_given(home):
         skill(home, f"skills/{name}", PDF)
     for name in ("a-pdf", "b-pdf"):
         assert check(home, f"skills/{name}") == [("near-duplicate", f"skills/{name}/SKILL.md")]
+
+
+@pytest.mark.parametrize(
+    "twins",
+    [
+        {
+            "editor-menus": "Guidelines for menus in editor extensions. Covers themes too.",
+            "editor-themes": "Guidelines for themes in editor extensions. Covers menus too.",
+        },
+        {
+            "pack-classic": "Put a .NET Classic project in a container, with a Dockerfile for it.",
+            "pack": "Put a .NET project in a container, with a Dockerfile for it.",
+        },
+    ],
+)
+def test_skills_that_open_with_what_sets_them_apart_are_no_duplicates(home, twins):
+    assert near_duplicates(list(twins.items()))
+    for name, description in twins.items():
+        skill(home, f"skills/{name}", description)
+    assert check(home, "skills") == []
 
 
 MISSPELT = {

@@ -53,8 +53,8 @@ def test_every_kind_of_check_is_joined(home):
         "not-installed",
         "wrong-file-name",
         "same-slug",
-        "near-duplicate",
         "agent-skill-unresolved",
+        "near-duplicate",
         "pin-hidden",
         "pin-gone",
     ]
@@ -164,9 +164,10 @@ def test_findings_are_related_to_a_skill_by_its_name_and_not_by_their_words(home
     assert check(home, "it").findings == []
 
 
-def test_troubleshooting_explains_exactly_the_codes_that_exist():
+def test_the_docs_explain_exactly_the_codes_that_exist():
     page = (
         (REPO / "docs" / "troubleshooting.md").read_text("utf-8").partition("## Doctor's codes")[2]
     )
+    page += (REPO / "docs" / "check.md").read_text("utf-8").partition("## Codes")[2]
     codes = {key.partition("/")[0] for key in CODES}
     assert set(re.findall(r"^\| `([a-z-]+)` \|", page, re.MULTILINE)) == codes

@@ -164,7 +164,8 @@ def test_a_bare_skill_gets_the_note_to_ask_first(home, prompt, asks):
 
 
 def test_with_no_listing_a_skill_is_loaded_by_show(home):
-    fill(home, 100)  # So that the note has no room for the skill that is offered.
+    stock_in_a_plugin(home)
+    fill(home, 100)
     home.add_program("claude", binary())
     install(home, "--no-listing")
     turns = bash("tss-search --show pdf-forms"), bash("tss-search --list")

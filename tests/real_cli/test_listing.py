@@ -104,7 +104,7 @@ def test_a_skill_that_arrives_later_adds_its_own_line(home):
     home.skill("nested", "From below.", under="proj/sub/.claude/skills")
     install(home)
     read = call("Read", file_path=str(home.write("proj/sub/a.py", "x\n")))
-    last = claude(home, "Hello.", read, call("Skill", skill="tss", args="below")).requests[-1]
+    last = claude(home, "Hello.", read, call("Skill", skill="tss", args="nested")).requests[-1]
     added = last.listings[1].split("\n")[2:]
     assert added[0].startswith("- nested: From below.")
     assert (any("pack-" in line for line in added), last.text.count(RULE)) == (False, 1)

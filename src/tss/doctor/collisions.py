@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tss.common.text import count, flatten, folded
+from tss.context.descriptions import first_sentence
 from tss.doctor.codes import Finding, finding
 from tss.doctor.survey import Survey
 from tss.host.access import is_twin, model_can_run, person_can_run
@@ -115,14 +116,14 @@ def _are_told_apart(one: Skill, other: Skill) -> bool:
 
 
 def _own_words(skill: Skill, other: Skill) -> set[str]:
-    """The terms that a skill has in both its name and its description, and the other in neither."""
+    """The terms in both a skill's name and its description that the other does not open with."""
     stressed = set(terms(bare_name(skill.name))) & set(terms(skill.description))
-    return stressed - set(terms(f"{other.name} {other.description}"))
+    return stressed - set(terms(f"{other.name} {first_sentence(other.description)}"))
 
 
 def _proper_names(skill: Skill) -> set[str]:
     """Words with a capital that the start of a sentence does not explain."""
-    capitalised = re.findall(r"(?<=[a-z,] )[A-Z]\w+|\b[A-Z]\w*[A-Z]\w*", skill.description)
+    capitalised = re.findall(r"(?<=[\w,] )[A-Z]\w+|\b[A-Z]\w*[A-Z]\w*", skill.description)
     return set(terms(" ".join(capitalised)))
 
 
