@@ -10,7 +10,10 @@ from tests.support.home import REPO
 
 PACKAGE = REPO / "src" / "tss"
 # A package may import only those before it.
-ORDER = "version skill common host search store context hooks install stats doctor cli".split()  # noqa: SIM905
+ORDER = [
+    *("version", "bundle", "skill", "common", "host", "search", "store", "context", "hooks"),
+    *("install", "stats", "doctor", "cli"),
+]
 # These two import no module that reads a file or the environment. `host.listing` only parses.
 PURE = {"search": {"skill", "common"}, "context": {"skill", "common", "search", "host.listing"}}
 # These start another process, so a string must name the module that it runs.
@@ -21,6 +24,7 @@ STARTS_A_PROCESS = {
     "tss.store.workers",
 }
 DYNAMIC = {"__import__", "import_module", "run_module", "exec", "eval"}
+IMPORTER = "tss.bundle"  # It runs the code that an ordinary import statement has asked for.
 
 
 def read_modules():
@@ -77,6 +81,7 @@ def imports_by_string(modules):
         for node in nodes:
             called = node.func if isinstance(node, ast.Call) else None
             is_dynamic = {getattr(called, "id", ""), getattr(called, "attr", "")} & DYNAMIC
+            is_dynamic = is_dynamic and name != IMPORTER
             is_text = isinstance(node, ast.Constant) and node not in prose
             names = set(re.findall(r"tss(?:\.\w+)+", str(node.value))) if is_text else set()
             if is_dynamic or (names & modules.keys() and name not in STARTS_A_PROCESS):
@@ -117,4 +122,4 @@ def test_ranking_and_wording_touch_no_file(package):
 
 def test_every_package_has_its_place_and_an_empty_init():
     assert {name.split(".")[1] for name in read_modules()} == set(ORDER)
-    assert not any(init.read_bytes() for init in PACKAGE.rglob("__init__.py"))
+    assert not any(init.read_bytes() for init in PACKAGE.glob("*/__init__.py"))

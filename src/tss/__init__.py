@@ -1,0 +1,3 @@
+from tss import bundle
+
+bundle.use()

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.installed import break_install, install, run_hook
+from tests.support.installed import break_install, install, run_hook, snapshot
 from tss.common import locking
 from tss.install import hook_entry, launchers, library
 from tss.install.launchers import Runtime
@@ -74,7 +74,11 @@ def test_a_launcher_finds_its_library_from_its_own_location(home, pdf):
 def test_all_of_tss_is_compiled_at_install(home):
     install(home)
     (folder,) = library.installed(home.place)
-    assert len([*(folder / "tss").rglob("*.pyc")]) == len([*(folder / "tss").rglob("*.py")]) > 0
+    before = snapshot(folder)
+    home.skill("new", "Arrives after the install.")
+    for command in (["tss-search", "arrives"], ["tss", "doctor"], ["tss", "stats"]):
+        assert home.run(home.tools / "bin" / command[0], *command[1:]).stdout
+    assert snapshot(folder) == before
 
 
 def test_the_recorded_python_is_no_virtual_environments(home):

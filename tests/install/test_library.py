@@ -12,6 +12,7 @@ import pytest
 from tests.support.home import REPO
 from tests.support.installed import install
 from tests.support.terminal import on_terminal
+from tss import bundle
 from tss.install import launchers, library
 
 OTHER_PLATFORM = {"fcntl", "pwd", "termios"} if os.name == "nt" else {"msvcrt", "winreg"}
@@ -116,3 +117,25 @@ def test_a_library_for_another_c_library_is_not_taken_for_ours(home, copy, monke
     musl = f".{sys.implementation.cache_tag}-{platform.machine()}-linux-musl.so"
     monkeypatch.setattr(library, "EXTENSION_SUFFIXES", [musl])
     assert library.is_for_another_python(copy)
+
+
+def test_a_search_imports_from_the_bundle_and_does_without_one(home, copy):
+    [packed] = copy.glob("tss/__pycache__/*.bundle")
+    source = copy / "tss/search/rank.py"
+    moved = source.rename(source.with_suffix(".away"))
+    search = (home.tools / "bin/tss-search", "pdf")
+    from_bundle = home.run(*search)
+    assert (from_bundle.returncode, "- pdf" in from_bundle.stdout) == (0, True)
+    packed.unlink()
+    assert home.run(*search).returncode != 0
+    moved.rename(source)
+    assert home.run(*search).stdout == from_bundle.stdout
+
+
+def test_install_repairs_a_damaged_bundle(home, copy):
+    [packed] = copy.glob("tss/__pycache__/*.bundle")
+    content = packed.read_bytes()
+    packed.write_bytes(content[: len(content) // 2])
+    install(home)
+    assert bundle.is_whole(packed.read_bytes())
+    assert not bundle.is_whole(content[:-1])

@@ -100,7 +100,8 @@ def break_install(home, fault):
     if fault == "library deleted":
         shutil.rmtree(home.tools / "lib")
     elif fault == "library damaged":
-        next(home.tools.glob("lib/*/tss/common/lightjson.py")).write_text("def (")
+        for pattern in ("common/lightjson.py", "__pycache__/*.bundle"):
+            next(home.tools.glob(f"lib/*/tss/{pattern}")).write_text("def (")
     else:
         scripts = {"python gone": "", "python exits 2": "exit 2", "python crashes": "kill -SEGV $$"}
         if scripts[fault]:

@@ -19,7 +19,8 @@ from dataclasses import dataclass
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
-from tss.common.files import read_or_none, remove_quietly
+from tss import bundle
+from tss.common.files import read_or_none, remove_quietly, write_atomically
 from tss.common.progress import Progress
 from tss.host.place import Place
 from tss.install import dependencies, fetch
@@ -29,6 +30,7 @@ PACKAGE = dependencies.PACKAGE
 TEMPLATES = dependencies.PROJECT / "hooks"
 
 _NAME = re.compile(r"tss-(?P<python>.+)-[0-9a-f]{12}")
+_BEFORE_BUNDLE = ("tss/__init__.py", "tss/bundle.py")  # These two load it.
 
 
 @dataclass(frozen=True)
@@ -133,7 +135,10 @@ def apply(library: Library, progress: Progress) -> None:
         remove_quietly(target)  # Never overwrite a compiled module that a process has mapped.
         if not _link_identical(name, library, earlier):
             shutil.copyfile(library.files[name], target)
-    sources = [library.folder / name for name in library.files if name.endswith(".py")]
+    modules = [name for name in library.files if name.endswith(".py")]
+    bundled = [name for name in modules if name.startswith("tss/") and name not in _BEFORE_BUNDLE]
+    _write_bundle(library.folder, bundled)
+    sources = [library.folder / name for name in modules if name not in bundled]
     sources = [source for source in sources if not _bytecode(source).exists()]
     by_time = py_compile.PycInvalidationMode.TIMESTAMP
     with warnings.catch_warnings():
@@ -143,3 +148,16 @@ def apply(library: Library, progress: Progress) -> None:
             py_compile.compile(
                 str(source), str(_bytecode(source)), optimize=0, invalidation_mode=by_time, quiet=2
             )
+
+
+def _write_bundle(folder: Path, names: list[str]) -> None:
+    """A library's files never change, so a bundle that is whole is also up to date."""
+    path = folder / "tss" / "__pycache__" / bundle.FILE_NAME
+    if not bundle.is_whole(read_or_none(path) or b""):
+        modules = {
+            name.removeprefix("tss/"): compile(
+                (folder / name).read_bytes(), folder / name, "exec", dont_inherit=True, optimize=0
+            )
+            for name in names
+        }
+        write_atomically(path, bundle.pack(modules), mode=0o644)
