@@ -89,6 +89,14 @@ def cases(
         command = [home.tools / "bin/tss-hook"] if name.startswith("Mod") else hook
         return seconds(home, command, json.dumps(fields), CLAUDE_ENV_FILE=str(home.root / "env"))
 
+    def subagent_start() -> float:
+        given = {"prompt": some("prompt"), "subagent_type": "Plan"}
+        block = {"type": "tool_use", "id": "call", "name": "Agent", "input": given}
+        message = {"id": str(rng.random()), "content": [block]}
+        with conversation.transcript.open("a") as file:
+            print(json.dumps({"type": "assistant", "message": message}), file=file)
+        return event("SubagentStart", agent_id="a", agent_type="Plan")
+
     def after_an_edit() -> float:
         with path_of(home, edited).open("a") as file:
             file.write("One more line.\n")
@@ -112,7 +120,7 @@ def cases(
             "ModSkillListing", text=listing, model="opus", window=1_000_000, version="2.1.358"
         ),
         "SessionStart": lambda: event("SessionStart", source="startup"),
-        "SubagentStart": lambda: event("SubagentStart", agent_id="a", agent_type="Plan"),
+        "SubagentStart": subagent_start,
         "UserPromptSubmit": lambda: event("UserPromptSubmit", prompt=some("prompt")),
         "PostToolUse, the stub's search": lambda: event(
             "PostToolUse", tool_name="Skill", tool_input={"skill": "tss", "args": some("keywords")}

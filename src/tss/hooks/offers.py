@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from tss.common.text import units
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 # Claude Code writes its transcript every 100 ms (2.1.358), and a subagent may start before that.
-_TRANSCRIPT_LOOKS, _PAUSE_S = 8, 0.05
+_MAX_PAUSES, _PAUSE_S = 12, 0.025
 
 
 def for_prompt(event: Event, prompt: str) -> None:
@@ -59,18 +58,16 @@ def for_subagent(event: Event) -> None:
 
 def _tasks(event: Event) -> dict[str, str]:
     """The subagent's task, or where several started at once, the tasks that it may have."""
-    transcript = event.text("transcript_path")
-    if not (os.path.isfile(transcript) or (transcript and event.ledger.spent_by_prompt())):
-        return {}
-    tasks: dict[str, str] = {}
-    for _ in range(_TRANSCRIPT_LOOKS):
+    transcript, taken = event.text("transcript_path"), event.ledger.calls()
+    is_being_written = bool(transcript and event.conversation.process_id)
+    pauses_left = _MAX_PAUSES if is_being_written else 0
+    while True:
         found = possible_tasks(transcript, event.text("agent_id"), event.text("agent_type"))
-        taken = event.ledger.calls()
         tasks = {call: task for call, task in found.items() if call not in taken}
-        if len(tasks) == 1:
-            break
+        if len(tasks) == 1 or not pauses_left:
+            return tasks
+        pauses_left -= 1
         time.sleep(_PAUSE_S)
-    return tasks
 
 
 def _offer_for_task(event: Event, task: str) -> Offer | None:

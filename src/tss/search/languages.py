@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tss.search.vocabulary import FUNCTION_WORDS_BY_LANGUAGE
+from tss.search.vocabulary import FUNCTION_WORDS, FUNCTION_WORDS_BY_LANGUAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ MIN_SHARE, MIN_SKILLS = 0.1, 5
 SAMPLE_CHARS = 200
 # A text in another script still names its tools in Latin letters, so this share is enough.
 MIN_SCRIPT_SHARE = 0.2
+MIN_FUNCTION_WORDS = 2  # One proves nothing: "Die" and "DE" occur in English.
 
 # First letter, last letter, and the language that most often uses the script.
 _SCRIPTS = (
@@ -32,6 +33,8 @@ _SCRIPTS = (
 )
 # Languages that share a script with one above, and letters that only they use.
 _OWN_LETTERS = {"Russian": ("Ukrainian", "іїєґ"), "Arabic": ("Persian", "پچژگیک")}
+_ASCII = frozenset(map(chr, range(128)))
+_NOT_ENGLISH = FUNCTION_WORDS - FUNCTION_WORDS_BY_LANGUAGE["English"]
 
 
 def languages(descriptions: Iterable[str]) -> list[str]:
@@ -58,14 +61,19 @@ def language_of(text: str) -> str:
     sample = text[:SAMPLE_CHARS].lower()
     if not sample.isascii() and (language := _by_script(sample)):
         return language
-    words = set(sample.replace(",", " ").split())
-    votes = {name: len(words & known) for name, known in FUNCTION_WORDS_BY_LANGUAGE.items()}
+    words = sample.replace(",", " ").split()
+    if _NOT_ENGLISH.isdisjoint(words):
+        return "English"
+    votes = {
+        name: len(known.intersection(words)) for name, known in FUNCTION_WORDS_BY_LANGUAGE.items()
+    }
     best = max(votes, key=votes.__getitem__)
-    # One word proves nothing: "Die" and "DE" occur in English.
-    return best if votes[best] >= 2 else "English"
+    return best if votes[best] >= MIN_FUNCTION_WORDS else "English"
 
 
 def _by_script(sample: str) -> str:
+    if not any(map(str.isalpha, set(sample) - _ASCII)):  # Often it has only a dash or a quote.
+        return ""
     counts = {name: sum(first <= c <= last for c in sample) for first, last, name in _SCRIPTS}
     if counts["Japanese"]:  # Kana, which Japanese mixes with Chinese characters.
         counts["Japanese"] += counts.pop("Chinese")

@@ -11,7 +11,6 @@ from tss.common.stamps import stamp
 from tss.host.executable import find_cli
 from tss.host.listing import KNOWN_BUILTINS, read_listing
 from tss.host.place import Place
-from tss.host.probe import ask_cli
 from tss.host.transcripts import LISTING_MARKER, Scan, transcript_paths
 from tss.store.conversation import now
 from tss.store.record import Index
@@ -78,6 +77,8 @@ def _read_builtins(index: Index, progress: Progress) -> None:
 
     if index.asked_cli == identity():
         return
+    from tss.host.probe import ask_cli  # Slow, and needed once for each version of the CLI.
+
     progress("Asking Claude Code for its built-in skills", 0, 0)
     answer = ask_cli(cli)
     # Nothing marks the commands that the Skill tool accepts, so only familiar ones are taken.
