@@ -69,8 +69,8 @@ def _summary(offer: Offer) -> str:
     reading = ", read with the message before it," if fit.prompt.is_follow_up else ""
     return (
         f"The chance that this prompt{reading} calls for one of these is {fit.need:.0%}. "
-        f"A name needs {offers.MIN_NEED:.0%} of that, and a description a chance of "
-        f"{offers.CONFIDENT_CHANCE:.0%} for its own skill."
+        f"Offers start at {offers.MIN_NEED:.0%}. A skill is described once its own chance is "
+        f"{offers.CONFIDENT_CHANCE:.0%}."
     )
 
 
