@@ -17,12 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - os: ubuntu-latest
-          - os: macos-latest
-          # The tests that drive Claude Code assume a POSIX shell.
-          - os: windows-latest
-            tests: tests/install
+        os: [ubuntu-latest, macos-latest] # The tests assume a POSIX shell.
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
@@ -33,45 +28,48 @@ jobs:
           python-version: |
             3.9
             3.13
-      - run: python scripts/check.py ${{ matrix.tests }}
+      - run: python scripts/check.py
 
-  # What a user does, on a Python that has nothing but pip.
-  install:
+  requirements:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.9", "3.13"]
-    runs-on: ${{ matrix.os }}
-    timeout-minutes: 10
-    defaults:
-      run:
-        shell: bash
+        include:
+          - { python: "3.9", versions: --lowest }
+          - { python: "3.x", versions: --newest }
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      - name: Make a config folder with one skill
+      - run: python scripts/check.py ${{ matrix.versions }}
+
+  # What a user does, on a Python that has nothing but pip. scripts/wine.py runs the same.
+  scenario:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+        python: ["3.9", "3.x"]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The scenario upgrades from the last release.
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - name: Fetch the pinned Claude Code
         run: |
-          config="$RUNNER_TEMP/claude config"
-          echo "CLAUDE_CONFIG_DIR=$config" >> "$GITHUB_ENV"
-          mkdir -p "$config/skills/pdf-forms"
-          printf -- '---\ndescription: Fill out PDF forms.\n---\nUse pypdf.\n' \
-            > "$config/skills/pdf-forms/SKILL.md"
-      - run: python install.py
-      - name: Search and check from a POSIX shell
-        run: |
-          "$CLAUDE_CONFIG_DIR/skill-tools/bin/tss-search" 'fill a form' | grep pdf-forms
-          "$CLAUDE_CONFIG_DIR/skill-tools/bin/tss" doctor
-      - name: Search and check from PowerShell
-        if: runner.os == 'Windows'
-        shell: pwsh
-        run: |
-          $bin = "$env:CLAUDE_CONFIG_DIR/skill-tools/bin"
-          if (-not (& "$bin/tss-search.ps1" 'fill a form' | Select-String pdf-forms)) { exit 1 }
-          & "$bin/tss.cmd" doctor
-      - name: Uninstall
-        run: |
-          python uninstall.py
-          test ! -e "$CLAUDE_CONFIG_DIR/settings.json"
+          python -m pip install --no-deps --python-version 3.10 --target "$RUNNER_TEMP/sdk" \
+            "$(grep -o '^claude-agent-sdk==[0-9.]*' requirements-dev.lock)"
+      - run: python scripts/scenario.py --claude "$RUNNER_TEMP/sdk/claude_agent_sdk/_bundled/$CLI" $FLAGS
+        env:
+          CLI: ${{ runner.os == 'Windows' && 'claude.exe' || 'claude' }}
+          FLAGS: ${{ runner.os == 'Windows' && '--policies' || '' }}
