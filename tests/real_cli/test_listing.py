@@ -58,7 +58,7 @@ def test_own_skills_are_described_and_every_other_is_named(home):
     assert all(f"- {name}: {sentence}" in listing for name, sentence in own.items())
     assert all(name.partition(":")[2] in listing for name in others)
     assert home.results("pack-0:kubernetes-audit")[0]["description"] in listing
-    assert "from a skill search" in json.dumps(request["tools"])
+    assert "a skill search or the user" in json.dumps(request["tools"])
     assert first_request(home).listings == [listing]
     assert home.tss("listing").stdout == listing + "\n"
 

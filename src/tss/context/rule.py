@@ -12,7 +12,7 @@ from tss.search.languages import in_words
 # The Skill tool's own description (2.1.358) says that only listed names are valid.
 SKILL_TOOL_EDIT = (
     "Only names from the listing (or that the user typed explicitly) are valid.",
-    "Only names from the listing, from a skill search or the user are valid.",
+    "Only names from the listing, a skill search or the user are valid.",
 )
 
 
