@@ -7,10 +7,14 @@ import pytest
 
 from tests.support.shelf import stock
 from tests.support.transcripts import append, inside, listing_record
+from tss.host.listing import HEADING
+from tss.install import stub
 from tss.store import preferences, refresh
 
 SLOW = {"re", "json", "pathlib", "typing", "dataclasses", "collections", "enum", "functools"}
 SLOW |= {"subprocess", "orjson", "yaml", "typer", "platformdirs", "tss.store.refresh"}
+LISTING = f"{HEADING}\n\n- invoice: …\n- pdf-forms: …"
+STUB_CALL = {"tool_name": "Skill", "tool_input": {"skill": "tss", "args": "pdf"}}
 PROBE = """
 import sys
 sys.path[:] = {path!r}
@@ -31,10 +35,13 @@ print(*sys.modules, file=sys.stderr)
             {"hook_event_name": "UserPromptSubmit", "prompt": "fill out these pdf forms"},
         ),
         ("tss.hooks.main", {"hook_event_name": "UserPromptSubmit", "prompt": "/invoice"}),
+        ("tss.hooks.main", {"hook_event_name": "ModSkillListing", "text": LISTING}),
+        ("tss.hooks.main", {"hook_event_name": "PostToolUse", **STUB_CALL}),
     ],
 )
 def test_a_fresh_view_needs_nothing_slow(home, entry, event):
     stock(home)
+    home.write(home.place.stub, stub.content())
     preferences.save(home.place, preferences.Preferences(pins=("invoice",)))
     home.write(".claude.json", {"skillUsage": {"pdf-forms": {"usageCount": 1}}})
     names = refresh.rebuild(home.place).live.names
