@@ -45,7 +45,7 @@ def test_a_fresh_view_needs_nothing_slow(home, entry, event):
     preferences.save(home.place, preferences.Preferences(pins=("invoice",)))
     home.write(".claude.json", {"skillUsage": {"pdf-forms": {"usageCount": 1}}})
     names = refresh.rebuild(home.place).live.names
-    append(home, "s", listing_record(home, dict.fromkeys(names, "…")))
+    append(home, "s", listing_record(home, dict.fromkeys([*names, "tss"], "…")))
     code = PROBE.format(path=sys.path, entry=entry)
     stdin = json.dumps({**event, "session_id": "s"})
     done = home.run(sys.executable, "-I", "-S", "-c", code, "pdf", stdin=stdin, env=inside("s"))
