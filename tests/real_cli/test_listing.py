@@ -111,6 +111,16 @@ def test_a_skill_that_arrives_later_adds_its_own_line(home):
     assert last.text.count("- nested: From below.") == 2
 
 
+def test_brackets_in_a_name_are_not_taken_for_an_alias(home):
+    home.skill("report (v2)", "Write the new report.")
+    home.skill("notes (old)", "Keep the old notes.", under="proj/sub/.claude/skills")
+    install(home)
+    read = call("Read", file_path=str(home.write("proj/sub/a.py", "x\n")))
+    first, added = claude(home, "Hello.", read).requests[-1].listings
+    assert "\n- report (v2): Write the new report.\n" in first
+    assert "\n- notes (old): Keep the old notes." in added
+
+
 @pytest.mark.parametrize("flag", ["--mod", "--no-mod"])
 def test_a_run_with_no_skill_tool_is_told_nothing(home, flag):
     fill(home, 100)

@@ -37,19 +37,20 @@ def handle(event: Event) -> None:
 
 
 def _skill_listing(event: Event) -> None:
-    sent = SentListing(event.text("text"))
-    if not sent.texts:
-        return
     # The folder's skills, not the conversation's: the listing in hand says what that has.
     live = event.folder_skills()
     opening = Opening(event.place, event.preferences, live)
     indexed = {skill.name: skill for skill in live.listed()} if live else {}
+    commands = _commands(event)
+    sent = SentListing(event.text("text"), {*indexed, *commands})
+    if not sent.texts:
+        return
     names = [name for name in sent.texts if not (name == STUB_NAME and event.has_stub())]
     unknown = [name for name in names if name not in indexed or not indexed[name].description]
     if unknown and "commands" not in event.fields:
         event.for_mod["needs_commands"] = True
         return
-    extra = _from_commands(event, sent, unknown)
+    extra = _from_commands(commands, sent, unknown)
     skills = [_as_sent(extra.get(name) or indexed[name], sent) for name in names]
     is_whole = _is_whole(event, names, list(indexed), has_stub=len(names) < len(sent.texts))
 
@@ -92,12 +93,17 @@ def _budget_chars(event: Event, is_whole: bool) -> int:
     return budget_chars
 
 
-def _from_commands(event: Event, sent: SentListing, names: list[str]) -> dict[str, Skill]:
-    """Skills that the index lacks, from Claude Code's list of commands, which goes by alias."""
+def _commands(event: Event) -> dict[str, dict[str, object]]:
+    """Claude Code's list of commands, once it has been asked for. It goes by alias."""
     listed = event.fields.get("commands")
-    commands = {
-        c.get("name"): c for c in map(as_object, listed if isinstance(listed, list) else ())
-    }
+    commands = map(as_object, listed if isinstance(listed, list) else ())
+    return {str(command.get("name")): command for command in commands}
+
+
+def _from_commands(
+    commands: dict[str, dict[str, object]], sent: SentListing, names: list[str]
+) -> dict[str, Skill]:
+    """Skills that the index lacks."""
     skills = {}
     for name in names:
         command = commands.get(sent.aliases.get(name, name)) or commands.get(name) or {}

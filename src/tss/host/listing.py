@@ -134,13 +134,14 @@ def read_listing(record: Record, known: Mapping[str, str] | None = None) -> List
 class SentListing:
     """A listing as the mod is handed it: a heading and lines, with no list of names."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, known: Container[str]) -> None:
+        """`known` names tell a skill called `report (v2)` from `report` with the alias `v2`."""
         self.heading, _, content = text.partition("\n\n")
         self.texts: dict[str, str] = {}
         self.aliases: dict[str, str] = {}  # By name.
         for entry in ("\n" + content).split("\n- ")[1:]:
             head, _, description = entry.partition(": ")
-            name = _split_entry(f"- {head}", ())[0]
+            name = _split_entry(f"- {head}", known)[0]
             self.texts[name] = description
             if name != head:
                 self.aliases[name] = head[len(name) + 2 : -1]
