@@ -111,6 +111,17 @@ def test_a_skill_that_arrives_later_adds_its_own_line(home):
     assert last.text.count("- nested: From below.") == 2
 
 
+@pytest.mark.parametrize("at_first", [2, 100])
+def test_many_skills_that_arrive_later_leave_the_rule_said_once(home, at_first):
+    fill(home, at_first)
+    for number in range(9):
+        home.skill(f"late-{number}", "From below. " * 40, under="proj/sub/.claude/skills")
+    install(home)
+    read = call("Read", file_path=str(home.write("proj/sub/a.py", "x\n")))
+    last = claude(home, "Hello.", read).requests[-1]
+    assert (last.listings[1].count("- late-"), last.text.count(RULE)) == (9, 1)
+
+
 def test_brackets_in_a_name_are_not_taken_for_an_alias(home):
     home.skill("report (v2)", "Write the new report.")
     home.skill("notes (old)", "Keep the old notes.", under="proj/sub/.claude/skills")

@@ -61,8 +61,11 @@ def _skill_listing(event: Event) -> None:
         return
     answer = Text(event.text("text"), {})
     if opening.mod_fits_listing and names:
-        budget_chars = _budget_chars(event, is_whole)
-        answer = opening.fitted_listing(skills, window, budget_chars, sent.heading)
+        others = [skill for name, skill in indexed.items() if name not in sent.texts]
+        with_rule = is_whole or not opening.needs_rule(others, window)
+        answer = opening.fitted_listing(
+            skills, window, _budget_chars(event, is_whole), sent.heading, with_rule=with_rule
+        )
         if opening.rule() in answer.text:
             event.for_mod["skill_tool_edit"] = SKILL_TOOL_EDIT
     event.for_mod["text"] = answer.text

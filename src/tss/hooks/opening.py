@@ -88,8 +88,18 @@ class Opening:
 
     # With the mod.
 
+    def needs_rule(self, skills: list[Skill], window: Window) -> bool:
+        """Whether a conversation that began with these skills was told to search."""
+        return self.rule() in self.fitted_listing(skills, window, self.chosen.budget).text
+
     def fitted_listing(
-        self, skills: list[Skill], window: Window, budget_chars: int, heading: str = HEADING
+        self,
+        skills: list[Skill],
+        window: Window,
+        budget_chars: int,
+        heading: str = HEADING,
+        *,
+        with_rule: bool = True,
     ) -> Text:
         """The listing of `skills`, within the budget and never larger than the stock one."""
         stock = self.host_listing(skills, window, None)
@@ -100,7 +110,7 @@ class Opening:
             texts = {name: skill.listed for name, skill in usable.items() if skill.listed}
             return Text("\n".join([heading, "", *lines]), texts)
 
-        head = [heading, "", self.rule()]
+        head = [heading, "", self.rule()] if with_rule else [heading, ""]
         budget_chars = min(budget_chars, stock_chars)
         if listing.room_under(head, budget_chars) < 0:  # The user has given stock next to no room.
             return Text("\n".join([heading, "", *(stock.lines[name] for name in usable)]), {})
