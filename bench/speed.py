@@ -169,9 +169,9 @@ def mod_processes(home: Home) -> str:
     """How often the mod runs Python in a real conversation of three requests."""
     log, module = home.root / "runs", home.config / "skills/tss/hooks/register.js"
     log.write_text("")
-    counting = json.dumps(["sh", "-c", 'echo >> "$0"; exec "$1"', str(log)])[:-1]
+    counting = json.dumps(["sh", "-c", 'echo >> "$0"; exec "$1"', str(log)])[1:-1]
     original = module.read_text()
-    module.write_text(original.replace("return [hook]", f"return {counting}, hook]"))
+    module.write_text(original.replace('"/bin/sh"', counting))
     counts = []
 
     def count(_: Request) -> dict:

@@ -147,12 +147,18 @@ def test_when_python_fails_the_mod_the_hosts_text_goes_through_with_the_note(hom
     broken = home.write("broken", f"#!/bin/sh\n{script}\n")
     broken.chmod(0o755)
     module = home.config / "skills/tss/hooks/register.js"
-    module.write_text(
-        module.read_text().replace("return [hook]", f"return [{json.dumps(str(broken))}]")
-    )
+    module.write_text(module.read_text().replace('"/bin/sh"', json.dumps(str(broken))))
     request = first_request(home)
     assert "- pack-0:kubernetes-audit: …" in request.listing
     assert request.text.count(RULE) == 1
+
+
+def test_the_mod_needs_no_file_mode_and_no_absolute_config_folder(home):
+    fill(home, 100, plugins=4)
+    install(home)
+    expected = first_request(home).listings
+    (home.tools / "bin/tss-hook").chmod(0o644)
+    assert first_request(home, env={"CLAUDE_CONFIG_DIR": "../.claude"}).listings == expected
 
 
 def test_another_hooks_text_is_left_in(home):

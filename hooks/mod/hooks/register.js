@@ -12,7 +12,8 @@ const toolsFolder = ($) => $.plugin.root.replace(/skills[\\/][^\\/]+$/, "skill-t
 
 async function hookCommand($) {
   const hook = `${toolsFolder($)}/bin/tss-hook`;
-  if (hook.startsWith("/")) return [hook];
+  // Through sh, since a synced folder may have lost its file modes.
+  if (hook.startsWith("/") || !/[\\:]/.test(hook)) return ["/bin/sh", hook];
   // Windows runs no script. A file has a command for each Python that tss was installed with.
   for (const argv of JSON.parse(await $.fs.read(`${hook}.json`))) {
     if (await $.fs.exists(argv[0])) return [...argv, `${hook}.py`];
