@@ -161,6 +161,18 @@ def test_the_mod_needs_no_file_mode_and_no_absolute_config_folder(home):
     assert first_request(home, env={"CLAUDE_CONFIG_DIR": "../.claude"}).listings == expected
 
 
+@pytest.mark.parametrize(("linked", "layer"), [("", "mod"), ("hooks/register.js", "base")])
+def test_the_layer_is_known_when_dotfiles_link_the_mod(home, linked, layer):
+    fill(home, 100, plugins=4)
+    home.add_program("claude", binary())
+    install(home)
+    path = home.config / "skills/tss" / linked
+    path.symlink_to(path.rename(home.path / "dotfile"))
+    said, request = json.loads(home.tss("listing", "--json").stdout), first_request(home)
+    assert said["layer"] == layer
+    assert all(part in request.text for part in said["text"].split("\n\n"))
+
+
 def test_another_hooks_text_is_left_in(home):
     fill(home, 100, plugins=4)
     reply = {

@@ -35,6 +35,11 @@ def is_in(folder: Path) -> bool:
     return module.is_file() and MARKER in module.read_bytes()
 
 
+def is_linked_from_elsewhere(folder: Path) -> bool:
+    """Claude Code runs no module that lies outside its folder, which may itself be a link."""
+    return folder.resolve() not in (folder / MODULE).resolve().parents
+
+
 def has_room_in(folder: Path) -> bool:
     """Whether the folder is absent, holds the mod, or holds only what a killed install left."""
     if not os.path.lexists(folder) or is_in(folder):

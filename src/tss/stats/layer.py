@@ -77,6 +77,9 @@ def _layer(
         return Layer("base", f"With `{option}`, the mod leaves the listing alone.")
     if folder is None:
         return Layer("base", "The mod is missing. `tss install` puts it back.")
+    if mod.is_linked_from_elsewhere(folder):
+        remedy = f"Link {place.short(str(folder))} as a whole instead."
+        return Layer("base", f"Claude Code runs no mod whose files are links. {remedy}")
     if settings.merged(layers, "enabledPlugins").get(MOD_SWITCH) is False:
         return Layer("base", f"`enabledPlugins` turns off `{MOD_SWITCH}`, which is the mod.")
     cli = find_cli()
