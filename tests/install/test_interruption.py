@@ -1,6 +1,7 @@
 """Install, re-install and uninstall, stopped at each write by a kill or by a full disk."""
 
 import errno
+import importlib.util
 import itertools
 import json
 import os
@@ -28,7 +29,8 @@ FINISHED, REFUSED, CRASHED = 0, 1, 3
 @pytest.fixture
 def small_library(monkeypatch):
     """Hundreds of installs are quicker with no typer, sync or self-test. See `assert_safe`."""
-    monkeypatch.setattr(dependencies, "REQUIREMENTS", ("platformdirs", "PyStemmer", "pyyaml"))
+    stemmer = "PyStemmer" if importlib.util.find_spec("Stemmer") else "snowballstemmer"
+    monkeypatch.setattr(dependencies, "REQUIREMENTS", ("platformdirs", stemmer, "pyyaml"))
     monkeypatch.setattr(selftest, "_problem", lambda *_: "")
     monkeypatch.setattr(os, "fsync", lambda _: None)
 

@@ -60,6 +60,8 @@ def test_every_doctor_code_is_still_there():
 
 
 def test_an_upgrade_from_the_release_itself_with_its_library_and_cache(home):
+    for module in ("orjson", "Stemmer"):
+        pytest.importorskip(module, reason="the last release cannot do without it")
     folder = last_release.source(home)
     if not folder:
         pytest.skip("git does not have the last release here")

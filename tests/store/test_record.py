@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -90,7 +91,7 @@ def test_reading_is_bounded_and_doctor_names_the_rest(home):
     [
         pytest.param(lambda good: good[: good.index(b'"seen"') + 12], id="cut short"),
         pytest.param(lambda good: b"\0" * 20 + good[20:], id="start overwritten"),
-        pytest.param(lambda good: good.replace(b'"retired":[]', b'"retired":7'), id="wrong type"),
+        pytest.param(lambda good: re.sub(rb'("retired": ?)\[]', rb"\1 7", good), id="wrong type"),
     ],
 )
 def test_a_damaged_index_is_set_aside_and_mined(home, damage):
