@@ -35,6 +35,20 @@ def test_a_plain_run_is_told_of_the_projects_skill(checkout):
 
 @pytest.mark.parametrize(
     "flags",
+    [("--setting-sources", "user"), ("--settings", '{"skillOverrides": {"rotate-keys": "off"}}')],
+    ids=" ".join,
+)
+def test_a_resume_goes_by_its_own_flags_and_not_by_the_old_listing(checkout, flags):
+    checkout.write("extra/.claude-plugin/plugin.json", {"name": "extra"})
+    checkout.skill("signing", "Signing keys.", under="extra/skills")
+    first = claude(checkout, args=["--plugin-dir", checkout.path / "extra"])
+    run = claude(checkout, "Go on.", SEARCH, SHOW, args=flags, resume=first.session_id)
+    (found, _), (shown, _) = run.requests[-1].tool_results
+    assert ("rotate-keys" in found, "extra:signing" in found, BODY in shown) == (False,) * 3
+
+
+@pytest.mark.parametrize(
+    "flags",
     [
         ("--setting-sources", "user"),
         ("--disable-slash-commands",),

@@ -13,6 +13,7 @@ from tss.store import cache, conversation
 
 def handle(event: Event) -> None:
     source = event.text("source")
+    event.conversation.note_start(event.place)
     if source in ("resume", "fork"):
         event.conversation.note_resume()
     else:

@@ -44,6 +44,8 @@ class Conversation:
         self.transcript = ""
         self.offset = 0  # How much of the transcript has been read.
         self.resumed_at = ""
+        self.place_key = ""  # The `Place.key` of its latest start.
+        self.place_since = ""  # A listing from before this was made in another folder or set-up.
 
         self.listings: list[bytes] = []  # The listing, then its additions, as marshalled records.
         self.listed_names = ""  # Those of all the listings, one a line.
@@ -60,7 +62,7 @@ class Conversation:
     def key(self) -> str:
         """Changes whenever the skills that are live in this conversation may have."""
         folders = (self.extra_dirs, self.nested_dirs, self.dropped_dirs)
-        return repr((self.listed_digest, list(map(len, self.listings)), folders))
+        return repr((self.listed_digest, list(map(len, self.listings)), folders, self.place_since))
 
     @property
     def knows_more_than_the_disk(self) -> bool:
@@ -89,6 +91,11 @@ class Conversation:
         known.update(listing.texts)
         self.listed_names, self.listed_digest = "\n".join(sorted(known)), digest(known)
         self.cwd = self.cwd or listing.cwd
+
+    def note_start(self, place: Place) -> None:
+        """A resume keeps the old listing, whatever skills its own folder and flags leave out."""
+        if place.key != self.place_key:
+            self.place_key, self.place_since = place.key, now()
 
     def note_resume(self) -> None:
         """Claude Code loads a nested folder again only when it next reads a file there."""

@@ -35,7 +35,7 @@ def skills_without_files(
     on_disk = found.names
     wanted = {*_builtins(listings, index), *texts} | {
         name
-        for name in _without_origin(found, listings, index)
+        for name in _without_origin(conversation, found, listings, index)
         if not any(_holds(folder, name) for folder in conversation.dropped_dirs)
     }
     for listing in listings:
@@ -72,12 +72,22 @@ def _changed_since(paths: Iterable[str], seconds: float) -> bool:
     return False
 
 
+def _is_from_another_place(conversation: Conversation, listings: list[Listing]) -> bool:
+    return listings[0].time < conversation.place_since
+
+
 def _mark_loaded(skill: Skill) -> None:
     skill.unlisted = ""
     skill.user_invocable = skill.facts is None or skill.facts["user_invocable"]
 
 
-def correct(place: Place, discovery: Discovery, listings: list[Listing], index: Index) -> None:
+def correct(
+    place: Place,
+    conversation: Conversation,
+    discovery: Discovery,
+    listings: list[Listing],
+    index: Index,
+) -> None:
     """Correct the skills by what Claude Code really listed, unless they have changed since."""
     if not listings:
         return
@@ -92,6 +102,7 @@ def correct(place: Place, discovery: Discovery, listings: list[Listing], index: 
         if file in ("settings.json", "settings.local.json") and folder != place.config
     )
     reconfigured = _changed_since(configuration, since)
+    reconfigured |= _is_from_another_place(conversation, listings)
 
     arrived = folders_added_by_cd(place)
 
@@ -124,7 +135,9 @@ def _holds(folder: str, name: str) -> bool:
     return bool(project_files_named(folder, own))
 
 
-def _without_origin(found: FoundFiles, listings: list[Listing], index: Index) -> list[str]:
+def _without_origin(
+    conversation: Conversation, found: FoundFiles, listings: list[Listing], index: Index
+) -> list[str]:
     """Listed names with no origin that tss can find.
 
     A skill deleted or disabled since the listing has no origin either, and must be left out.
@@ -140,9 +153,10 @@ def _without_origin(found: FoundFiles, listings: list[Listing], index: Index) ->
     anything_changed = folders_changed or _changed_since(watch.folders, since)
     plugins = found.plugin_names
     paths = {entry["name"]: path for path, entry in index.files.items()}
+    has_moved = _is_from_another_place(conversation, listings)
 
     def is_gone(name: str) -> bool:
-        if name in paths and not os.path.exists(paths[name]):
+        if name in paths and (has_moved or not os.path.exists(paths[name])):
             return True
         if ":" not in name:
             return folders_changed or name in index.retired

@@ -133,7 +133,7 @@ def _settle(
     listings = listed.merge_listings(conversation, index)
     fileless = listed.skills_without_files(conversation, listings, found, index)
     discovery = settle(found, fileless, own_deny_rule=own_deny_rule)
-    listed.correct(place, discovery, listings, index)
+    listed.correct(place, conversation, discovery, listings, index)
     return discovery
 
 
