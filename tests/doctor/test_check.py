@@ -37,7 +37,7 @@ def marketplace(home, *plugins):
 
 def test_a_good_skill_has_no_finding_whatever_the_home_holds_and_nothing_is_written(home):
     skill(home, "pdf", f'{PDF} Use when asked to "combine PDFs".')
-    home.skill("twin", f'{PDF} Use when asked to "combine PDFs".')
+    home.skill("pdfs", f'{PDF} Use when asked to "combine PDFs".')
     home.write(".claude/skills/broken/skill.md", "Text.")
     home.write(".claude/settings.json", {"skillOverrides": {"pdf": "off"}, "hooks": 7})
     before = snapshot(home.root)

@@ -11,6 +11,8 @@ from tss.search.terms import parts, terms
     ("one", "other"),
     [
         ("deploying clusters", "Deploy a cluster."),
+        ("PDFs, llms and GPUs", "PDF LLM gpu"),
+        ("PRs DBs", "pr database"),
         ("C++", "cpp"),
         ("c++17,", "C++"),
         ("C/C++", "c cpp"),
@@ -42,6 +44,11 @@ def test_two_spellings_give_the_same_terms(one, other):
 @pytest.mark.parametrize(("one", "other"), [("C++", "C"), ("C#", "C++"), (".NET", "net")])
 def test_punctuation_tells_languages_apart(one, other):
     assert terms(one) != terms(other)
+
+
+@pytest.mark.parametrize("word", ["dns", "https", "scss", "tls"])
+def test_an_acronym_that_ends_in_s_is_no_plural(word):
+    assert terms(word.upper()) == [word]
 
 
 @pytest.mark.parametrize("text", ["", "the of and", "I don't", "?!.. +#'", "x" * 41, "\ud800\0"])

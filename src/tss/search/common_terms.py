@@ -70,7 +70,7 @@ COMMON_TERMS = (
         " min minimum minut mismatch mix month nativ navig none normal noth null o offer offici"
         " often omit orchestr org organiz origin otherwis outcom outsid overrid own owner p pair"
         " parallel part partial password period permiss persist person phase phrase pick pin pip"
-        " pitfal place plain plugin plus port possibl power prefix prepar prerequisit preserv"
+        " pitfal place plain plugin plus port possibl power pr prefix prepar prerequisit preserv"
         " price principl print priorit prioriti privat procedur program progress proper properti"
         " propos protect protocol publish pull push put r rang reach readabl receiv recent reduc"
         " region regist reject relationship releas reliabl remain remot render repeat research"

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from tss.search.pasted import request_and_pasted
-from tss.search.terms import chunks, parts, term, words
-from tss.search.vocabulary import CONVERSATIONAL, TROUBLE_WORDS
+from tss.search.terms import chunks, parts, term, terms, words
+from tss.search.vocabulary import CONVERSATIONAL, EXPANSIONS, TROUBLE_WORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,6 +74,10 @@ class Query:
                     pair = min(one.term, other.term), max(one.term, other.term)
                     weight = factor * min(one.weight, other.weight)
                     weights[pair] = max(weight, weights.get(pair, 0.0))
+        for word in self.request:  # "PR" finds "pull request" as a phrase.
+            stems = terms(EXPANSIONS.get(word.text.lower(), ""))
+            if len(stems) == 2:
+                weights.setdefault((min(stems), max(stems)), PAIR_WEIGHT * word.weight)
         heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:MAX_PAIRS]
         return {pair: weights[pair] for pair in heaviest}
 

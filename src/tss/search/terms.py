@@ -6,7 +6,7 @@ so a build works them out once for each distinct chunk.
 
 from __future__ import annotations
 
-from tss.search.vocabulary import COURTESIES, EXPANSIONS, SHORT_FORMS, STOPWORDS
+from tss.search.vocabulary import COURTESIES, EXPANSIONS, PLURAL_ACRONYMS, SHORT_FORMS, STOPWORDS
 
 try:
     from Stemmer import Stemmer
@@ -53,10 +53,20 @@ def term(word: str) -> str:
     word = word.casefold()
     if word in STOPWORDS:
         return ""
+    if word[-1:] == "s" and _is_plural_acronym(word):
+        word = word[:-1]
     word = SHORT_FORMS.get(word, word)
     if word.isascii():
         return _stemmer.stemWord(word)  # type: ignore[no-any-return]
     return _cyrillic_stem(word) if "а" <= word[0] <= "я" else word
+
+
+def _is_plural_acronym(word: str) -> bool:
+    """`PDFs` and `GPUs`, which the stemmer leaves whole. `DNS`, `SCSS` and `HTTPS` are not."""
+    if word in PLURAL_ACRONYMS:
+        return True
+    is_consonants = len(word) > 3 and not word.strip("bcdfghjklmnpqrstvwxz")
+    return is_consonants and not word.endswith(("ss", "https"))
 
 
 def terms(text: str) -> list[str]:

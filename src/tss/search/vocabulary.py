@@ -65,6 +65,10 @@ COURTESIES = frozenset(_COURTESIES.split())
 
 POINTING_WORDS = frozenset(["again", "line", "that", "there", "those", "you"])
 
+# Those that their spelling does not give away: they have a vowel, or are as short as `TLS`.
+_PLURAL_ACRONYMS = "clis cpus cves dbs gpus guis kpis mrs prs skus tpus uis vms"
+PLURAL_ACRONYMS = frozenset(_PLURAL_ACRONYMS.split())
+
 # One thing under two spellings. Both are indexed and searched as the second.
 SHORT_FORMS = {
     ".net": "dotnet",
