@@ -35,12 +35,14 @@ def made_up_skills(generator):
 def term_impact(skill, word):
     count = {field: words.count(word) for field, words in skill.items()}
     name_length = len(skill["plugin"] + skill["name"])
-    body_length = max(250, len(skill["heading"] + skill["prose"] + skill["code"]))
+    length = len(skill["heading"] + skill["prose"] + skill["code"])
+    in_body = 0.3 * (count["heading"] + count["prose"]) / (0.1 + 0.9 * max(250, length) / 1000)
+    usual = 5 if count["name"] else 2 if count["description"] else 0
     tf = (
         (4 * count["name"] + 2 * count["plugin"]) / (0.5 + 0.5 * name_length / 4)
         + 2 * count["description"]
-        + (0.3 * (count["heading"] + count["prose"]) + 0.15 * count["code"])
-        / (0.1 + 0.9 * body_length / 1000)
+        + max(in_body, usual * (1 - length / 250))
+        + 0.15 * count["code"] / (0.1 + 0.9 * max(250, length) / 1000)
     )
     return tf / (tf + 5)
 

@@ -31,6 +31,9 @@ TERM_K1 = 5.0
 NAME_B, USUAL_NAME_TERMS = 0.5, 4
 BODY_B, USUAL_BODY_TERMS = 0.9, 1000
 MIN_BODY_TERMS = 250  # Or a word in a one-line body would count like one in the description.
+# What a body of ordinary length adds to each term of the name, and of a short description: the
+# means over public skills. A shorter body is credited with these for the share that is missing.
+USUAL_NAME_ECHO, USUAL_DESCRIPTION_ECHO = 5.0, 2.0
 
 # What one occurrence of a pair counts for, where one in the body counts 1.
 HEADLINE_PAIR_WEIGHT = 7
@@ -103,9 +106,14 @@ def impacts_of(document: Document, lexicon: Lexicon) -> tuple[list[int], bytes]:
     headings, _ = lexicon.read(" ".join(s for s in prose_text.split("\n") if s[:1] == "#"))
 
     name_norm = 1 - NAME_B + NAME_B * (len(plugin[0]) + len(name[0])) / USUAL_NAME_TERMS
+    missing_share = 1 - (len(prose[0]) + len(code[0])) / MIN_BODY_TERMS
     body_terms = max(len(prose[0]) + len(code[0]), MIN_BODY_TERMS)
     body_weight = BODY_WEIGHT / (1 - BODY_B + BODY_B * body_terms / USUAL_BODY_TERMS)
     frequencies = {feature: count * body_weight for feature, count in Counter(prose[0]).items()}
+    if missing_share > 0:
+        for features, echo in ((name[0], USUAL_NAME_ECHO), (claims[0], USUAL_DESCRIPTION_ECHO)):
+            for feature in features:
+                frequencies[feature] = max(frequencies.get(feature, 0), missing_share * echo)
     for features, weight in (
         (prose[1] + code[0] + code[1], body_weight / 2),
         (name[0], NAME_WEIGHT / name_norm),
