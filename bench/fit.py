@@ -31,7 +31,7 @@ SET_WEIGHTS = {
     "extra short": 40,
     "none": 150,
     "everyday none": 150,
-    "extra incidental": 20,
+    "extra incidental": 35,
 }
 SMALL_INSTALL_WEIGHT = 0.3
 CHAT_PAIR_WEIGHT = 0.5

@@ -21,6 +21,8 @@ SKILLS = {
     "slides": 'Build slide decks. Do not use for spreadsheets, or when asked to "pivot this".',
     "photos": "Retouch portrait photos. For removing a background, see cutout.",
     "django": "Debug Django views, models and migrations.",
+    "code-review": "Review a pull request for bugs and style.",
+    "new-endpoint": "Add a REST endpoint to our FastAPI service.",
     "backup-ko": "데이터베이스를 백업하고 복원합니다.",
     "minutes-zh": "把这个会议的录音整理成会议纪要，不是逐字稿。",
 }
@@ -36,7 +38,8 @@ shop.models.Order.DoesNotExist: Order matching query does not exist."""
 
 
 class Skills:
-    def __init__(self, size):
+    def __init__(self, size, source="plugin"):
+        self.source = source
         self.texts = {
             **SKILLS,
             **{f"s{n}": f"Handles topic{n}." for n in range(size - len(SKILLS))},
@@ -45,7 +48,7 @@ class Skills:
 
     def skill(self, row):
         name = list(self.texts)[row]
-        return Skill(name, "user", self.texts[name], "")
+        return Skill(name, self.source, self.texts[name], "")
 
 
 @pytest.fixture(scope="module", params=[len(SKILLS), 270])
@@ -67,12 +70,21 @@ def offered(skills, prompt):
         ("write a cold email to this prospect", "cold-email"),
         ("improve our onboarding flow", "onboarding"),
         ("resize this image file", "image-resize"),
+        ("resize large images", "image-resize"),
+        ("batch resize the product images", "image-resize"),
         ("sharpen my kitchen knives", "knives"),
         ("commit this", "commit"),
         ("Ship it!", "land"),
         ("looks good, ship it please", "land"),
         ("ok can you ship this", "land"),
+        ("lgtm ship it", "land"),
         ("what's next?", "land"),
+        ("can you do a code review", "code-review"),
+        ("review my PR", "code-review"),
+        ("merge these PDFs", "pdf"),
+        ("the helm chart won't deploy", "helm-charts"),
+        ("I can't deploy without a terraform module", "terraform"),
+        ("who should own the onboarding flow?", "onboarding"),
         ("发布吧", "land"),
         ("帮我把这个PDF合并一下", "pdf"),
         ("Terraformのモジュールを作ってください", "terraform"),
@@ -104,6 +116,14 @@ def test_a_request_is_offered_its_skill(skills, prompt, best):
         ],
         "cold start of the email worker",
         "who wrote the onboarding flow?",
+        "the email queue is cold after a deploy",
+        "who wrote the onboarding flow? just curious",
+        "do you know who wrote the onboarding flow",
+        "when is the onboarding meeting?",
+        "thanks, the pdf looks great",
+        "we are not using terraform here",
+        "anything except terraform",
+        "stop using terraform",
         "when did we add the helm values file?",
         "sharpening chisels",
         "help me sharpen my chisels",
@@ -117,6 +137,20 @@ def test_a_request_is_offered_its_skill(skills, prompt, best):
 )
 def test_anything_else_is_offered_nothing(skills, prompt):
     assert offered(skills, prompt) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "prompt", "names"),
+    [
+        ("project", "add an endpoint for that, like the one there", ["new-endpoint"]),
+        ("user", "please commit those changes again", ["commit"]),
+        ("plugin", "please commit those changes again", []),
+        ("user", "which commit broke that?", []),
+        ("user", "fix the typo but don't commit", []),
+    ],
+)
+def test_an_order_for_the_job_of_ones_own_skill_draws_its_name(source, prompt, names):
+    assert offered(Skills(270, source), prompt) == names
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ OFFER_HEAD = "[tss] Skills that may fit this request. They are only candidates:"
 HINT_HEAD = "[tss] Possibly relevant skills: "
 
 # `python -m bench.fit` shows what these bars let through, on prompts that were left out.
-MIN_NEED = 0.42  # For any text at all: the chance that one of the best hits fits.
+MIN_NEED = 0.46  # For any text at all: the chance that one of the best hits fits.
 CONFIDENT_CHANCE = 0.5
 POSSIBLE_CHANCE = 0.015
 MAX_SKILLS = 4

@@ -63,11 +63,22 @@ def objection(
         return DISCLAIMED
     if prompt.asks_for_a_fact and not prompt.own_terms <= candidate.claimed:
         return NOT_A_TASK
-    named = candidate.name_terms & masses.keys()
-    is_short = prompt.size <= MAX_SCATTERED_WORDS
-    if is_short and len(named) > 1 and named <= borrowed_terms(candidate, prompt, corpus):
+    if _is_scattered(candidate, prompt, corpus, masses):
         return SCATTERED
     return ""
+
+
+def _is_scattered(
+    candidate: Candidate, prompt: Prompt, corpus: Corpus, masses: dict[str, float]
+) -> bool:
+    """As "cold" and "email" are in "cold start of the email worker"."""
+    named = candidate.name_terms & masses.keys()
+    if prompt.size > MAX_SCATTERED_WORDS or len(named) < 2:
+        return False
+    if any(map(named.issuperset, prompt.near_pairs())):  # "Batch resize the product images."
+        return False
+    borrowed = named & borrowed_terms(candidate, prompt, corpus)
+    return bool(borrowed) if prompt.is_remark else borrowed == named
 
 
 def _is_disclaimed(candidate: Candidate, masses: dict[str, float]) -> bool:

@@ -12,27 +12,34 @@ from math import exp, log
 from tss.search.corpus import RARE_SHARE, Corpus, typical_share
 from tss.search.evidence import Candidate, borrowed_terms, objection
 from tss.search.prompts import Prompt
+from tss.search.query import words_of
 from tss.search.rank import score, term_masses
 from tss.search.results import project_rivals
 from tss.search.spelling import split_unknown_words
+from tss.search.vocabulary import CONVERSATIONAL, WORK_VERBS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tss.search.results import Searchable
 
 NEED_WEIGHTS = {
-    "base": 1.52,
-    "score": 3.96,
-    "best word": 3.64,
-    "share in description": 2.59,
-    "name out of context": -2.13,
-    "uncommon words": 1.25,
-    "points back": -8.1,
-    "other language": 1.67,
-    "skills": -0.29,
+    "base": 0.42,
+    "score": 3.61,
+    "best word": 3.19,
+    "share in description": 1.51,
+    "share of first sentence": 3.93,
+    "name as a phrase": 3.87,
+    "name out of context": -2.92,
+    "uncommon words": 1.52,
+    "points back": -7.99,
+    "asks for work": 1.67,
+    "remark": -2.72,
+    "other language": 1.86,
+    "skills": -0.28,
 }
-CHOICE_WEIGHTS = {"base": -1.51, "lead": 3.35, "margin": 1.07, "name and first sentence": 0.14}
+CHOICE_WEIGHTS = {"base": -1.48, "lead": 3.45, "margin": 0.97, "name and first sentence": 0.27}
 TRIGGER_CHANCE = 0.9  # Not fitted: the skill's author asked for this very phrase.
+OWN_CHANCE = 0.48  # Not fitted: enough to name, but not describe, a skill that `_is_own_job`.
 
 MAX_CANDIDATES = 6
 MARGIN_PLACE = 10  # The later hit whose score shows what matches by chance.
@@ -80,9 +87,10 @@ class Fit:
             choice = _logistic(CHOICE_WEIGHTS, choice_signals(self, candidate))
             candidate.chance = self.need * choice
         for candidate in self.eligible:
-            if candidate.trigger:
-                candidate.chance = max(candidate.chance, TRIGGER_CHANCE)
-                self.need = max(self.need, TRIGGER_CHANCE)
+            least = OWN_CHANCE if _is_own_job(candidate, self.prompt) else 0.0
+            least = TRIGGER_CHANCE if candidate.trigger else least
+            candidate.chance = max(candidate.chance, least)
+            self.need = max(self.need, least)
         self.candidates.sort(key=lambda candidate: -candidate.chance)
 
 
@@ -91,15 +99,22 @@ def need_signals(fit: Fit) -> dict[str, float]:
     best, prompt = fit.eligible[0], fit.prompt
     gains = [gain for leader in fit.eligible[:LEADERS] for gain in leader.gains.values()]
     borrowed = borrowed_terms(best, prompt, fit.corpus) & best.name_terms
+    is_side_by_side = any(best.name_terms.issuperset(pair) for pair in prompt.neighbours)
     uncommon = sum(typical_share(term) == RARE_SHARE for term in prompt.own_terms)
     return {
         "base": 1.0,
         "score": _log(best.score),
         "best word": max(gains, default=0.0),
         "share in description": len(best.claimed) / (prompt.size + 1),
+        # Common words score little, and yet "code review" is all that some skills are about.
+        "share of first sentence": len(best.opening_terms & best.claimed)
+        / (len(best.opening_terms) + 1),
+        "name as a phrase": float(best.name_terms <= best.claimed and is_side_by_side),
         "name out of context": sum(fit.masses[term] for term in borrowed),
         "uncommon words": log(1 + uncommon),
         "points back": prompt.pointing_share,
+        "asks for work": float(prompt.asks_for_work),
+        "remark": float(prompt.is_remark),
         # Across languages only names match, and a name is seldom said in passing.
         "other language": float(prompt.language != best.language),
         "skills": log(fit.corpus.size),
@@ -116,6 +131,20 @@ def choice_signals(fit: Fit, candidate: Candidate) -> dict[str, float]:
         "margin": _log(candidate.score) - _log(fit.later_score),
         "name and first sentence": sum(candidate.gains.get(term, 0.0) for term in sorted(opening)),
     }
+
+
+def _is_own_job(candidate: Candidate, prompt: Prompt) -> bool:
+    """Whether the prompt orders the work that one of the user's own skills is named for.
+
+    People write skills for their routine jobs, whose words are too common to score: "add an
+    endpoint" for `new-endpoint`, "commit these changes" for `commit`.
+    """
+    if candidate.skill.source not in ("project", "user"):
+        return False
+    named = words_of(candidate.skill.name.rpartition(":")[2])
+    subject = {w.term for w in named if w.text not in WORK_VERBS and w.text not in CONVERSATIONAL}
+    is_order = prompt.asks_for_work or not prompt.opening_terms.isdisjoint(candidate.name_terms)
+    return is_order and bool(named) and (subject or candidate.name_terms) <= prompt.own_terms
 
 
 def _triggers(corpus: Corpus, prompt: Prompt) -> dict[int, str]:

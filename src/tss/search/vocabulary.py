@@ -58,10 +58,30 @@ fail failed failing fails failure figure fix getting happened happening happens 
 issue keeps log means output problem run running solve stack throws trace traceback what's whats
 """
 TROUBLE_WORDS = CONVERSATIONAL.union(_TROUBLE_WORDS.split())
+# With one of these, a statement reports a problem.
+COMPLAINTS = frozenset(
+    f"{_TROUBLE_WORDS} but flaky needs never no not slow stuck too wrong".split()
+)
 
 # Said around a request without changing it: "ok, can you ship it now please" is "ship it".
-_COURTESIES = "alright can could hey just let's lets now ok okay please pls thanks then would you"
+_COURTESIES = """
+alright awesome can cool could great hey just let's lets lgtm now ok okay perfect please pls so
+thanks then would yeah yep yes you
+"""
 COURTESIES = frozenset(_COURTESIES.split())
+
+# A clause that starts with one of these asks for a piece of work.
+_WORK_VERBS = """
+add analyse analyze assess audit build check clean configure convert create debug deploy design
+diagnose document draft evaluate find fix generate help implement improve investigate make migrate
+optimise optimize plan prepare refactor review rewrite run scaffold set setup summarise summarize
+test translate troubleshoot update upgrade validate write
+"""
+WORK_VERBS = frozenset(_WORK_VERBS.split())
+
+# And with one of these, it says or asks how things are.
+_REMARK_OPENERS = "are did does is it it's that that's the this was were when"
+REMARK_OPENERS = frozenset(_REMARK_OPENERS.split())
 
 POINTING_WORDS = frozenset(["again", "line", "that", "there", "those", "you"])
 
