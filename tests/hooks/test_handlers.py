@@ -96,6 +96,20 @@ def test_only_one_hook_waits_for_a_long_refresh(home):
     assert "pdf-forms" in ask(home, PDF_PROMPT)
 
 
+def test_during_a_long_refresh_the_mods_listing_still_describes_the_projects_skill(home):
+    home.skill("run", "Start this very project.", under="proj/.claude/skills")
+    commands = [
+        *({"name": f"a-{n}", "description": "Of the user.", "source": "user"} for n in range(2000)),
+        {"name": "run", "description": "Start this very project.", "source": "user"},
+        {"name": "run", "description": "The built-in that it hides.", "source": "builtin"},
+    ]
+    text = "Heading:\n\n" + "\n".join(f"- {command['name']}: …" for command in commands[:-1])
+    with store.busy_lock(home.place):
+        os.utime(home.tools / "cache/refreshing", (1, 1))
+        reply = home.hook("ModSkillListing", text=text, commands=commands)
+    assert "\n- run: Start this very project.\n" in reply["text"]
+
+
 def described(home):
     return [line for line in said(home, "SessionStart").split("\n") if line.startswith("- ")]
 

@@ -51,6 +51,8 @@ def _skill_listing(event: Event) -> None:
         event.for_mod["needs_commands"] = True
         return
     extra = _from_commands(commands, sent, unknown)
+    if live is None:
+        _mark_the_projects(event.place.project, extra)
     skills = [_as_sent(extra.get(name) or indexed[name], sent) for name in names]
     is_whole = _is_whole(event, names, list(indexed), has_stub=len(names) < len(sent.texts))
 
@@ -97,9 +99,9 @@ def _budget_chars(event: Event, is_whole: bool) -> int:
 
 
 def _commands(event: Event) -> dict[str, dict[str, object]]:
-    """Claude Code's list of commands, once it has been asked for. It goes by alias."""
+    """Claude Code's list of commands, once asked for. It goes by alias, and the first one wins."""
     listed = event.fields.get("commands")
-    commands = map(as_object, listed if isinstance(listed, list) else ())
+    commands = map(as_object, listed[::-1] if isinstance(listed, list) else ())
     return {str(command.get("name")): command for command in commands}
 
 
@@ -116,6 +118,15 @@ def _from_commands(
             name, source, flatten(text), text if source == "builtin" else inert(text)
         )
     return skills
+
+
+def _mark_the_projects(project: str, skills: dict[str, Skill]) -> None:
+    """The list of commands calls them the user's, who may have a thousand more."""
+    from tss.host.skill_locations import project_files_named  # Slow, but so is a rebuild.
+
+    for name, skill in skills.items():
+        if skill.source == "user" and project_files_named(project, name):
+            skill.source = "project"
 
 
 def _as_sent(skill: Skill, sent: SentListing) -> Skill:
