@@ -205,6 +205,15 @@ def test_tss_off_gives_the_stock_listing_and_nothing_else(home):
         assert "[tss]" not in run.requests[0].text
 
 
+@pytest.mark.parametrize("flag", ["--mod", "--cap=20", "--no-mod"])
+def test_tss_listing_obeys_tss_off(home, flag):
+    fill(home, 40, plugins=4)
+    home.add_program("claude", binary())
+    install(home, flag)
+    off = {"TSS_OFF": "1"}
+    assert home.tss("listing", env=off).stdout == first_request(home, env=off).listings[0] + "\n"
+
+
 def test_with_no_cap_a_failure_gives_plain_stock(home):
     fill(home, 40, plugins=4)
     stock = first_request(home)
