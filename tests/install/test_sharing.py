@@ -8,9 +8,10 @@ import sys
 import pytest
 
 from tests.install import last_release
-from tests.support.claude import claude
+from tests.support.claude import claude, is_pinned
 from tests.support.home import REPO, Home
 from tests.support.installed import install, move_python, run_hook, seed_library, uninstall
+from tests.support.shelf import fill
 from tss.install import hook_entry, launchers
 from tss.install.entries import CAP
 
@@ -137,12 +138,14 @@ def test_a_mounted_config_folder_works_on_both_sides_whichever_installs(home, el
 
 
 def test_a_copied_config_folder_works_with_no_install_and_no_file_modes(home, elsewhere):
+    fill(home, 100)
     install(home)
     move_python(home, home.path / "python")
     home.config.rename(elsewhere.config)
     (elsewhere.tools / "bin/tss-hook").chmod(0o644)
     elsewhere.add_program("python3", launchers.real_python())
-    assert "tss-search" in claude(elsewhere).requests[0].text
+    request = claude(elsewhere).requests[0]
+    assert "tss-search" in (request.listing if is_pinned() else request.text)
     assert is_hooked(elsewhere)
 
 
