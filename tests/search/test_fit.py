@@ -1,5 +1,7 @@
 """Which skills a prompt is offered. Each case runs among few skills and among many."""
 
+import json
+
 import pytest
 
 from tests.support.corpora import corpus_of
@@ -23,6 +25,10 @@ SKILLS = {
     "django": "Debug Django views, models and migrations.",
     "code-review": "Review a pull request for bugs and style.",
     "new-endpoint": "Add a REST endpoint to our FastAPI service.",
+    "excel": "Edit Excel workbooks (not CSV files), with charts and formulas.",
+    "wiki": "Search the Confluence wiki, but not Jira tickets.",
+    "solder": "Solder circuit boards. Cannot help with welding. Use when a joint does not hold.",
+    "ticket": "Open an issue in the tracker. Trigger phrases: file a bug, or log this.",
     "backup-ko": "데이터베이스를 백업하고 복원합니다.",
     "minutes-zh": "把这个会议的录音整理成会议纪要，不是逐字稿。",
 }
@@ -78,6 +84,10 @@ def offered(skills, prompt):
         ("looks good, ship it please", "land"),
         ("ok can you ship this", "land"),
         ("lgtm ship it", "land"),
+        ("log this", "ticket"),
+        ("file a bug", "ticket"),
+        ("add formulas and charts to the workbook", "excel"),
+        ("this solder joint does not hold", "solder"),
         ("what's next?", "land"),
         ("can you do a code review", "code-review"),
         ("review my PR", "code-review"),
@@ -127,6 +137,9 @@ def test_a_request_is_offered_its_skill(skills, prompt, best):
         "when did we add the helm values file?",
         "sharpening chisels",
         "help me sharpen my chisels",
+        "edit this CSV file",
+        "search Jira tickets",
+        "help with welding",
         "pivot this",
         "remove the background from this photo",
         "don't ship it",
@@ -151,6 +164,14 @@ def test_anything_else_is_offered_nothing(skills, prompt):
 )
 def test_an_order_for_the_job_of_ones_own_skill_draws_its_name(source, prompt, names):
     assert offered(Skills(270, source), prompt) == names
+
+
+def test_ones_own_skill_is_named_though_many_others_score_higher(home):
+    for number in range(12):
+        home.skill("git-changes", "Commit staged changes.", under=home.plugin(f"p{number}"))
+    home.skill("commit", "Our message format.")
+    offer = json.loads(home.tss("why", "--json", "commit the staged changes").stdout)
+    assert {found["name"]: found["offered"] for found in offer["candidates"]}["commit"] == "name"
 
 
 @pytest.mark.parametrize(

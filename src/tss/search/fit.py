@@ -13,7 +13,7 @@ from tss.search.corpus import RARE_SHARE, Corpus, typical_share
 from tss.search.evidence import Candidate, borrowed_terms, objection
 from tss.search.prompts import Prompt
 from tss.search.query import words_of
-from tss.search.rank import score, term_masses
+from tss.search.rank import name_shares, score, term_masses
 from tss.search.results import project_rivals
 from tss.search.spelling import split_unknown_words
 from tss.search.vocabulary import CONVERSATIONAL, WORK_VERBS
@@ -44,6 +44,8 @@ OWN_CHANCE = 0.48  # Not fitted: enough to name, but not describe, a skill that 
 MAX_CANDIDATES = 6
 MARGIN_PLACE = 10  # The later hit whose score shows what matches by chance.
 LEADERS = 3  # `need` is the chance that one of this many fits.
+OWN_SOURCES = ("project", "user")
+WHOLE_NAME_SHARE = 0.95  # The index rounds each word's share down.
 RIVAL_LEAD = 1.3  # Over the top hit, for a project's skill that does the same job.
 
 
@@ -67,9 +69,10 @@ class Fit:
             scores[row] = RIVAL_LEAD * scores[rows[0]]
         triggers = _triggers(corpus, prompt)
         quoting = sorted(triggers, key=scores.__getitem__, reverse=True)[:MAX_CANDIDATES]
+        own = _own_and_named(skills, self.masses, scores)
         self.candidates = [
             Candidate(skills.skill(row), row, scores[row], corpus, self.masses)
-            for row in dict.fromkeys(rivals + quoting + rows[:MAX_CANDIDATES])
+            for row in dict.fromkeys(rivals + quoting + rows[:MAX_CANDIDATES] + own)
         ]
         for candidate in self.candidates:
             candidate.trigger = triggers.get(candidate.row, "")
@@ -133,18 +136,29 @@ def choice_signals(fit: Fit, candidate: Candidate) -> dict[str, float]:
     }
 
 
+def _own_and_named(skills: Searchable, masses: dict[str, float], scores: list[float]) -> list[int]:
+    """The rows of the user's own skills whose whole name the prompt has, wherever they rank."""
+    shares = name_shares(skills.corpus, masses)
+    named = [row for row, share in shares.items() if share > WHOLE_NAME_SHARE]
+    named.sort(key=scores.__getitem__, reverse=True)
+    return [row for row in named[:MAX_CANDIDATES] if skills.skill(row).source in OWN_SOURCES]
+
+
 def _is_own_job(candidate: Candidate, prompt: Prompt) -> bool:
     """Whether the prompt orders the work that one of the user's own skills is named for.
 
     People write skills for their routine jobs, whose words are too common to score: "add an
     endpoint" for `new-endpoint`, "commit these changes" for `commit`.
     """
-    if candidate.skill.source not in ("project", "user"):
+    if candidate.skill.source not in OWN_SOURCES:
         return False
     named = words_of(candidate.skill.name.rpartition(":")[2])
     subject = {w.term for w in named if w.text not in WORK_VERBS and w.text not in CONVERSATIONAL}
     is_order = prompt.asks_for_work or not prompt.opening_terms.isdisjoint(candidate.name_terms)
-    return is_order and bool(named) and (subject or candidate.name_terms) <= prompt.own_terms
+    subject = subject or candidate.name_terms
+    if not (is_order and subject and subject <= prompt.own_terms):
+        return False
+    return len(subject) == 1 or any(map(subject.issuperset, prompt.near_pairs()))
 
 
 def _triggers(corpus: Corpus, prompt: Prompt) -> dict[int, str]:

@@ -66,7 +66,7 @@ _JOINING_WORDS = ("and", "but", "so")
 
 _WISHES = (
     *("how do i", "how do we", "how to ", "i need ", "i want ", "i'd like ", "it needs "),
-    *("need ", "this needs ", "we need ", "we want "),
+    *("do a ", "do an ", "need ", "this needs ", "we need ", "we want "),
 )
 _QUESTIONS_OF_FACT = (
     *("who ", "when did", "when was", "when were", "where did", "where is", "where's"),

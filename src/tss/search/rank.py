@@ -121,14 +121,18 @@ def _add_pairs(scores: list[float], corpus: Corpus, query: Query) -> None:
 
 
 def _favour_names(scores: list[float], corpus: Corpus, masses: dict[str, float]) -> None:
-    """By the share of a skill's name that the query holds."""
+    for row, share in name_shares(corpus, masses).items():
+        scores[row] *= 1 + NAME_BONUS * share
+
+
+def name_shares(corpus: Corpus, masses: dict[str, float]) -> dict[int, float]:
+    """The share of each skill's name that the query holds, where it holds any."""
     shares: dict[int, int] = {}
     for term in masses:
         for row, impact in corpus.headliners(term).items():
             if impact > 1:
                 shares[row] = shares.get(row, 0) + impact - 1
-    for row, share in shares.items():
-        scores[row] *= 1 + NAME_BONUS * share / (MAX_IMPACT - 1)
+    return {row: share / (MAX_IMPACT - 1) for row, share in shares.items()}
 
 
 def _favour_coverage(scores: list[float], held_masses: list[float], query_mass: float) -> None:

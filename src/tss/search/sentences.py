@@ -5,6 +5,7 @@ from __future__ import annotations
 # Each is looked for at the start of a word, in lower case.
 _DISCLAIMERS = (
     "avoid using this",
+    "but not ",
     "do not activate",
     "do not invoke",
     "do not trigger",
@@ -35,6 +36,15 @@ _DISCLAIMERS = (
     "skip if ",
     "skip when ",
 )
+# These disclaim only where they open a sentence. Elsewhere they tell of the user's trouble.
+_OPENING_DISCLAIMERS = (
+    *("avoid for ", "can't ", "cannot help with ", "cannot ", "does not ", "doesn't "),
+    *("excludes ", "it does not ", "this skill does not ", "will not "),
+)
+_TRIGGER_LABELS = (
+    *("trigger keywords:", "trigger phrases:", "trigger words:", "trigger:", "triggers on:"),
+    *("triggers:", "keywords:"),
+)
 _ABBREVIATIONS = ("e.g.", "i.e.", "vs.")
 # Each opening quotation mark, with its closing one.
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "«": "»", "„": "“", "「": "」", "`": "`"}
@@ -52,15 +62,21 @@ def sentences(text: str) -> list[str]:
 
 
 def split_disclaimer(sentence: str) -> tuple[str, str]:
-    """The sentence before its "do not use for" clause, and from there on. Either may be empty."""
+    """The sentence without its "do not use for" clause, and that clause. Either may be empty."""
     # Lowering the bytes keeps every offset, which `str.lower` does not.
     lower = sentence.replace("’", "'").encode("ascii", "replace").lower().decode()
+    if lower.startswith(_OPENING_DISCLAIMERS):
+        return "", sentence
     starts = [
         start
         for marker in _DISCLAIMERS
         if (start := lower.find(marker)) >= 0 and not lower[start - 1 : start].isalpha()
     ]
     cut = min(starts, default=len(sentence))
+    aside = lower.find("(not ", 0, cut)
+    if aside >= 0 and (end := lower.find(")", aside, cut)) >= 0:  # "Edits Excel (not CSV) files"
+        claim = sentence[:aside] + sentence[end + 1 : cut]
+        return claim, sentence[aside : end + 1] + sentence[cut:]
     return sentence[:cut], sentence[cut:]
 
 
@@ -84,7 +100,8 @@ def excluded_uses(disclaimers: list[str]) -> list[str]:
     uses = []
     for disclaimer in disclaimers:
         text = disclaimer.lower().replace("’", "'")
-        opening = next((marker for marker in _DISCLAIMERS if text.startswith(marker)), "")
+        markers = _DISCLAIMERS + _OPENING_DISCLAIMERS
+        opening = next((marker for marker in markers if text.startswith(marker)), "")
         text = text.removeprefix(opening).replace("this skill", "")
         for mark in (" or ", " nor ", ";", ":", "(", ")", "—", "→"):
             text = text.replace(mark, ",")
@@ -104,6 +121,16 @@ def quoted_phrases(description: str) -> list[str]:
             end = _closing_quote(text, start)
             phrases.append(text[start + 1 : end].strip(" ,.;"))
     return list(dict.fromkeys(filter(None, phrases)))
+
+
+def listed_phrases(description: str) -> list[str]:
+    """What a description lists as its triggers, quoted or not: "Triggers: file a bug, log it"."""
+    phrases = []
+    for sentence in claims_and_disclaimers(description)[0]:
+        if sentence.lower().startswith(_TRIGGER_LABELS):
+            listed = sentence.partition(":")[2].replace(";", ",").split(",")
+            phrases += [phrase.strip(" .").removeprefix("or ") for phrase in listed]
+    return phrases
 
 
 def _closing_quote(text: str, start: int) -> int:

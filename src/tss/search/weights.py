@@ -13,7 +13,7 @@ from itertools import chain
 from operator import iadd, xor
 
 from tss.search.corpus import HEADLINE, MAX_IMPACT, feature_of
-from tss.search.sentences import claims_and_disclaimers, quoted_phrases
+from tss.search.sentences import claims_and_disclaimers, listed_phrases, quoted_phrases
 from tss.search.terms import chunks, parts, phrase_term, term, words
 
 TYPE_CHECKING = False
@@ -147,7 +147,8 @@ def impacts_of(document: Document, lexicon: Lexicon) -> tuple[list[int], bytes]:
     for feature in name[0]:
         name_shares[feature] = (MAX_IMPACT - 1) // len(set(name[0]))
 
-    phrases = map(phrase_term, [*quoted_phrases(description), *document.keywords])
+    said = [*quoted_phrases(description), *listed_phrases(description), *document.keywords]
+    phrases = map(phrase_term, said)
     triggers = dict.fromkeys(map(feature_of, filter(None, phrases)), 1)
 
     impacts = chain(
