@@ -8,6 +8,7 @@ from tests.support.corpora import corpus_of
 from tests.support.shelf import SKILLS as SHELF
 from tss.context import offers
 from tss.host.messages import persons_words
+from tss.search.prompts import Prompt
 from tss.search.sentences import quoted_phrases
 from tss.skill import Skill
 
@@ -216,3 +217,17 @@ def test_quoted_phrases(description, phrases):
 )
 def test_only_a_persons_words_are_read(message, typed):
     assert persons_words(message) == typed
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_fact"),
+    [
+        ("which file has the solver?", True),
+        ("which files have the solver?", True),
+        ("which filesystem suits a build cache?", False),
+        ("which linear solver suits sparse matrices?", False),
+        ("did indexing finish in the new Postgres schema", False),
+    ],
+)
+def test_a_question_of_fact_is_known_by_whole_words(prompt, is_fact):
+    assert Prompt(prompt).asks_for_a_fact == is_fact

@@ -69,10 +69,11 @@ _WISHES = (
     *("do a ", "do an ", "need ", "this needs ", "we need ", "we want "),
 )
 _QUESTIONS_OF_FACT = (
-    *("who ", "when did", "when was", "when were", "where did", "where is", "where's"),
+    *("who", "when did", "when was", "when were", "where did", "where is", "where's"),
     *("where are", "where was", "which file", "which folder", "which line", "which branch"),
     *("what file", "what folder", "what line", "did you", "did we", "did i", "did anyone"),
     *("did someone", "has anyone", "why did you", "when is the"),
+    *("which files", "which folders", "which lines", "which branches", "what files", "what lines"),
 )
 # As they read without courtesies: "do you know who ..." asks what "who ..." does.
 _LEAD_INS = ("any idea ", "do know ", "do remember ", "i wonder ", "remind me ", "tell me ")
@@ -252,6 +253,6 @@ def _asks_for_a_fact(plain: list[list[str]], request: str) -> bool:
     question = " ".join(asked[0])
     for lead_in in _LEAD_INS:
         question = question.removeprefix(lead_in)
-    if not question.startswith(_QUESTIONS_OF_FACT):
+    if not any(f"{question} ".startswith(f"{opening} ") for opening in _QUESTIONS_OF_FACT):
         return False
     return not any(word in _ADVICE_WORDS for word in request.lower().split()[1:])
