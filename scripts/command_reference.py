@@ -55,12 +55,20 @@ and `total` |
 | `tss list` | `results`, each with those five and `plugin`, `alias`, `command` (`/name`, or \
 `null` if typing it would not reach the skill), `model_invocable`, `labels`, `shadowed_by` and \
 `argument_hint` |
-| `tss show` | One such result, with `namesakes`, and `body` if asked for |
+| `tss show` | One such result, with `namesakes`, `pins` and `activity` (`offered`, `found`, \
+`used`, `last_used`), and `body` if asked for |
 | `tss doctor` | `findings`, each with `level`, [`code`](troubleshooting.md#doctors-codes), \
 `subject`, `message` and `remedy`. With a name, `summary` too |
 | `tss check` | `findings`, as for doctor. [check.md](check.md) has its codes |
-| `tss stats` | `installed`, `skills`, `windows`, `verdict`, `by_plugin`, `most_used`, \
-`never_used`, `searches`, `offers` and `transcripts` |
+| `tss pin` | `pins`, each with `name`, `scope`, `file`, `state` and `chars` |
+| `tss why` | `enabled`, `summary`, `need` (the chance that any hit fits), `text` (what Claude \
+would read) and `candidates`, each with `name`, `offered`, `chance`, `score`, `words`, `trigger` \
+and `reason` |
+| `tss listing` | `text`, `chars`, `layer` (`mod`, `base` or `none`), `budget` and `described` |
+| `tss stats` | `installed`, `layer`, `budget`, `skills_off`, `skills`, `windows`, `verdict`, \
+`subagents`, `by_plugin`, `most_used`, `never_used`, `searches`, `offers` and `transcripts` |
+| `tss stats --unused` | `unused` and `in_use`, each entry with `kind`, `name`, `chars`, `uses`, \
+`last_used` and the `command` that switches it off; `unused_after_days` and `evidence` |
 | `tss index` | `path`, `skills`, `sources` and `notes` |
 
 ## How stats counts
@@ -71,7 +79,7 @@ and `total` |
 (Haiku 4.5) and 30,000 for 1M (the default Opus), or the budget you have set. \
 `tests/host/test_budget.py` holds it within 3% of the real listing. Other models have other \
 budgets |
-| With tss | The capped listing, the stub skill, the pointer and the favourites. Under \
+| With tss | The fitted listing, or without the mod the capped one and the hook's note. Under \
 `--no-listing`, also what Claude Code adds to its other tools. Offers and search results come on \
 top, and stay in the conversation |
 | Tokens | An estimate: characters divided by 4 |
@@ -79,8 +87,8 @@ top, and stay in the conversation |
 leaves out built-ins |
 | Led to an invocation | A skill it named was invoked later in that conversation, and no later \
 search (or offer) had named it. That shows order, not cause. `tss-search --json` is not counted |
-| Transcripts | The newest 500 conversations with their subagents, at most 32 MiB of a file and \
-256 MiB in all. Stats says when it reached a limit |
+| Transcripts | The newest 500 conversations with their subagents, and at most 256 MiB of new \
+text for one command. Stats says when it reached a limit |
 """
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.shelf import SKILLS, fill, stock
 from tss.common.locking import Lock
-from tss.context import note
+from tss.context import notices
 from tss.hooks.session_start import export_line
 from tss.host.place import STUB_MARKER
 from tss.store import cache as store
@@ -239,7 +239,7 @@ def test_skill_text_cannot_pose_as_the_host_or_as_tss(home):
 def test_only_a_bare_skill_gets_the_note_to_ask_first(home, prompt, asks):
     home.skill("manual", "Hidden.", extra="disable-model-invocation: true")
     home.skill("go", "Go.", under=home.plugin("kit"))
-    assert ask(home, prompt) == (note.ASK_FIRST if asks else "")
+    assert ask(home, prompt) == (notices.ASK_FIRST if asks else "")
 
 
 def test_a_users_own_skill_named_tss_is_left_alone(home):

@@ -4,7 +4,6 @@ Each command has a module of its name. Those modules must not use `from __future
 annotations` or `X | None` in a command's signature: typer evaluates it, on Python 3.9 too.
 """
 
-import errno
 import gc
 import sys
 from collections.abc import Callable
@@ -31,10 +30,9 @@ from tss.cli import (
 from tss.cli.completion import keeping_colons_in_bash
 from tss.cli.list import list_skills
 from tss.common.errors import TssError
+from tss.common.files import is_disk_full
 from tss.common.streams import output_error, set_output_encoding, silence
 from tss.version import VERSION
-
-_DISK_IS_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class _WithExamples:
@@ -114,7 +112,7 @@ def main() -> int:
     except TssError as error:
         return _fail(error)
     except OSError as error:
-        if error.errno not in _DISK_IS_FULL:
+        if not is_disk_full(error):
             raise
         silence(sys.stdout)
         return _fail(output_error(error))

@@ -25,7 +25,7 @@ HELP = {
     "budget": "Characters for the listing, the rule to search and the pins. At first 8000.",
     "agent_budget": "Characters for the listing of subagent types. At first 0: left as it is.",
     "mod": "Install the mod, which fits the listing to the budget. At first on.",
-    "suggest": "Offer Claude up to three matching skills with each prompt. At first on.",
+    "suggest": "Offer Claude the skills that match each prompt. At first on.",
     "listing": "Keep the Skill tool and its listing. At first on; off pays from about 450 skills.",
     "dry_run": "Show what would change, and change nothing.",
     "uninstall": "Put the settings back and remove what tss installed.",

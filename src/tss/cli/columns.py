@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from rich.cells import cell_len, set_cell_size
 
@@ -54,7 +54,8 @@ class Summaries:
         texts = sorted({flatten(text[:_ROW_CHARS]) for text in descriptions})
         self._shared_chars = dict.fromkeys(texts, 0)
         for pair in zip(texts, texts[1:]):
-            whole_words = os.path.commonprefix(pair).rfind(" ") + 1  # noqa: RUF071
+            same = takewhile(lambda chars: chars[0] == chars[1], zip(*pair))
+            whole_words = pair[0].rfind(" ", 0, len(list(same))) + 1
             for text in pair:
                 self._shared_chars[text] = max(self._shared_chars[text], whole_words)
 

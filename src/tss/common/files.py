@@ -87,6 +87,10 @@ def write_atomically(
         raise
 
 
+def is_disk_full(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
 def remove_quietly(path: str | os.PathLike[str]) -> None:
     try:
         os.unlink(path)

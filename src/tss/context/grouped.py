@@ -54,5 +54,6 @@ class Group:
 
 
 def _section(heading: str, texts: dict[str, str]) -> list[str]:
-    lines = [output.fit(inert(f"{name}: {text}"), _REMARK_BYTES) for name, text in texts.items()]
+    remarks = (inert(f"{name}: {text}") for name, text in texts.items())
+    lines = [output.cut_to_bytes(remark, _REMARK_BYTES) for remark in remarks]
     return [heading, *(f"  {line}" for line in lines)] if lines else []

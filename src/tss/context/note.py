@@ -10,13 +10,6 @@ DESCRIPTIONS_HEAD = "[tss] Pinned, own and recently used skills:"
 LEAST_DESCRIPTIONS_CHARS = 1500
 MOST_DESCRIPTIONS_CHARS = 9000  # Claude Code turns a hook's text of over 10,000 into a file.
 
-ASK_FIRST = (
-    "[tss] This skill was invoked with no request. If its instructions need a target (such as a "
-    "file, topic or URL) that the conversation has not given, ask for it first. Otherwise go ahead."
-)
-REBUILDING = "[tss] The skill index is being rebuilt. Search again in a few seconds."
-ANSWERED = "[tss] The user has been shown this answer. It needs no action and no repeating:"
-
 
 def describe(skills: Candidates, room_chars: int) -> dict[str, str]:
     """Pins whole, then the project's, the recently used and the user's own, as far as they fit."""

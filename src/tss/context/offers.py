@@ -21,7 +21,7 @@ OFFER_HEAD = "[tss] Skills that may fit this request. They are only candidates:"
 # Names follow on the same line, separated by ", ".
 HINT_HEAD = "[tss] Possibly relevant skills: "
 
-# `python -m bench.fit` shows what these bars let through, on prompts that were left out.
+# `python -m bench.fit` shows what these thresholds let through, on prompts that were left out.
 MIN_NEED = 0.46  # For any text at all: the chance that one of the best hits fits.
 CONFIDENT_CHANCE = 0.5
 POSSIBLE_CHANCE = 0.015
@@ -31,7 +31,7 @@ MAX_OFFER_CHARS = 900
 MAX_HINT_CHARS = 170
 # Less of a description is too little to judge by.
 MIN_DESCRIPTION_CHARS, MAX_DESCRIPTION_CHARS = 80, 400
-# Each prompt adds to an allowance, which offers spend. One prompt's share pays for a whole offer.
+# Each prompt adds to an allowance, which offers spend. One share pays for a description.
 CHARS_PER_PROMPT, MAX_ALLOWANCE_CHARS = 500, 3000
 
 # What became of a candidate, where `evidence` had no objection. `tss why` prints these.
@@ -68,8 +68,8 @@ class Offer:
     ) -> None:
         self.fit = fit
         self.verdicts = {
-            candidate.skill.name: _verdict(candidate, place, fit, known)
-            for place, candidate in enumerate(fit.candidates)
+            candidate.skill.name: _verdict(candidate, position, fit, known)
+            for position, candidate in enumerate(fit.candidates)
         }
         self.text = self._fitted_text(min(room_chars, MAX_OFFER_CHARS), listing)
 
@@ -136,7 +136,7 @@ def offer_tail(listing: bool) -> str:
     return f"If one fits, {load}. If none does, ignore this."
 
 
-def _verdict(candidate: Candidate, place: int, fit: Fit, known: Known) -> str:
+def _verdict(candidate: Candidate, position: int, fit: Fit, known: Known) -> str:
     name = candidate.skill.name
     if candidate.objection:
         return candidate.objection
@@ -144,7 +144,7 @@ def _verdict(candidate: Candidate, place: int, fit: Fit, known: Known) -> str:
         return NO_NEED
     if candidate.chance < POSSIBLE_CHANCE:
         return UNLIKELY
-    if place >= MAX_SKILLS:
+    if position >= MAX_SKILLS:
         return CROWDED_OUT
     if name in known.told:
         return ALREADY_TOLD

@@ -33,7 +33,7 @@ def _size(text: str) -> int:
     return len(text.encode())
 
 
-def fit(text: str, limit_bytes: int) -> str:
+def cut_to_bytes(text: str, limit_bytes: int) -> str:
     if _size(text) <= limit_bytes:
         return text
     if limit_bytes < 20:
@@ -45,14 +45,16 @@ def _entries(hits: list[Hit], room_bytes: int) -> list[str]:
     """Every hit by name. The best get their full text, as long as the rest keep a short one."""
     texts = [inert(hit.skill.description) for hit in hits]
     if not hits[0].weak:
-        texts = [fit(text, _WEAK_BYTES) if hit.weak else text for hit, text in zip(hits, texts)]
+        texts = [
+            cut_to_bytes(text, _WEAK_BYTES) if hit.weak else text for hit, text in zip(hits, texts)
+        ]
     room_bytes -= sum(_size(entry(hit.skill.name, "")) + 3 for hit in hits)
     short = min(_SHORT_BYTES, max(room_bytes, 0) // (2 * len(hits)))
     shares = [min(_size(text), short) if short >= 40 else 0 for text in texts]
     room_bytes -= sum(shares)
     lines = []
     for hit, text, share in zip(hits, texts, shares):
-        fitted = fit(text, share + max(room_bytes, 0))
+        fitted = cut_to_bytes(text, share + max(room_bytes, 0))
         room_bytes -= _size(fitted) - share
         lines.append(entry(hit.skill.name, fitted))
     return lines

@@ -40,7 +40,7 @@ def _misread(cause: str, remedy: str) -> Wording:
 _INSTALL = "Run `tss install`."
 _REINSTALL = "Run `tss install`, or `python3 install.py` in a clone if `tss` does not start."
 _NO_POINTER = "Claude sees skill names only and is not told how to search."
-_WITHOUT_CACHE = "Offers stop, and each search has to read changed skills again."
+_WITHOUT_CACHE = "Offers may repeat, and changed skills are read again for each prompt."
 _ADD_DESCRIPTION = "Add a `description` to its frontmatter."
 _SAY_WHAT_AND_WHEN = "Say what the skill does and when to use it, in the words people ask with."
 _RENAME_ONE = "Rename one of them."

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import errno
 import os
 import tempfile
 from collections.abc import Iterator
 
 from tss.common.errors import TssError
+from tss.common.files import is_disk_full
 from tss.doctor.codes import Finding, finding
 from tss.host.disk import entries
 from tss.host.place import Place
-from tss.store.record import SET_ASIDE_PREFIX, load
+from tss.store.index_file import SET_ASIDE_PREFIX, load
 
 _PROBE_BYTES = 64 << 10  # Some file systems keep a tiny file in its inode, even when full.
 
@@ -41,5 +41,5 @@ def unwritable_cache(place: Place) -> Iterator[Finding]:
         with tempfile.TemporaryFile(dir=folder) as file:
             file.write(os.urandom(_PROBE_BYTES))
     except OSError as error:
-        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        yield finding("disk-full" if is_full else "cache-unwritable", folder, reason=error.strerror)
+        code = "disk-full" if is_disk_full(error) else "cache-unwritable"
+        yield finding(code, folder, reason=error.strerror)

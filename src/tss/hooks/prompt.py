@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tss.context.note import ASK_FIRST
+from tss.context.notices import ASK_FIRST
 from tss.hooks import offers, stub
 from tss.hooks.event import Event
 from tss.host.messages import persons_words, typed_command

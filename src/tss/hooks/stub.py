@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tss.common.text import printable, shorten
-from tss.context.note import ANSWERED, REBUILDING
+from tss.context.notices import ANSWERED, REBUILDING
 from tss.context.results import as_text
 from tss.hooks.event import Event
 from tss.search.results import search

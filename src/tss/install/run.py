@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from tss.common.errors import TssError
-from tss.common.files import remove_quietly
+from tss.common.files import is_disk_full, remove_quietly
 from tss.common.locking import Lock
 from tss.common.progress import Progress, unreported
 from tss.host.place import Place
 from tss.install import entries, links, receipt, settings_file, settings_plan, steps
 from tss.install.dependencies import Files
 from tss.install.job import Change, Install, Report, Uninstall
-from tss.install.settings_file import is_disk_full
 from tss.store import preferences, state
 from tss.store.preferences import Preferences
 

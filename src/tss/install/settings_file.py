@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, Optional
 
 from tss.common.errors import TssError
-from tss.common.files import read_or_none, write_atomically
+from tss.common.files import is_disk_full, read_or_none, write_atomically
 from tss.host import settings as host
 from tss.host import settings_schema
 from tss.host.place import Place
@@ -153,10 +153,6 @@ class Edited:
     text: str | None
     diff: str = ""
     backup: str = ""  # Its path.
-
-
-def is_disk_full(error: OSError) -> bool:
-    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def backup_folder(state_dir: str) -> str:

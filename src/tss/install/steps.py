@@ -1,4 +1,6 @@
 """The steps of an install. To add one, write a class here and give it its place in STEPS.
+A file that it writes also goes in `Tidy._leftovers`, in `foreign_files` if it lies in skill-tools,
+and in the table in docs/install.md.
 
 A step looks at the disk and yields the changes that are still needed, each with its wording.
 Install does them from the first step to the last, uninstall from the last to the first, and a dry
@@ -39,7 +41,7 @@ from tss.install.claims import Claims
 from tss.install.job import Change, Install, Job, Uninstall
 from tss.install.launchers import Runtime
 from tss.install.settings_file import SettingsFile
-from tss.store import cache, preferences
+from tss.store import cache, pins, preferences
 from tss.version import VERSION
 
 Changes = Iterator[Change]
@@ -54,7 +56,7 @@ class Step(Protocol):
     def uninstall(self, job: Uninstall) -> Changes: ...
 
 
-class Record:
+class ReceiptFile:
     """The receipt. It comes first, so that it knows of every folder that install makes."""
 
     def install(self, job: Install) -> Changes:
@@ -306,7 +308,7 @@ class Options:
         yield from _removal(says, [job.place.preferences])
 
     def _save(self, job: Install) -> None:
-        with Lock(os.path.join(job.place.cache, "pins.lock"), wait_s=10):  # As `tss pin` does.
+        with pins.lock(job.place):
             job.preferences.pins = preferences.load(job.place).pins
             preferences.save(job.place, job.preferences)
 
@@ -387,7 +389,7 @@ class Tidy:
 
 
 STEPS: tuple[Step, ...] = (
-    Record(),
+    ReceiptFile(),
     GitIgnore(),
     Library(),
     Index(),

@@ -10,7 +10,7 @@ from math import fsum, hypot, log
 
 from tss.search.terms import chunks, terms
 
-DUPLICATE_COSINE = 0.7  # Measured in docs/ranking.md.
+DUPLICATE_COSINE = 0.7  # docs/check.md says how often this is right.
 
 
 def near_duplicates(texts: Sequence[tuple[str, str]]) -> list[tuple[int, int, float]]:

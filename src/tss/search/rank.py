@@ -1,7 +1,8 @@
 """Ranking the live skills against a query. docs/ranking.md has the method and the measurements.
 
 A new ranking signal goes in `score`, below. What a word counts for in each part of a skill's file
-is settled earlier, when the index is built: see `weights`.
+is settled earlier, when the index is built: see `weights`. Offers are fitted to these scores, so
+after a change here or there, run `python -m bench.fit` and copy its weights into `fit`.
 """
 
 from __future__ import annotations

@@ -2,7 +2,8 @@
 
 Field lengths are measured against constants, not the corpus's averages. A document therefore
 scores the same in any segment, and a small overlay needs nothing from the segment beneath it.
-docs/ranking.md has the measurements behind the weights.
+docs/ranking.md has the measurements behind the weights. After a change, raise
+`corpus.SCORING_VERSION`, so that users' caches are built again.
 """
 
 from __future__ import annotations

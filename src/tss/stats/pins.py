@@ -15,7 +15,7 @@ from tss.host.discovery import Discovery
 from tss.host.disk import is_inside
 from tss.host.place import Place
 from tss.stats.cost import costs, setup_here
-from tss.store import preferences, record
+from tss.store import index_file, preferences
 from tss.store.pins import project_files, read_project_pins
 from tss.store.preferences import Preferences
 
@@ -97,7 +97,7 @@ def _skills_of_projects(place: Place) -> set[str]:
     """The names of the skills that the index has seen in any project, and that still exist."""
     return {
         entry["name"]
-        for path, entry in record.load(place).index.files.items()
+        for path, entry in index_file.load(place).index.files.items()
         if ".claude" in path.split(os.sep)
         and not is_inside(path, place.config)
         and os.path.exists(path)

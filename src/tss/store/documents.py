@@ -17,7 +17,7 @@ from tss.host.discovery import Discovery
 from tss.host.place import Place
 from tss.skill import Skill
 from tss.store import cache, workers
-from tss.store.record import Index
+from tss.store.index_file import Index
 from tss.store.segment import MAX_DOCUMENTS, DamagedCache, Segment
 
 # Past this many files in an overlay, a new base is built in the background.

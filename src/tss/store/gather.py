@@ -13,7 +13,7 @@ from tss.host.listing import KNOWN_BUILTINS, read_listing
 from tss.host.place import Place
 from tss.host.transcripts import LISTING_MARKER, Scan, transcript_paths
 from tss.store.conversation import now
-from tss.store.record import Index
+from tss.store.index_file import Index
 
 # For one reading, newest transcripts first. The next reading goes on where this one stopped.
 MAX_BYTES_EACH = 4 << 20

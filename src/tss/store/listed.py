@@ -14,7 +14,7 @@ from tss.host.place import Place
 from tss.host.skill_locations import folders_added_by_cd, project_files_named
 from tss.skill import Skill
 from tss.store.conversation import Conversation
-from tss.store.record import Index
+from tss.store.index_file import Index
 
 
 def merge_listings(conversation: Conversation, index: Index) -> list[Listing]:

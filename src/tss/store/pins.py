@@ -88,10 +88,15 @@ def remove_pins(place: Place, file: str, names: list[str]) -> None:
     _edit(place, file, add=[], remove=names)
 
 
+def lock(place: Place) -> Lock:
+    """Held while a file with pins is rewritten, so that two changes made at once both count."""
+    return Lock(os.path.join(place.cache, "pins.lock"), wait_s=10)
+
+
 def _edit(place: Place, file: str, *, add: list[str], remove: list[str]) -> list[str]:
-    """Returns the pins from before. It holds a lock, so that two pins made at once both count."""
+    """Returns the pins from before."""
     try:
-        with Lock(os.path.join(place.cache, "pins.lock"), wait_s=10):
+        with lock(place):
             if file == place.preferences:
                 return _edit_preferences(place, add, remove)
             return _edit_project_file(place, file, add, remove)

@@ -17,10 +17,10 @@ from tss.common.progress import Progress, unreported
 from tss.common.stamps import stamp
 from tss.host.discovery import Discovery, FoundFiles, find_files, settle
 from tss.host.place import Place
-from tss.store import background, cache, documents, gather, listed, preferences, record
+from tss.store import background, cache, documents, gather, index_file, listed, preferences
 from tss.store.conversation import Conversation
 from tss.store.documents import Postings
-from tss.store.record import Index, Stored
+from tss.store.index_file import Index, Stored
 from tss.store.segment import Segment
 from tss.store.view import LiveSkills
 from tss.store.view_writer import view_bytes
@@ -60,13 +60,13 @@ def _refresh(
         conversation = None
     # Waiting for another process pays only when it is building what this one would have to.
     with _lock(place, wait_s=0 if cache.base_paths(place) else _LOCK_WAIT_S) as may_write:
-        stored = record.load(place)
+        stored = index_file.load(place)
         found = _find_files(place, conversation, stored.index)
         notes = [] if stored.intact else gather.gather(place, stored.index, progress)
         discovery = _settle(place, conversation, found, stored.index)
         if may_write:
             with suppress(OSError):  # A search answers anyway, from memory.
-                notes += record.save(place, stored)
+                notes += index_file.save(place, stored)
         wanted = documents.of_live_skills(stored.index, discovery, _has_listing(place))
         base = open_base(place)
         if may_write and documents.is_mostly_missing(wanted, base):
@@ -82,13 +82,13 @@ def _refresh(
 def rebuild(place: Place, *, progress: Progress = unreported) -> Refreshed:
     """Merge all three sources, and leave the cache with no overlay."""
     with _lock_or_fail(place):
-        return _rebuild(place, record.load(place), documents.open_checked_base(place), progress)
+        return _rebuild(place, index_file.load(place), documents.open_checked_base(place), progress)
 
 
 def rebuild_from_scratch(place: Place, *, progress: Progress = unreported) -> Refreshed:
     """`rebuild`, reading every file again. What only the index knows is kept."""
     with _lock_or_fail(place):
-        stored = record.load(place)
+        stored = index_file.load(place)
         stored.index.forget_what_was_read()
         cache.discard_views(place)
         return _rebuild(place, stored, None, progress)
@@ -98,7 +98,7 @@ def _rebuild(place: Place, stored: Stored, base: Segment | None, progress: Progr
     found = _find_files(place, None, stored.index)
     notes = gather.gather(place, stored.index, progress)
     discovery = _settle(place, None, found, stored.index)
-    notes += record.save(place, stored)
+    notes += index_file.save(place, stored)
     wanted = documents.of_live_skills(stored.index, discovery, _has_listing(place))
     if not documents.holds_exactly(base, stored.index, wanted):
         base = documents.write_base(place, stored.index, wanted, progress)

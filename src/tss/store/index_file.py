@@ -1,4 +1,4 @@
-"""skill-index.json: the record, from which every cache can be made again."""
+"""skill-index.json, from which every cache can be made again."""
 
 from __future__ import annotations
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.transcripts import append, listing_record
 from tss.doctor.index_file import index_findings
-from tss.store import record
+from tss.store import index_file
 
 FULL = "Run a prompt on a recurring interval."
 
@@ -141,5 +141,5 @@ def test_format_1_opens_whole(home):
         "transcripts":{},"unread_bytes":0,"facts_format":1,"files":{}}"""
     home.write(".claude/skill-tools/skill-index.json", stored)
     assert loop_text(home) == FULL
-    assert record.load(home.place).index.retired == ["old"]
+    assert index_file.load(home.place).index.retired == ["old"]
     assert not list(home.tools.glob("*set-aside*"))
