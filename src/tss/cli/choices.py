@@ -43,7 +43,7 @@ class Choices:
             self.tags.setdefault(name, "recent")
 
     def origin(self, skill: Skill) -> str:
-        parts = [source_in_words(skill), skill.unlisted, origin(self._place, skill)]
+        parts = [source_in_words(skill), skill.unlisted, origin(skill, self._place.short)]
         return ", ".join(dict.fromkeys(part for part in parts if part))
 
     def matching(self, text: str) -> list[Skill]:

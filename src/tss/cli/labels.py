@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
+from tss.context.results import row_fields
 from tss.host.access import model_can_run, person_can_run
 from tss.host.place import Place
 from tss.skill import Skill
@@ -51,11 +52,7 @@ class Labels:
     def as_json(self, skill: Skill) -> dict[str, object]:
         """The fields of `tss-search --json`, and the labels."""
         return {
-            "name": skill.name,
-            "description": skill.description,
-            "listed": skill.listed,
-            "source": skill.source,
-            "path": skill.path,
+            **row_fields(skill),
             "plugin": skill.plugin or None,
             "alias": skill.alias or None,
             "command": f"/{skill.name}" if person_can_run(skill) else None,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 import sys
 
 from tss.cli.setup_output import paragraph, show_done, show_planned, show_remarks, warn
@@ -14,6 +13,7 @@ from tss.doctor import conflicts
 from tss.doctor.collisions import collision_line
 from tss.host.place import Place
 from tss.host.settings import Layer, read_layers
+from tss.host.switches import shell_path
 from tss.install import links
 from tss.install.job import Install
 from tss.skill import Skill
@@ -116,10 +116,7 @@ def _shell_command(place: Place, folder: str, name: str) -> str:
     """The shortest way to run a program in a POSIX shell."""
     if links.is_on_path(folder):
         return name
-    path = os.path.join(folder, name)
-    if place.short(path) == path:
-        return shlex.quote(path)
-    return "~/" + shlex.quote(place.short(path)[2:])
+    return shell_path(place, os.path.join(folder, name))
 
 
 def _windows_command(place: Place) -> str:

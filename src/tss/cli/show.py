@@ -68,7 +68,7 @@ def show(
     _print_origin(place, skill)
     for other in namesakes:
         state = f"run by: {labels.run_by(other)}; {labels.in_words(other) or 'listed'}"
-        _detail("Same name", f"{origin(place, other)} ({state})")
+        _detail("Same name", f"{origin(other, place.short)} ({state})")
     _print_activity(skill, activity)
     if body:
         _print_instructions(skill, instructions)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from tss.host.access import origin
 from tss.host.discovery import Discovery
 from tss.skill import Skill
 
@@ -22,8 +23,4 @@ class Survey:
         return self.discovery.skills
 
     def origin(self, skill: Skill) -> str:
-        if skill.path:
-            return self.short(skill.path)
-        if skill.source == "builtin":
-            return "Claude Code itself"
-        return f"plugin {skill.plugin}" if skill.plugin else skill.source
+        return origin(skill, self.short)

@@ -46,8 +46,14 @@ class Opening:
         self.chosen = chosen
         self.live = live
         self.has_stub = live.has_stub if live else is_stub(place.stub)
-        # `--cap N` and `--no-listing` ask for Claude Code's own listing, or for none.
-        self.mod_fits_listing = chosen.mod and chosen.listing and chosen.cap in (1, None)
+        self.mod_fits_listing = chosen.mod and chosen.wants_fitted_listing
+        self._usage: dict[str, tuple[int, int]] | None = None
+
+    def usage(self) -> dict[str, tuple[int, int]]:
+        """Read once, since the file that holds it grows to megabytes."""
+        if self._usage is None:
+            self._usage = skill_usage(self.place)
+        return self._usage
 
     def rule(self) -> str:
         routes = Routes(
@@ -61,7 +67,7 @@ class Opening:
     def _candidates(
         self, sources: dict[str, Source], skill_of: Callable[[str], Skill]
     ) -> Candidates:
-        usage = skill_usage(self.place)
+        usage = self.usage()
         aliases = self.live.aliases if self.live else {}
         latest = sorted(by_use(usage), key=lambda name: -usage[name][1])
         recent = [name for name in (aliases.get(one, one) for one in latest) if name in sources]
@@ -83,7 +89,7 @@ class Opening:
             skills,
             cap=outranking or cap or budget.STOCK_CAP,
             budget_chars=self.host_budget_chars(window),
-            by_use=by_use(skill_usage(self.place)),
+            by_use=by_use(self.usage()),
         )
 
     # With the mod.

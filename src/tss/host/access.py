@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tss.host.listing import MODEL_ONLY_BUILTINS
-from tss.host.place import Place
 from tss.skill import Skill
 
 
@@ -53,10 +52,10 @@ def source_in_words(skill: Skill) -> str:
     return skill.source
 
 
-def origin(place: Place, skill: Skill) -> str:
+def origin(skill: Skill, short: Callable[[str], str]) -> str:
     """The skill's file or, where it has none, its source."""
     if skill.path:
-        return place.short(skill.path)
+        return short(skill.path)
     if skill.source == "builtin":
         return "Claude Code itself"
     return source_in_words(skill)

@@ -10,13 +10,13 @@ from typing import Any, Literal, NamedTuple
 
 from tss.common.lightjson import as_object
 from tss.host.disk import entries
+from tss.host.messages import AGENT_TOOLS
 from tss.host.transcripts import Scan
 
 # Every record in which a skill or a subagent is run holds one of these.
 RUN_MARKERS = (b'"commandName"', b"<command-name>", b'"subagent_type"')
 
 _TYPED = re.compile(r"(?:<command-message>[^<]*</command-message>\s*)?<command-name>/([^<]+)<")
-_AGENT_TOOLS = ("Agent", "Task")  # Task is its older name.
 
 
 class Step(NamedTuple):
@@ -35,7 +35,7 @@ def steps_in(record: dict[str, Any]) -> Iterator[Step]:
     if record.get("type") == "assistant":
         for block in blocks:
             agent = as_object(block.get("input")).get("subagent_type")
-            if block.get("name") in _AGENT_TOOLS and isinstance(agent, str):
+            if block.get("name") in AGENT_TOOLS and isinstance(agent, str):
                 yield Step("subagent", agent)
     elif record.get("type") == "user":
         for block in blocks:

@@ -20,7 +20,7 @@ _RELAYED_TAG_ENDINGS = ("-activity", "-message", "-notification", "external-even
 _ADDED_TAG_STARTS = ("bash-", "command-", "ide_", "local-command-", "system-reminder")
 _MAX_TAGS = 50
 
-_AGENT_TOOLS = ("Agent", "Task")
+AGENT_TOOLS = ("Agent", "Task")  # Task is its older name.
 _DEFAULT_AGENT_TYPE = "general-purpose"
 _CHUNK_BYTES = 1 << 17
 _MAX_TAIL_BYTES = 4 << 20
@@ -96,7 +96,7 @@ def possible_tasks(transcript: str, agent_id: str, agent_type: str) -> dict[str,
                 answered.add(call)
                 if as_object(record.get("toolUseResult")).get("agentId") == agent_id:
                     own_call = call
-            elif block.get("name") in _AGENT_TOOLS and isinstance(given.get("prompt"), str):
+            elif block.get("name") in AGENT_TOOLS and isinstance(given.get("prompt"), str):
                 if call == own_call:
                     return {call: given["prompt"]}
                 if (

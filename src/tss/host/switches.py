@@ -75,12 +75,13 @@ def skill_command(place: Place, skill: Skill) -> str | None:
         # Skills that lie deeper in `skills` are synced ones, and would be downloaded again.
         holds_it = folder.name == "commands" or (folder.name, folder) == ("skills", moved.parent)
         if is_standard and holds_it:
-            target = _quoted(place, f"{folder}-off")
-            return f"mkdir -p {target} && mv -i {_quoted(place, str(moved))} {target}"
+            target = shell_path(place, f"{folder}-off")
+            return f"mkdir -p {target} && mv -i {shell_path(place, str(moved))} {target}"
     return None
 
 
-def _quoted(place: Place, path: str) -> str:
+def shell_path(place: Place, path: str) -> str:
+    """`path` as one word for a POSIX shell, with `~` for the home folder."""
     short = place.short(path)
     if short.startswith("~/"):
         return "~/" + shlex.quote(short[2:])

@@ -118,16 +118,6 @@ class Scan:
                 yield self.offset + start, self.offset + end, record
 
 
-def records(
-    path: str, markers: Sequence[bytes], *, start: int = 0, limit_bytes: int
-) -> Iterator[tuple[int, Record]]:
-    """The records that hold a marker, each with the offset after it. Not for the hot path."""
-    from tss.common import bulkjson
-
-    scan = Scan(path, markers, start=start, limit_bytes=limit_bytes, loads=bulkjson.loads)
-    return ((end, record) for _, end, record in scan)
-
-
 def attachment(record: Record) -> Record:
     """The record's attachment. Empty for other records, and for a subagent's."""
     found = record.get("attachment")

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from tss.common.lightjson import as_object
+from tss.host.budget import CAP_SETTING
 from tss.install import hook_entry, jsontext
 from tss.install.claims import WHOLE_FILE, Claims, from_note, to_note
 from tss.install.hook_entry import Handler
 from tss.install.jsontext import Route
 
-CAP = "skillListingMaxDescChars"
+CAP = CAP_SETTING
 ALLOW_BASH = "Bash(tss-search *)"
 ALLOW_POWERSHELL = "PowerShell(tss-search *)"
 DENY_LISTING = "Skill"

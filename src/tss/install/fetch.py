@@ -82,7 +82,7 @@ def _run(command: list[str], folder: str) -> subprocess.CompletedProcess[bytes]:
     )
 
 
-def _on_path(program: str) -> str | None:
+def on_path(program: str) -> str | None:
     """`shutil.which(program)` would look in the working folder: on Windows, or for `.` in PATH."""
     if os.name == "nt":
         program += ".exe"
@@ -95,10 +95,10 @@ def _on_path(program: str) -> str | None:
 def _installers(folder: str) -> list[list[str]]:
     """The commands that can install here, the quickest first."""
     commands = []
-    if uv := _on_path("uv"):
+    if uv := on_path("uv"):
         commands.append([uv, "pip", "install", "--no-cache", "--python", sys.executable])
     pips = [[sys.executable, "-m", "pip"]]
-    if pip := _on_path("pip3") or _on_path("pip"):
+    if pip := on_path("pip3") or on_path("pip"):
         pips.append([pip, "--python", sys.executable])
     for command in pips:
         if _run([*command, "--version"], folder).returncode == 0:

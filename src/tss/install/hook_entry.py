@@ -13,6 +13,7 @@ import re
 import shlex
 from typing import Any
 
+from tss.install.fetch import on_path
 from tss.install.library import TEMPLATES
 
 Handler = dict[str, Any]
@@ -117,19 +118,13 @@ def as_the_host_runs_it(handler: Handler) -> list[str]:
         return ["/bin/sh", "-c", handler["command"]]
     if bash := _git_bash():
         return [bash, "-c", handler["command"]]
-    powershell = _on_path("pwsh.exe") or _on_path("powershell.exe") or "powershell.exe"
+    powershell = on_path("pwsh") or on_path("powershell") or "powershell.exe"
     options = ["-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-Command"]
     return [powershell, *options, handler["command"]]
 
 
-def _on_path(program: str) -> str:
-    """Unlike `shutil.which` on Windows, never in the working folder."""
-    paths = (os.path.join(folder, program) for folder in os.get_exec_path())
-    return next((path for path in paths if os.path.isabs(path) and os.path.isfile(path)), "")
-
-
 def _git_bash() -> str:
     candidates = [os.environ.get("CLAUDE_CODE_GIT_BASH_PATH", "")]
-    if git := _on_path("git.exe"):
+    if git := on_path("git"):
         candidates.append(os.path.join(os.path.dirname(os.path.dirname(git)), "bin", "bash.exe"))
     return next(filter(os.path.isfile, candidates), "")

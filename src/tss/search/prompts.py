@@ -143,9 +143,9 @@ def _is_function_word(word: str) -> bool:
 
 def _phrases(request: str, wanted: str) -> dict[str, str]:
     """The terms of what could be a skill's trigger phrase, each with the words as typed."""
-    found = clauses(wanted.replace(" and ", ", "))
     if len(request.split()) > MAX_TRIGGER_WORDS:
         return {}
+    found = clauses(wanted.replace(" and ", ", "))
     # "Done" or "do it" is a trigger only when nothing else is said.
     telling = [c for c in found if " " in c and set(c.lower().split()) - STOPWORDS - CONVERSATIONAL]
     return {phrase: text for text in [*telling, request] if (phrase := phrase_term(text))}

@@ -72,7 +72,7 @@ def _layer(
         return Layer("none", f"`{ban.key}` in {place.short(ban.layer.path)} turns them off.")
     if not chosen.mod:
         return Layer("base", "`--no-mod` leaves the mod out.")
-    if not chosen.listing or chosen.cap not in (1, None):
+    if not chosen.wants_fitted_listing:
         option = f"--cap {chosen.cap}" if chosen.listing else "--no-listing"
         return Layer("base", f"With `{option}`, the mod leaves the listing alone.")
     if folder is None:

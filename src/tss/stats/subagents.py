@@ -34,6 +34,6 @@ def subagent_cost(discovery: Discovery, setup: Setup) -> SubagentCost:
 def _mod_runs(setup: Setup) -> bool:
     """Under `--cap N` or `--no-listing` it leaves the skills alone, but still fits this list."""
     chosen = setup.chosen
-    if chosen.mod and (not chosen.listing or chosen.cap not in (1, None)):
+    if chosen.mod and not chosen.wants_fitted_listing:
         return setup.layer.name != "none"
     return setup.layer.name == "mod"

@@ -11,7 +11,6 @@ from tss.common.text import units
 from tss.host import agents, budget, switches
 from tss.host.discovery import Discovery
 from tss.host.place import Place
-from tss.host.settings import read_layers
 from tss.host.usage import plugin_usage
 from tss.skill import Skill
 from tss.stats.activity import Activity, Use, day
@@ -59,7 +58,7 @@ def removables(place: Place, discovery: Discovery, activity: Activity) -> list[R
             by_plugin[skill.plugin or plugin_at.get(folder, "")].append(skill)
 
     found = [_skill(place, skill, uses[skill.name]) for skill in by_plugin[""]]
-    layers, counted_by_host = read_layers(place), plugin_usage(place)
+    counted_by_host = plugin_usage(place)
     for plugin in discovery.plugins:
         skills = by_plugin[plugin.name]
         subagents = [agent for agent in discovery.agents if agent.plugin == plugin.name]
@@ -76,7 +75,7 @@ def removables(place: Place, discovery: Discovery, activity: Activity) -> list[R
             skills_used=sum(uses[skill.name].times > 0 for skill in skills),
             skill_chars=sum(map(_listed_chars, skills)),
             use=use,
-            command=switches.plugin_command(plugin, layers),
+            command=switches.plugin_command(plugin, discovery.layers),
             subagents=len(subagents),
             subagent_chars=sum(units(agent.line) + 1 for agent in subagents),
             other_parts=switches.other_parts(plugin),

@@ -32,6 +32,11 @@ class Preferences:
         self.budget = budget  # Characters for the listing, the rule and the pins together.
         self.agent_budget = agent_budget  # Characters for the subagent types. 0: leave them alone.
 
+    @property
+    def wants_fitted_listing(self) -> bool:
+        """`--cap N` and `--no-listing` ask for Claude Code's own listing, or for none."""
+        return self.listing and self.cap in (1, None)
+
     def to_bytes(self) -> bytes:
         return lightjson.dumps({"version": FORMAT, **vars(self)}).encode("ascii") + b"\n"
 
