@@ -50,6 +50,7 @@ def test_own_skills_are_described_and_every_other_is_named(home):
     own, others = fill(home, 12, prefix="my-"), fill(home, 200, plugins=10)
     home.add_program("claude", binary())
     assert "The mod is in force" in install(home).stdout
+    assert "The mod is in force" in home.tss("doctor").stdout
     home.tss("pin", "pack-0:kubernetes-audit")
     request = first_request(home)
     [listing] = request.listings
@@ -190,6 +191,7 @@ def test_an_older_cli_gets_the_base_with_the_users_own_descriptions(home):
     fill(home, 50, plugins=2)
     home.add_program("claude", older_binary())
     assert "The base is in force" in install(home).stdout
+    assert "The base is in force" in home.tss("doctor").stdout
     text = first_request(home, older=True).text
     assert all(f"- {name}: {sentence}" in text for name, sentence in own.items())
     assert text.count(RULE) == 1

@@ -26,7 +26,7 @@ HELP = {
     "agent_budget": "Characters for the listing of subagent types. At first 0: left as it is.",
     "mod": "Install the mod, which fits the listing to the budget. At first on.",
     "suggest": "Offer Claude the skills that match each prompt. At first on.",
-    "listing": "Keep the Skill tool and its listing. At first on; off pays from about 450 skills.",
+    "listing": "Keep the Skill tool and its listing. At first on. Off costs more than the mod.",
     "dry_run": "Show what would change, and change nothing.",
     "uninstall": "Put the settings back and remove what tss installed.",
     "keep_cap": "Leave the cap in place. Descriptions then stay hidden, with no search.",

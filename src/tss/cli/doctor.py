@@ -51,6 +51,8 @@ def doctor(
         brief = report.in_brief(findings, report.Owners(place, diagnosis.discovery))
         print_report(report.in_full(findings) if show_all else brief, with_tilde)
         print_verdict(diagnosis.summary, findings)
+        if diagnosis.layer:
+            paragraph(diagnosis.layer)
         if not (show_all or brief.is_complete):
             paragraph("`tss doctor --all` shows every finding.", style="dim")
     exit_on_failure(findings, strict=strict)

@@ -17,10 +17,11 @@ from tss.doctor.visibility import obstacles, out_of_reach
 from tss.host.access import aliases_of, person_can_run
 from tss.host.discovery import Discovery, discover
 from tss.host.place import Place
+from tss.host.settings import read_layers
 from tss.search.names import resolve
 from tss.skill import Skill
 from tss.stats.cost import costs
-from tss.stats.layer import Layer, in_force
+from tss.stats.layer import Layer, in_force, layer_here
 from tss.store import preferences, refresh
 from tss.store.lookup import named
 from tss.store.pins import pinned_names
@@ -37,6 +38,7 @@ class Diagnosis:
     findings: list[Finding]  # Errors first.
     summary: str
     discovery: Discovery
+    layer: str = ""  # Which is in force, in words. "" where tss is not installed or does not run.
 
 
 def diagnose(place: Place, name: str | None, progress: Progress) -> Diagnosis:
@@ -53,13 +55,21 @@ def diagnose(place: Place, name: str | None, progress: Progress) -> Diagnosis:
     if name is None:
         checked = count(sum(not skill.stub for skill in survey.skills), "skill")
         summary = f"Checked the install and {checked}."
-        return Diagnosis(errors_first([*about_install, *about_skills]), summary, discovery)
+        layer = _layer_in_words(place, about_install)
+        return Diagnosis(errors_first([*about_install, *about_skills]), summary, discovery, layer)
 
     findings, summary = _one_skill(place, name, discovery, about_skills)
     errors = [found for found in about_install if found.level == "error"]
     if errors:
         summary += " The install has errors, which affect every skill."
     return Diagnosis(errors_first([*findings, *errors]), summary, discovery)
+
+
+def _layer_in_words(place: Place, about_install: Sequence[Finding]) -> str:
+    installed, chosen = in_force(place)
+    if not installed or any(found.code == "hook-broken" for found in about_install):
+        return ""
+    return layer_here(place, chosen, read_layers(place)).in_words(chosen)
 
 
 def _load(place: Place, progress: Progress) -> tuple[Discovery, list[Finding]]:
@@ -116,8 +126,7 @@ def _one_skill(
 def _how_it_is_seen(place: Place, skill: Skill, discovery: Discovery) -> str:
     installed, chosen = in_force(place)
     if installed:
-        where = "Its name is in the listing, and" if chosen.listing else "There is no listing, but"
-        text = f"{where} search finds its description."
+        text = "Search finds its description, and `tss listing` shows what Claude reads unasked."
         if pinned_names(place, chosen, [skill.name]):
             return f"{text} It is pinned."
         return (
