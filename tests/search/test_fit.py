@@ -153,6 +153,24 @@ def test_anything_else_is_offered_nothing(skills, prompt):
     assert offered(skills, prompt) == []
 
 
+REPORT = "I went through the changes once more this morning, and nothing worries me any longer"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "names"),
+    [
+        (f"{REPORT}. Ship it!", ["land"]),
+        (f"{REPORT}, so can you commit this please? Thanks.", ["commit"]),
+        (f"Log this. {REPORT}.", ["ticket"]),
+        (f"{REPORT}. Don't ship it.", []),
+        (f"{REPORT}. What's next?", []),
+        (f"{REPORT}. They told me, ship it, but we wait until Monday.", []),
+    ],
+)
+def test_a_long_message_has_a_trigger_only_as_its_opening_or_closing_order(skills, prompt, names):
+    assert offered(skills, prompt) == names
+
+
 @pytest.mark.parametrize(
     ("source", "prompt", "names"),
     [

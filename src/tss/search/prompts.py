@@ -143,12 +143,19 @@ def _is_function_word(word: str) -> bool:
 
 def _phrases(request: str, wanted: str) -> dict[str, str]:
     """The terms of what could be a skill's trigger phrase, each with the words as typed."""
-    if len(request.split()) > MAX_TRIGGER_WORDS:
-        return {}
-    found = clauses(wanted.replace(" and ", ", "))
+    if len(request.split()) <= MAX_TRIGGER_WORDS:
+        found, whole = clauses(wanted.replace(" and ", ", ")), [request]
+    else:
+        found, whole = _orders_at_either_end(wanted), []
     # "Done" or "do it" is a trigger only when nothing else is said.
     telling = [c for c in found if " " in c and set(c.lower().split()) - STOPWORDS - CONVERSATIONAL]
-    return {phrase: text for text in [*telling, request] if (phrase := phrase_term(text))}
+    return {phrase: text for text in telling + whole if (phrase := phrase_term(text))}
+
+
+def _orders_at_either_end(text: str) -> list[str]:
+    """The first and last clause, unless they open with a stopword, as questions and remarks do."""
+    found = _plain_clauses(text)
+    return [" ".join(clause) for clause in found[:1] + found[-1:] if terms(clause[0])]
 
 
 def _neighbours(text: str) -> set[tuple[str, str]]:
