@@ -18,19 +18,30 @@ def windows(home):
     return json.loads(home.tss("stats", "--json").stdout)["windows"]
 
 
+def request_chars(home, model):
+    request = claude(home, args=("--model", model)).requests[0]
+    return len(request.text) + sum(map(len, strings(request["tools"])))
+
+
+@pinned_only
+def test_past_the_break_even_install_says_that_the_mod_beats_no_listing(home):
+    write_skills(home, 600)
+    install(home)
+    with_the_mod = request_chars(home, MODEL_1M)
+    warned = " ".join(install(home, "--no-listing").stderr.split())
+    assert "smaller requests than --no-listing" in warned
+    assert with_the_mod < request_chars(home, MODEL_1M)
+
+
 @pinned_only
 @pytest.mark.parametrize("flag", ["--mod", "--no-mod", "--no-listing"])
 def test_the_saving_is_what_the_real_request_loses(home, flag):
-    def request_chars(model):
-        request = claude(home, args=("--model", model)).requests[0]
-        return len(request.text) + sum(map(len, strings(request["tools"])))
-
     write_skills(home, 100)
     home.add_program("claude", binary())
-    before = [request_chars(model) for model in (MODEL_200K, MODEL_1M)]
+    before = [request_chars(home, model) for model in (MODEL_200K, MODEL_1M)]
     install(home, flag)
     assert home.tss("pin", "skill-7").returncode == 0
-    after = [request_chars(model) for model in (MODEL_200K, MODEL_1M)]
+    after = [request_chars(home, model) for model in (MODEL_200K, MODEL_1M)]
     for window, stock, with_tss in zip(windows(home), before, after):
         assert (window["tss"]["favourites_chars"] > 300) == (flag != "--mod")
         slack = 0.03 * window["stock"]["listing_chars"]

@@ -19,7 +19,8 @@ from tss.install.job import Install
 from tss.skill import Skill
 from tss.stats import layer, summary
 
-# Without the Skill tool, the Workflow tool's text grows by 18,000 characters (2.1.358).
+# Without the Skill tool, the Workflow tool's text grows by 18,000 characters (2.1.358). The base's
+# list of names costs as much at this many skills. The mod's default budget never does.
 BREAK_EVEN_SKILLS = 450
 
 
@@ -76,6 +77,8 @@ def _warn_of_no_listing(skills: int) -> None:
             f"You have {count(skills, 'skill')}. Below the break-even of about "
             f"{BREAK_EVEN_SKILLS}, --no-listing makes requests larger, not smaller."
         )
+    else:
+        warn("Where the mod runs, its default budget gives smaller requests than --no-listing.")
 
 
 def _show_next_steps(place: Place, offered: list[Skill]) -> None:
