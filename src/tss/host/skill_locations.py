@@ -1,6 +1,8 @@
 """Every place where Claude Code keeps skills, commands, subagents and plugins, in its order.
 
-A new place goes here. `discovery` reads what this module returns, and docs/discovery.md lists it.
+A new place goes here, and in the list in docs/discovery.md. `project` does the walk up from the
+working folder. `discovery` and `agents` read what this module returns, and look under `.claude` in
+each added folder.
 """
 
 from __future__ import annotations

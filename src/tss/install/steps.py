@@ -5,7 +5,7 @@ and in the table in docs/install.md.
 A step looks at the disk and yields the changes that are still needed, each with its wording.
 Install does them from the first step to the last, uninstall from the last to the first, and a dry
 run only prints them. The order makes it safe to stop anywhere: the settings name the hook only
-while it works. Uninstall runs on a bare Python, so nothing here imports a library.
+while it works. Uninstall runs on a bare Python, so nothing here imports a dependency.
 """
 
 from __future__ import annotations

@@ -2,7 +2,7 @@
 
 A new ranking signal goes in `score`, below. What a word counts for in each part of a skill's file
 is settled earlier, when the index is built: see `weights`. Offers are fitted to these scores, so
-after a change here or there, run `python -m bench.fit` and copy its weights into `fit`.
+after a change here or there, run `python -m bench.fit` and copy what it prints into `fit.py`.
 """
 
 from __future__ import annotations

@@ -1,9 +1,10 @@
-"""Building a segment: every document's score for every feature, worked out ahead of any search.
+"""What a word counts for in each part of a skill's file, and the segment built from those scores.
 
 Field lengths are measured against constants, not the corpus's averages. A document therefore
 scores the same in any segment, and a small overlay needs nothing from the segment beneath it.
 docs/ranking.md has the measurements behind the weights. After a change, raise
-`corpus.SCORING_VERSION`, so that users' caches are built again.
+`corpus.SCORING_VERSION`, so that users' caches are built again, and fit the offers again as `rank`
+describes.
 """
 
 from __future__ import annotations
