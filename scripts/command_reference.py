@@ -77,7 +77,7 @@ and `reason` |
 |---|---|
 | Listing | A model of the budget of Claude Code 2.1.358, in UTF-16 units: 8,000 for a 200k window \
 (Haiku 4.5) and 30,000 for 1M (the default Opus), or the budget you have set. \
-`tests/host/test_budget.py` holds it within 3% of the real listing. Other models have other \
+`tests/claude/test_budget.py` holds it within 3% of the real listing. Other models have other \
 budgets |
 | With tss | The fitted listing, or without the mod the capped one and the hook's note. Under \
 `--no-listing`, also what Claude Code adds to its other tools. Offers and search results come on \

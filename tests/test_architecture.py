@@ -11,11 +11,26 @@ from tests.support.home import REPO
 PACKAGE = REPO / "src" / "tss"
 # A package may import only those before it.
 ORDER = [
-    *("version", "bundle", "skill", "common", "host", "search", "store", "context", "hooks"),
+    *(
+        "version",
+        "bundle",
+        "skill",
+        "common",
+        "place",
+        "frontmatter",
+        "agents",
+        "search",
+        "store",
+        "context",
+        "hooks",
+    ),
     *("install", "stats", "doctor", "cli"),
 ]
 # These two import no module that reads a file or the environment. `host.listing` only parses.
-PURE = {"search": {"skill", "common"}, "context": {"skill", "common", "search", "host.listing"}}
+PURE = {
+    "search": {"skill", "common"},
+    "context": {"skill", "common", "search", "agents.claude.listing"},
+}
 # These start another process, so a string must name the module that it runs.
 STARTS_A_PROCESS = {
     "tss.hooks.command",

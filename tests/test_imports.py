@@ -7,7 +7,8 @@ import pytest
 
 from tests.support.shelf import stock
 from tests.support.transcripts import append, inside, listing_record
-from tss.host.listing import HEADING
+from tss.agents.claude.listing import HEADING
+from tss.agents.claude.paths import stub_path
 from tss.install import stub
 from tss.store import preferences, refresh
 
@@ -41,7 +42,7 @@ print(*sys.modules, file=sys.stderr)
 )
 def test_a_fresh_view_needs_nothing_slow(home, entry, event):
     stock(home)
-    home.write(home.place.stub, stub.content())
+    home.write(stub_path(home.place), stub.content())
     preferences.save(home.place, preferences.Preferences(pins=("invoice",)))
     home.write(".claude.json", {"skillUsage": {"pdf-forms": {"usageCount": 1}}})
     names = refresh.rebuild(home.place).live.names
@@ -50,5 +51,5 @@ def test_a_fresh_view_needs_nothing_slow(home, entry, event):
     stdin = json.dumps({**event, "session_id": "s"})
     done = home.run(sys.executable, "-I", "-S", "-c", code, "pdf", stdin=stdin, env=inside("s"))
     assert done.stdout
-    assert "tss.host.place" in done.stderr.split()
+    assert "tss.agents.claude.paths" in done.stderr.split()
     assert not SLOW & set(done.stderr.split())

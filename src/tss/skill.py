@@ -70,6 +70,8 @@ class Skill:
         self.plugin_root = ""
         self.needs: dict[str, str] = {}  # `allowed-tools`, `compatibility` and `argument-hint`.
 
+        self.digest = ""  # Of the file's content, so two copies of one SKILL.md have the same.
+        self.muted = False  # The user wants it neither listed nor offered. A search finds it.
         # The cache holds only live skills, so it does not store the fields from here on.
         self.facts: Facts | None = None
         self.unlisted: Unlisted = ""

@@ -7,8 +7,8 @@ import re
 import pytest
 import yaml
 
+from tests.claude.oracle import pinned_only
 from tests.doctor.running import located, report
-from tests.host.oracle import pinned_only
 from tests.support.claude import UNCAPPED, claude
 from tests.support.home import REPO
 from tests.support.installed import snapshot

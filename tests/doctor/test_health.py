@@ -7,8 +7,8 @@ import pytest
 
 from tests.doctor.running import report
 from tests.support.installed import break_install, install, move_python, snapshot, uninstall
+from tss.agents.claude import managed, settings
 from tss.doctor.checks import INSTALL_CHECKS
-from tss.host import managed, settings
 from tss.install import launchers
 from tss.install.entries import CAP
 from tss.store import state
@@ -196,5 +196,5 @@ def test_a_cache_that_cannot_be_written_is_named(home):
 def test_a_project_past_the_file_limit_is_named(home):
     for number in range(4):
         home.write(f"proj/.claude/commands/{number}.md", "Go.")
-    lower_limit = "from tss.host import scan; scan.MAX_FILES = 3"
+    lower_limit = "from tss.agents.claude import scan; scan.MAX_FILES = 3"
     assert doctor_after(home, lower_limit) == (1, ["too-many-files", "not-installed"])

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
+from tests.claude.oracle import pinned_only
 from tests.doctor.running import doctor
-from tests.host.oracle import pinned_only
 from tests.support.claude import claude
 from tests.support.scripted_api import call
-from tss.host.agents import find_agent, preloaded
-from tss.host.discovery import discover
+from tss.agents.claude.discovery import discover
+from tss.agents.claude.subagent_types import find_agent, preloaded
 
 # The entry, the skills that exist for it (with any frontmatter), and what the host preloads.
 CASES = [

@@ -7,10 +7,10 @@ import time
 import pytest
 
 from tests.support.shelf import SKILLS, fill, stock
+from tss.agents.claude.paths import STUB_MARKER
 from tss.common.locking import Lock
 from tss.context import notices
 from tss.hooks.session_start import export_line
-from tss.host.place import STUB_MARKER
 from tss.store import cache as store
 from tss.store import preferences, refresh
 from tss.store.preferences import Preferences

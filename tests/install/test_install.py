@@ -17,8 +17,8 @@ from tests.support.installed import (
     snapshot,
     uninstall,
 )
+from tss.agents.claude.paths import STUB_MARKER
 from tss.cli import app, bare
-from tss.host.place import STUB_MARKER
 from tss.install.entries import CAP
 from tss.store import preferences
 

@@ -14,6 +14,7 @@ import pytest
 
 from tests.support.installed import install as run_whole_install
 from tests.support.installed import run_hook, seed_library
+from tss.agents.claude.paths import stub_path
 from tss.common.errors import TssError
 from tss.common.files import TEMPORARY_SUFFIX
 from tss.install import dependencies, entries, library, run, selftest
@@ -143,7 +144,7 @@ def test_install_is_safe_to_stop_and_finishes_when_run_again(fresh, fault):
         assert_safe(fresh)
         do_install(fresh)
         assert len(entries.our_hooks(json.loads(fresh.settings.read_bytes()))) == 4
-        assert os.path.exists(fresh.place.stub)
+        assert os.path.exists(stub_path(fresh.place))
         assert len([*fresh.path.glob(".local/bin/*")]) == 2
         do_uninstall(fresh)
         assert_gone(fresh)

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.host.oracle import pinned_only
+from tests.claude.oracle import pinned_only
 from tests.support.claude import MODEL_1M, MODEL_200K, binary, claude, older_binary
 from tests.support.installed import install
 from tests.support.scripted_api import call

@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.corpora import corpus_of
 from tests.support.shelf import SKILLS as SHELF
+from tss.agents.claude.messages import persons_words
 from tss.context import offers
-from tss.host.messages import persons_words
 from tss.search.prompts import Prompt
 from tss.search.sentences import quoted_phrases
 from tss.skill import Skill

@@ -182,7 +182,7 @@ def test_a_search_does_not_wait_for_a_rebuild(home):
         assert home.names("zebra", timeout=60) == ["new"]
 
 
-REBUILD = "from tss.store.refresh import *; rebuild(Place.here())"
+REBUILD = "from tss.store.refresh import *; rebuild(here())"
 
 
 def test_twenty_searches_and_hooks_during_rebuilds_all_answer(home):

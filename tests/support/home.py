@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tss.host.place import Place
+from tss.agents.claude.paths import place_at
 
 REPO = Path(__file__).resolve().parents[2]
 
@@ -42,7 +42,7 @@ class Home:
 
     @property
     def place(self):
-        return Place(str(self.path), str(self.config), str(self.cwd))
+        return place_at(str(self.path), str(self.config), str(self.cwd))
 
     def add_program(self, name, target):
         if not (self.programs / name).exists():

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from tests.support.home import REPO
-from tss.host.place import Place
+from tss.agents.claude.paths import place_at
 from tss.install import hook_entry, launchers, library
 
 # Made on import, because each test has a temporary folder of its own that goes with it.
@@ -24,7 +24,7 @@ def _built_library():
     def quiet(*_):
         pass
 
-    place = Place(_SHARED, _SHARED, _SHARED)
+    place = place_at(_SHARED, _SHARED, _SHARED)
     with library.dependency_files(place, quiet) as files:
         planned = library.plan(place, files)
         library.apply(planned, quiet)

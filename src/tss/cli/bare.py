@@ -7,11 +7,11 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
+from tss.agents.claude.paths import here
 from tss.cli import setup_output
 from tss.common.errors import TssError
 from tss.common.streams import say, set_output_encoding
 from tss.common.text import printable
-from tss.host.place import Place
 from tss.install import library, run
 from tss.store.preferences import MIN_BUDGET_CHARS
 
@@ -69,7 +69,7 @@ def run_install(*, dry_run: bool, no_cap: bool, **flags: int | bool | None) -> N
     def announce(label: str, done: int, total: int) -> None:
         say(sys.stderr, f"{label}...")
 
-    place = Place.here()
+    place = here()
     with (
         run.explaining_failures(place),
         library.dependency_files(place, announce) as libraries,
@@ -84,7 +84,7 @@ def run_install(*, dry_run: bool, no_cap: bool, **flags: int | bool | None) -> N
 
 def run_uninstall(*, keep_cap: bool, dry_run: bool) -> None:
     with setup_output.showing_refused_edit():
-        job = run.uninstall(Place.here(), keep_cap=keep_cap, dry_run=dry_run)
+        job = run.uninstall(here(), keep_cap=keep_cap, dry_run=dry_run)
     setup_output.show_uninstall(job, dry_run=dry_run)
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from tss.agents.claude.access import accepted_names, origin, person_can_run, source_in_words
+from tss.agents.claude.usage import skill_usage
 from tss.common.text import flatten
-from tss.host.access import accepted_names, origin, person_can_run, source_in_words
-from tss.host.frontmatter import read_body
-from tss.host.place import Place
-from tss.host.usage import skill_usage
+from tss.frontmatter import read_body
+from tss.place import Place
 from tss.search.corpus import Corpus
 from tss.search.rank import rank
 from tss.search.weights import Document

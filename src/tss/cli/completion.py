@@ -9,7 +9,8 @@ from contextlib import contextmanager, redirect_stdout
 
 from typer import _completion_classes
 
-from tss.host.place import Place
+from tss.agents.claude.paths import here
+from tss.place import Place
 from tss.stats.pins import stored_pins
 from tss.store import preferences
 from tss.store.background import refresh_within
@@ -39,7 +40,7 @@ def _completions(names: Iterable[str], incomplete: str) -> list[str]:
 
 
 def complete_skill(incomplete: str) -> list[str]:
-    return _completions(skill_names(Place.here()), incomplete)
+    return _completions(skill_names(here()), incomplete)
 
 
 def complete_plugin(incomplete: str) -> list[str]:
@@ -47,7 +48,7 @@ def complete_plugin(incomplete: str) -> list[str]:
 
 
 def complete_pin(incomplete: str) -> list[str]:
-    place = Place.here()
+    place = here()
     pins = stored_pins(place, preferences.load_or_default(place)).pins
     return _completions(dict.fromkeys(pin.name for pin in pins), incomplete)
 

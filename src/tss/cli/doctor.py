@@ -5,13 +5,13 @@ from typing import Annotated, Optional
 
 import typer
 
+from tss.agents.claude.paths import here
 from tss.cli.arguments import Json
 from tss.cli.completion import complete_skill
 from tss.cli.console import out, paragraph, print_json, progress
 from tss.cli.findings import Strict, exit_on_failure, print_report, print_verdict
 from tss.doctor import report
 from tss.doctor.diagnosis import diagnose
-from tss.host.place import Place
 
 
 def doctor(
@@ -31,7 +31,7 @@ def doctor(
     What you can fix comes first, and findings in plugins are only counted. With a NAME it answers
     "why can't Claude see this skill?". It exits 1 on an error.
     """
-    place = Place.here()
+    place = here()
     with progress() as on_progress:
         diagnosis = diagnose(place, name, on_progress)
     findings = diagnosis.findings

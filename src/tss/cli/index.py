@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from tss.agents.claude.paths import here
 from tss.cli.arguments import Json
 from tss.cli.console import err, paragraph, print_json, progress
 from tss.common.text import count
-from tss.host.place import Place
 from tss.store.refresh import rebuild, rebuild_from_scratch
 
 
@@ -23,7 +23,7 @@ def index(
     Searches notice changed skills by themselves. Run this after Claude Code is updated, or when
     `tss doctor` says to.
     """
-    place = Place.here()
+    place = here()
     with progress() as report:
         built = (rebuild_from_scratch if force else rebuild)(place, progress=report)
     offered = set(built.live.names)

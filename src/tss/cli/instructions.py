@@ -7,15 +7,16 @@ from __future__ import annotations
 
 import os
 
+from tss import frontmatter
+from tss.agents.claude import restrictions
+from tss.agents.claude.discovery import why_skills_are_off
+from tss.agents.claude.disk import Disk
+from tss.agents.claude.project import leaves_project
+from tss.agents.claude.settings import read_layers
+from tss.agents.claude.skill_locations import Locations
 from tss.common.errors import TssError
 from tss.common.text import inert, printable, units
-from tss.host import frontmatter, restrictions
-from tss.host.discovery import why_skills_are_off
-from tss.host.disk import Disk
-from tss.host.place import Place
-from tss.host.project import leaves_project
-from tss.host.settings import read_layers
-from tss.host.skill_locations import Locations
+from tss.place import Place
 from tss.skill import Skill
 from tss.store import preferences
 

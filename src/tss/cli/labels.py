@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
+from tss.agents.claude.access import model_can_run, person_can_run
 from tss.context.results import row_fields
-from tss.host.access import model_can_run, person_can_run
-from tss.host.place import Place
+from tss.place import Place
 from tss.skill import Skill
 from tss.store.pins import pinned_names
 from tss.store.preferences import Preferences

@@ -7,6 +7,7 @@ from typing import Annotated, Optional
 import typer
 from rich.cells import cell_len
 
+from tss.agents.claude.paths import here
 from tss.cli import loading
 from tss.cli.arguments import Json
 from tss.cli.columns import Summaries, padded
@@ -15,7 +16,6 @@ from tss.cli.console import Line, err, out, paragraph, print_json, print_lines, 
 from tss.cli.labels import Labels
 from tss.common.errors import TssError
 from tss.common.text import count, flatten, shorten
-from tss.host.place import Place
 from tss.skill import Skill
 from tss.store import preferences
 
@@ -55,7 +55,7 @@ def list_skills(
     Hidden, switched-off and shadowed skills are listed too. For only those that Claude is
     offered, use `tss-search --list`.
     """
-    place = Place.here()
+    place = here()
     discovery = loading.skills_here(place).discovery
     everything = [skill for skill in discovery.skills if not skill.stub]
     labels = Labels(place, preferences.load_or_default(place), everything)

@@ -1,13 +1,13 @@
 """`tss listing`."""
 
+from tss.agents.claude.budget import DEFAULT_WINDOW
+from tss.agents.claude.listing import HEADING
+from tss.agents.claude.paths import here
 from tss.cli import loading
 from tss.cli.arguments import Json
 from tss.cli.console import err, paragraph, print_json, print_verbatim
 from tss.common.text import printable, units
 from tss.hooks.event import is_switched_off
-from tss.host.budget import DEFAULT_WINDOW
-from tss.host.listing import HEADING
-from tss.host.place import Place
 from tss.stats.cost import costs, setup_here
 from tss.stats.layer import layer_here
 
@@ -18,7 +18,7 @@ def listing(json: Json = False) -> None:
     That is the start of a new conversation in this folder, on a 1M window. Where no mod runs,
     the hook's note follows Claude Code's own listing.
     """
-    place = Place.here()
+    place = here()
     discovery = loading.skills_here(place).discovery
     setup = setup_here(place, discovery)
     [cost] = costs(place, discovery, setup.chosen, setup.layer, [DEFAULT_WINDOW])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from tss.cli import console
-from tss.host.place import Place
+from tss.place import Place
 from tss.store.refresh import Refreshed, refresh, repair
 
 

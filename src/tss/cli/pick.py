@@ -10,10 +10,10 @@ from typing import Annotated, NoReturn, TextIO
 
 import typer
 
+from tss.agents.claude.paths import here
 from tss.cli import console, loading
 from tss.cli.choices import Choices
 from tss.common.errors import TssError
-from tss.host.place import Place
 
 GAVE_UP = 130  # As after Ctrl-C, so that `prompt=$(tss pick) && claude "$prompt"` stops.
 
@@ -26,7 +26,7 @@ def pick(
     Pinned and recently used skills come first. The picker draws on the terminal even when stdout
     is captured. Esc prints nothing, starts nothing and exits 130.
     """
-    place = Place.here()
+    place = here()
     # Damage in the cache must show now, while it can be repaired, and not between two keys.
     choices = Choices(place, loading.checked_skills_here(place))
     advice = loading.how_to_get_skills(place)

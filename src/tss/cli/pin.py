@@ -6,6 +6,8 @@ from typing import Annotated, Optional
 
 import typer
 
+from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.paths import here
 from tss.cli import loading
 from tss.cli.arguments import Json
 from tss.cli.columns import some_of
@@ -15,8 +17,7 @@ from tss.cli.table import Column, Table
 from tss.common.errors import TssError
 from tss.common.text import count
 from tss.doctor.visibility import obstacles
-from tss.host.discovery import Discovery
-from tss.host.place import Place
+from tss.place import Place
 from tss.skill import Skill
 from tss.stats.layer import in_force
 from tss.stats.pins import Pin, Pins, review_pins
@@ -59,7 +60,7 @@ def pin(
     Your own pins are given room first, the oldest first, and then the project's. A glob pins the
     skills that it matches now. Pins survive a re-install.
     """
-    place = Place.here()
+    place = here()
     discovery = loading.skills_here(place).discovery
     said = []
     if names:

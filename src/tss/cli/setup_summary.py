@@ -6,16 +6,16 @@ import os
 import re
 import sys
 
+from tss.agents.claude.settings import Layer, read_layers
+from tss.agents.claude.switches import shell_path
 from tss.cli.setup_output import paragraph, show_done, show_planned, show_remarks, warn
 from tss.common.streams import say
 from tss.common.text import count, printable
 from tss.doctor import conflicts
 from tss.doctor.collisions import collision_line
-from tss.host.place import Place
-from tss.host.settings import Layer, read_layers
-from tss.host.switches import shell_path
 from tss.install import links
 from tss.install.job import Install
+from tss.place import Place
 from tss.skill import Skill
 from tss.stats import layer, summary
 

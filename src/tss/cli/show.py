@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from tss.agents.claude.access import aliases_of, origin, source_in_words
+from tss.agents.claude.paths import here
 from tss.cli import loading
 from tss.cli.arguments import Json, Name
 from tss.cli.console import err, out, paragraph, print_json, print_verbatim, progress, waiting
@@ -13,9 +15,8 @@ from tss.cli.pin import PROBLEMS, problem
 from tss.common.errors import TssError
 from tss.common.text import count, flatten, printable
 from tss.doctor.visibility import obstacles
-from tss.host.access import aliases_of, origin, source_in_words
-from tss.host.frontmatter import read_body
-from tss.host.place import Place
+from tss.frontmatter import read_body
+from tss.place import Place
 from tss.search.names import resolve
 from tss.skill import Skill
 from tss.stats.activity import Activity, day, evidence_as_json, evidence_in_words, read_activity
@@ -33,7 +34,7 @@ def show(
 
     NAME may be plugin:skill, /plugin:skill, @plugin.skill, an alias or a bare name, in any case.
     """
-    place = Place.here()
+    place = here()
     chosen = preferences.load_or_default(place)
     discovery = loading.skills_here(place).discovery
     _refuse_if_only_a_pin(name, discovery.skills, stored_pins(place, chosen).pins)

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 from rich.cells import cell_len
 
+from tss.agents.claude.paths import here
 from tss.cli import loading
 from tss.cli.arguments import Json
 from tss.cli.columns import cut_in_the_middle, some_of
@@ -20,7 +21,6 @@ from tss.cli.console import (
 from tss.cli.stats_unused import print_unused, print_unused_json
 from tss.cli.table import Column, Table
 from tss.common.text import count, flatten
-from tss.host.place import Place
 from tss.stats.activity import Activity, evidence_in_words, read_activity
 from tss.stats.cost import estimated_tokens
 from tss.stats.events import Kind
@@ -43,7 +43,7 @@ def stats(
     Sizes are those of a conversation's first request. Use is read from Claude Code's own counts
     and its newest transcripts, on this machine. It changes nothing.
     """
-    place = Place.here()
+    place = here()
     discovery = loading.skills_here(place).discovery
     with progress() as report:
         activity = read_activity(place, discovery.skills, report)

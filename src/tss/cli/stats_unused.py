@@ -5,13 +5,13 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator, Sequence
 
+from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.usage import first_start
 from tss.cli.columns import some_of
 from tss.cli.console import Line, out, paragraph, print_json, print_lines
 from tss.cli.table import Column, Table
 from tss.common.text import count, flatten
-from tss.host.discovery import Discovery
-from tss.host.place import Place
-from tss.host.usage import first_start
+from tss.place import Place
 from tss.stats.activity import Activity, day, evidence_as_json, evidence_in_words
 from tss.stats.unused import UNUSED_AFTER_DAYS, Removable, as_json, removables
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import sys
 
+from tss.agents.claude.paths import here
 from tss.cli.tss_search_arguments import HELP, Arguments, UsageError
 from tss.common import lightjson
 from tss.common.errors import TssError
 from tss.common.streams import say, set_output_encoding
 from tss.context import results as output
-from tss.host.place import Place
+from tss.place import Place
 from tss.search.names import resolve_one
 from tss.search.results import DEFAULT_MAX, search
 from tss.store.conversation import follow
@@ -42,7 +43,7 @@ def _answer(arguments: Arguments) -> str:
         return HELP
     if "--version" in arguments.switches:
         return f"tss-search {VERSION}"
-    place = Place.here()
+    place = here()
     conversation = None
     if session_id := valid_id(os.environ.get("CLAUDE_CODE_SESSION_ID")):
         conversation = follow(place, session_id)
@@ -67,7 +68,7 @@ def _search(live: LiveSkills, arguments: Arguments) -> str:
     if "--group" in arguments.switches:
         # Slow, and rarely needed: these read skill files.
         from tss.context.grouped import Group
-        from tss.host.frontmatter import read_body
+        from tss.frontmatter import read_body
 
         bodies = [read_body(hit.skill.path, hit.skill.name) for hit in results.hits]
         group = Group(live.corpus, results, bodies)

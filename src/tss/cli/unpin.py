@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
+from tss.agents.claude.access import aliases_of
+from tss.agents.claude.paths import here
 from tss.cli import loading
 from tss.cli.columns import some_of
 from tss.cli.completion import complete_pin
 from tss.cli.console import paragraph
 from tss.common.errors import TssError
-from tss.host.access import aliases_of
-from tss.host.place import Place
 from tss.search.names import resolve, resolve_one
 from tss.skill import Skill
 from tss.stats.pins import stored_pins
@@ -30,7 +30,7 @@ def unpin(
     ] = False,
 ) -> None:
     """Remove pins, even if their skills are gone."""
-    place = Place.here()
+    place = here()
     stored = stored_pins(place, preferences.load(place))
     if project and stored.unreadable:
         raise next(iter(stored.unreadable.values()))

@@ -4,6 +4,9 @@ from typing import Annotated
 
 import typer
 
+from tss.agents.claude.budget import DEFAULT_WINDOW
+from tss.agents.claude.messages import persons_words, typed_command
+from tss.agents.claude.paths import here
 from tss.cli import loading
 from tss.cli.arguments import Json
 from tss.cli.console import note, out, paragraph, print_json
@@ -11,9 +14,6 @@ from tss.common.errors import TssError
 from tss.common.text import flatten, shorten
 from tss.context import offers
 from tss.context.offers import Known, Offer
-from tss.host.budget import DEFAULT_WINDOW
-from tss.host.messages import persons_words, typed_command
-from tss.host.place import Place
 from tss.search.evidence import Candidate
 from tss.stats.cost import costs, setup_here
 from tss.store import preferences
@@ -35,19 +35,19 @@ def why(
     text = " ".join(prompt)
     if not text.strip():
         raise TssError("The prompt is empty.", remedy='Give one: tss why "fill out this PDF form"')
-    place = Place.here()
+    place = here()
     chosen = preferences.load_or_default(place)
-    here = loading.checked_skills_here(place)
-    live = here.live
-    setup = setup_here(place, here.discovery)
-    [cost] = costs(place, here.discovery, setup.chosen, setup.layer, [DEFAULT_WINDOW])
+    found = loading.checked_skills_here(place)
+    live = found.live
+    setup = setup_here(place, found.discovery)
+    [cost] = costs(place, found.discovery, setup.chosen, setup.layer, [DEFAULT_WINDOW])
     listed = cost.descriptions if setup.installed else {}
 
     message, reason = persons_words(text), ""
     if not message:
         reason = "This is a message from an agent or from Claude Code, not from a person."
-    elif here.discovery.skills_off:
-        message, reason = "", f"Skills are off here: {here.discovery.skills_off}."
+    elif found.discovery.skills_off:
+        message, reason = "", f"Skills are off here: {found.discovery.skills_off}."
     elif typed_command(message):
         message, reason = "", "This is a command, so the skill is already chosen."
     fit = offers.read(live, message, lambda: after)

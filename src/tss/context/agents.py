@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from tss.agents.claude.listing import AgentListing
 from tss.common.text import flatten, shorten, units
 from tss.context.descriptions import largest
-from tss.host.listing import AgentListing
 from tss.search.sentences import sentences
 
 _WHEN_WORDS = ("use ", "when ", "invoke ", "trigger", "call this ")

@@ -7,14 +7,14 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.packages import Packages
 from tss.common.progress import Progress
 from tss.common.text import count
 from tss.doctor import checks
 from tss.doctor.codes import Finding
 from tss.doctor.collisions import bare_name
 from tss.doctor.survey import Survey
-from tss.host.discovery import Discovery
-from tss.host.packages import Packages
 from tss.skill import Skill
 
 

@@ -24,7 +24,7 @@ from tss.doctor import (
 )
 from tss.doctor.codes import Finding
 from tss.doctor.survey import Survey
-from tss.host.place import Place
+from tss.place import Place
 
 # tss's own files and Claude Code's settings. These run before the index is brought up to date.
 INSTALL_CHECKS: list[Callable[[Place], Iterable[Finding]]] = [

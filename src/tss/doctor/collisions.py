@@ -6,12 +6,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from tss.agents.claude.access import is_twin, model_can_run, person_can_run
+from tss.agents.claude.discovery import Discovery
 from tss.common.text import count, flatten, folded
 from tss.context.descriptions import first_sentence
 from tss.doctor.codes import Finding, finding
 from tss.doctor.survey import Survey
-from tss.host.access import is_twin, model_can_run, person_can_run
-from tss.host.discovery import Discovery
 from tss.search.duplicates import near_duplicates
 from tss.search.terms import terms
 from tss.skill import Skill

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from tss.agents.claude import restrictions
+from tss.agents.claude.settings import Layer, effective, read_layers
 from tss.doctor.codes import Finding, finding
 from tss.doctor.survey import Survey
-from tss.host import restrictions
-from tss.host.place import Place
-from tss.host.settings import Layer, effective, read_layers
 from tss.install.entries import CAP
+from tss.place import Place
 from tss.store import preferences
 from tss.store.preferences import Preferences
 

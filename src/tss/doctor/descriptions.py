@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from tss.agents.claude.budget import STOCK_CAP
 from tss.common.text import folded, shorten, units
 from tss.context.descriptions import first_sentence
 from tss.doctor.codes import Finding, finding
 from tss.doctor.collisions import bare_name
 from tss.doctor.survey import Survey
-from tss.host.budget import STOCK_CAP
 from tss.search.terms import terms
 from tss.skill import Skill
 

@@ -7,6 +7,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from tss.agents.claude.access import aliases_of, person_can_run
+from tss.agents.claude.discovery import Discovery, discover
+from tss.agents.claude.settings import read_layers
 from tss.common.errors import TssError
 from tss.common.progress import Progress
 from tss.common.text import count, flatten
@@ -14,10 +17,7 @@ from tss.doctor import checks
 from tss.doctor.codes import Finding, finding
 from tss.doctor.survey import Survey
 from tss.doctor.visibility import obstacles, out_of_reach
-from tss.host.access import aliases_of, person_can_run
-from tss.host.discovery import Discovery, discover
-from tss.host.place import Place
-from tss.host.settings import read_layers
+from tss.place import Place
 from tss.search.names import resolve
 from tss.skill import Skill
 from tss.stats.cost import costs

@@ -6,16 +6,16 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 
+from tss.agents.claude.settings import Layer, effective, read_layers, user_layer
 from tss.common.errors import TssError
 from tss.common.files import read_or_none
 from tss.common.text import count, flatten, shorten
 from tss.doctor import conflicts
 from tss.doctor.codes import Finding, finding
-from tss.host.place import Place
-from tss.host.settings import Layer, effective, read_layers, user_layer
 from tss.install import entries, hook_entry, launchers, library, receipt, selftest
 from tss.install.launchers import Runtime
 from tss.install.receipt import Receipt
+from tss.place import Place
 from tss.store import preferences, state
 from tss.store.preferences import Preferences
 

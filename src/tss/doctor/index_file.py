@@ -6,11 +6,11 @@ import os
 import tempfile
 from collections.abc import Iterator
 
+from tss.agents.claude.disk import entries
 from tss.common.errors import TssError
 from tss.common.files import is_disk_full
 from tss.doctor.codes import Finding, finding
-from tss.host.disk import entries
-from tss.host.place import Place
+from tss.place import Place
 from tss.store.index_file import SET_ASIDE_PREFIX, load
 
 _PROBE_BYTES = 64 << 10  # Some file systems keep a tiny file in its inode, even when full.

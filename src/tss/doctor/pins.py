@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tss.doctor.codes import Finding, finding
 from tss.doctor.survey import Survey
-from tss.host.place import Place
+from tss.place import Place
 from tss.stats.pins import review_pins
 
 _CODES = {"hidden": "pin-hidden", "gone": "pin-gone", "does-not-fit": "pin-does-not-fit"}

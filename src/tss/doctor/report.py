@@ -8,11 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.disk import is_inside
+from tss.agents.claude.loader import SYNCED_PREFIX
 from tss.doctor.codes import Finding
-from tss.host.discovery import Discovery
-from tss.host.disk import is_inside
-from tss.host.loader import SYNCED_PREFIX
-from tss.host.place import Place
+from tss.place import Place
 
 # With its headings and its summary, a report then fits in 60 lines of 80 columns.
 WARNING_LINES = 36

@@ -5,19 +5,19 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 
+from tss.agents.claude import hostyaml
+from tss.agents.claude.disk import Disk, entries
+from tss.agents.claude.frontmatter_keys import misspelt_keys
+from tss.agents.claude.manifest import MANIFEST
+from tss.agents.claude.packages import is_near_skill_file
+from tss.agents.claude.project import git_root
+from tss.agents.claude.scan import SKILL_FILE
+from tss.agents.claude.skill_locations import SYNCED_FOLDER
 from tss.common.text import count, shorten
 from tss.doctor.codes import Finding, finding
 from tss.doctor.survey import Survey
-from tss.host import hostyaml
-from tss.host.disk import Disk, entries
-from tss.host.frontmatter import is_inline
-from tss.host.frontmatter_keys import misspelt_keys
-from tss.host.manifest import MANIFEST
-from tss.host.packages import is_near_skill_file
-from tss.host.place import Place
-from tss.host.project import git_root
-from tss.host.scan import SKILL_FILE
-from tss.host.skill_locations import SYNCED_FOLDER
+from tss.frontmatter import is_inline
+from tss.place import Place
 from tss.skill import Facts, Skill
 
 MAX_CATEGORY_DEPTH = 3  # How far below a folder without a SKILL.md to look for misplaced skills.

@@ -10,10 +10,10 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
+from tss.agents.claude.access import aliases_of
+from tss.agents.claude.subagent_types import preloaded
 from tss.doctor.codes import Finding, finding
 from tss.doctor.survey import Survey
-from tss.host.access import aliases_of
-from tss.host.agents import preloaded
 from tss.search.names import resolve
 from tss.skill import Skill
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from tss.host.access import origin
-from tss.host.discovery import Discovery
+from tss.agents.claude.access import origin
+from tss.agents.claude.discovery import Discovery
 from tss.skill import Skill
 
 

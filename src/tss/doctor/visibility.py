@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
+from tss.agents.claude.access import is_twin
+from tss.agents.claude.disk import Disk, entries
+from tss.agents.claude.plugin_loading import disabled_plugins
+from tss.agents.claude.plugins import folder_switch
+from tss.agents.claude.restrictions import skill_rules, skill_tool_rules
+from tss.agents.claude.settings import Layer, effective, merged, read_layers
+from tss.agents.claude.skill_locations import files_named, project_files_named
 from tss.doctor.codes import Finding, finding
-from tss.host.access import is_twin
-from tss.host.disk import Disk, entries
-from tss.host.place import Place
-from tss.host.plugin_loading import disabled_plugins
-from tss.host.plugins import folder_switch
-from tss.host.restrictions import skill_rules, skill_tool_rules
-from tss.host.settings import Layer, effective, merged, read_layers
-from tss.host.skill_locations import files_named, project_files_named
+from tss.place import Place
 from tss.skill import Skill
 from tss.store.preferences import Preferences
 

@@ -6,7 +6,7 @@ import os
 import subprocess
 import sys
 
-from tss.host.place import Place
+from tss.place import Place
 
 # A process of its own, because the command is slow to import, may take long, and prints.
 _START = (

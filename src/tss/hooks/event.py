@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
+from tss.agents.claude.paths import here, is_stub, stub_path
+from tss.agents.claude.transcripts import is_filed_under
 from tss.common.stamps import stamp
-from tss.host.place import Place, is_stub
-from tss.host.transcripts import is_filed_under
 from tss.store import preferences
 from tss.store.conversation import Conversation, follow
 from tss.store.ledger import Ledger
@@ -41,7 +41,7 @@ class Event:
         self.session_id = valid_id(fields.get("session_id"))
         # `cwd` follows the Bash tool around, but skills belong to the project's folder.
         cwd = os.environ.get("CLAUDE_PROJECT_DIR") or self.text("cwd")
-        place = Place.here().moved(cwd=cwd if os.path.isabs(cwd) and "\0" not in cwd else "")
+        place = here().moved(cwd=cwd if os.path.isabs(cwd) and "\0" not in cwd else "")
         transcript = self.text("transcript_path")
         # After `/cd`, CLAUDE_PROJECT_DIR still names the folder that the run started in.
         moved_to = self.text("cwd") if is_filed_under(transcript, self.text("cwd")) else ""
@@ -73,7 +73,7 @@ class Event:
 
     def has_stub(self) -> bool:
         """Whether the skill named `tss` is ours, rather than the user's own."""
-        return is_stub(self.place.stub)
+        return is_stub(stub_path(self.place))
 
     def skills(self, *, every_file: bool = False) -> LiveSkills | None:
         """This conversation's skills. None while the index is being rebuilt.
@@ -117,7 +117,7 @@ class Event:
         """Whether this run, or a subagent of this type, has a tool that loads a skill."""
         live = self.skills()
         if live is None:
-            return self.place.launch.has_skill_tool
+            return True
         return not live.skills_off and agent_type not in live.agents_without_skills
 
     def described(self) -> set[str]:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from tss.agents.claude.budget import DEFAULT_WINDOW, Window
+from tss.agents.claude.listing import AgentListing, Listing, SentListing, is_complete
+from tss.agents.claude.paths import STUB_NAME
 from tss.common.lightjson import as_object
 from tss.common.text import flatten, inert, units
 from tss.context import agents
@@ -9,9 +12,6 @@ from tss.context.rule import SKILL_TOOL_EDIT
 from tss.hooks import stub
 from tss.hooks.event import Event, is_switched_off
 from tss.hooks.opening import Opening, Text
-from tss.host.budget import DEFAULT_WINDOW, Window
-from tss.host.listing import AgentListing, Listing, SentListing, is_complete
-from tss.host.place import STUB_NAME
 from tss.skill import Skill
 from tss.store import conversation
 from tss.store.preferences import MIN_BUDGET_CHARS
@@ -52,7 +52,7 @@ def _skill_listing(event: Event) -> None:
         return
     extra = _from_commands(commands, sent, unknown)
     if live is None:
-        _mark_the_projects(event.place.project, extra)
+        _mark_the_projects(event.place.cwd, extra)
     skills = [_as_sent(extra.get(name) or indexed[name], sent) for name in names]
     is_whole = _is_whole(event, names, list(indexed), has_stub=len(names) < len(sent.texts))
 
@@ -122,7 +122,7 @@ def _from_commands(
 
 def _mark_the_projects(project: str, skills: dict[str, Skill]) -> None:
     """The list of commands calls them the user's, who may have a thousand more."""
-    from tss.host.skill_locations import project_files_named  # Slow, but so is a rebuild.
+    from tss.agents.claude.skill_locations import project_files_named  # Slow, but so is a rebuild.
 
     for name, skill in skills.items():
         if skill.source == "user" and project_files_named(project, name):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import time
 
+from tss.agents.claude.messages import earlier_message, possible_tasks
 from tss.common.text import units
 from tss.context import offers
 from tss.context.offers import Known, Offer
 from tss.hooks.event import Event
-from tss.host.messages import earlier_message, possible_tasks
 from tss.search.names import resolve
 from tss.skill import Skill
 from tss.store.view import LiveSkills

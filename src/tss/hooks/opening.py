@@ -8,15 +8,16 @@ from __future__ import annotations
 
 import os
 
+from tss.agents.claude import budget
+from tss.agents.claude.budget import HostListing, Window
+from tss.agents.claude.listing import HEADING
+from tss.agents.claude.paths import is_stub, stub_path
+from tss.agents.claude.usage import by_use, skill_usage
 from tss.common.text import flatten, inert, units
 from tss.context import listing, note
 from tss.context.listing import Candidates
 from tss.context.rule import Routes, rule
-from tss.host import budget
-from tss.host.budget import HostListing, Window
-from tss.host.listing import HEADING
-from tss.host.place import Place, is_stub
-from tss.host.usage import by_use, skill_usage
+from tss.place import Place
 from tss.store.pins import pinned_names
 from tss.store.preferences import Preferences
 
@@ -45,7 +46,7 @@ class Opening:
         self.place = place
         self.chosen = chosen
         self.live = live
-        self.has_stub = live.has_stub if live else is_stub(place.stub)
+        self.has_stub = live.has_stub if live else is_stub(stub_path(place))
         self.mod_fits_listing = chosen.mod and chosen.wants_fitted_listing
         self._usage: dict[str, tuple[int, int]] | None = None
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from tss.agents.claude.messages import persons_words, typed_command
+from tss.agents.claude.paths import STUB_NAME
 from tss.context.notices import ASK_FIRST
 from tss.hooks import offers, stub
 from tss.hooks.event import Event
-from tss.host.messages import persons_words, typed_command
-from tss.host.place import STUB_NAME
 from tss.store.view import LiveSkills
 
 

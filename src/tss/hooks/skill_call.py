@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from tss.agents.claude.paths import STUB_NAME
 from tss.hooks import stub
 from tss.hooks.event import Event
-from tss.host.place import STUB_NAME
 
 
 def handle(event: Event) -> None:

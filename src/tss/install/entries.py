@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tss.agents.claude.budget import CAP_SETTING
 from tss.common.lightjson import as_object
-from tss.host.budget import CAP_SETTING
 from tss.install import hook_entry, jsontext
 from tss.install.claims import WHOLE_FILE, Claims, from_note, to_note
 from tss.install.hook_entry import Handler

@@ -12,16 +12,16 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from tss.common.progress import Progress
-from tss.host.place import Place
 from tss.install import entries
 from tss.install.dependencies import Files
 from tss.install.library import Library, plan
 from tss.install.receipt import Receipt
 from tss.install.settings_file import SettingsFile
+from tss.place import Place
 from tss.store.preferences import Preferences
 
 if TYPE_CHECKING:
-    from tss.host.discovery import Discovery
+    from tss.agents.claude.discovery import Discovery
 
 
 @dataclass(frozen=True)

@@ -22,9 +22,9 @@ from pathlib import Path
 from tss import bundle
 from tss.common.files import read_or_none, remove_quietly, write_atomically
 from tss.common.progress import Progress
-from tss.host.place import Place
 from tss.install import dependencies, fetch
 from tss.install.dependencies import Files
+from tss.place import Place
 
 PACKAGE = dependencies.PACKAGE
 TEMPLATES = dependencies.PROJECT / "hooks"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sysconfig
 
-from tss.host.place import Place
+from tss.place import Place
 
 NAMES = ("tss-search", "tss")
 

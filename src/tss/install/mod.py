@@ -7,9 +7,10 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from tss.agents.claude.paths import stub_path
 from tss.common.files import TEMPORARY_SUFFIX, read_or_none, write_atomically
-from tss.host.place import Place
 from tss.install.library import TEMPLATES
+from tss.place import Place
 
 # The module carries the marker, so it is written first and removed last. The manifest makes
 # Claude Code load the mod, so it is written last and removed first.
@@ -26,7 +27,7 @@ _TSCONFIG = "tsconfig.json"
 
 def folders(place: Place) -> tuple[Path, Path]:
     """The stub's folder, and the one to use when another skill has that name."""
-    beside_stub = Path(place.stub).parent
+    beside_stub = Path(stub_path(place)).parent
     return beside_stub, beside_stub.with_name(SPARE_NAME)
 
 

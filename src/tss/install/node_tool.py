@@ -7,9 +7,9 @@ import re
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from tss.host.place import Place
 from tss.install import entries, hook_entry
 from tss.install.hook_entry import Handler
+from tss.place import Place
 
 _HOME = re.compile(r"^(~|\$HOME|\$\{HOME\}|%USERPROFILE%)(?=[/\\])")
 _ITS_NAMES = re.compile(rb"toolsearch-for-skills|skill-search")

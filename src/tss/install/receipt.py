@@ -10,12 +10,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from tss.agents.claude.paths import place_at
 from tss.common.errors import TssError
 from tss.common.files import read_or_none, write_atomically
-from tss.host.place import Place
 from tss.install.claims import WHOLE_FILE, Claims
 from tss.install.entries import CAP, our_hooks
 from tss.install.launchers import Runtime
+from tss.place import Place
 from tss.store import state
 
 FORMAT = 2
@@ -141,7 +142,7 @@ def other_installs(place: Place, state_dir: str) -> list[Place]:
         configs.update(copy.config for copy in copies if copy and copy.config)
     found = {}
     for config in sorted(configs):
-        other = Place(place.home, config, place.cwd)
+        other = place_at(place.home, config, place.cwd)
         record = _read_quietly(other.receipt, other)
         if not record or not record.is_install:
             continue

@@ -8,14 +8,15 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from tss.agents.claude.paths import stub_path
 from tss.common.errors import TssError
 from tss.common.files import is_disk_full, remove_quietly
 from tss.common.locking import Lock
 from tss.common.progress import Progress, unreported
-from tss.host.place import Place
 from tss.install import entries, links, receipt, settings_file, settings_plan, steps
 from tss.install.dependencies import Files
 from tss.install.job import Change, Install, Report, Uninstall
+from tss.place import Place
 from tss.store import preferences, state
 from tss.store.preferences import Preferences
 
@@ -32,7 +33,7 @@ def install(
     progress: Progress = unreported,
 ) -> Install:
     """Install, upgrade or repair. `options` holds the fields of Preferences to change."""
-    files = [place.stub, *links.paths(place)]
+    files = [stub_path(place), *links.paths(place)]
     new_folders = {str(f) for file in files for f in Path(file).parents if not os.path.lexists(f)}
 
     def start() -> Install:

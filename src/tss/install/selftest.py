@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Callable
 
 from tss.common.text import flatten, shorten
-from tss.host.place import Place
+from tss.place import Place
 
 # The first search of a large collection may have to rebuild the cache.
 TIMEOUT_S = 120

@@ -14,13 +14,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Optional
 
+from tss.agents.claude import settings as host
+from tss.agents.claude import settings_schema
 from tss.common.errors import TssError
 from tss.common.files import is_disk_full, read_or_none, write_atomically
-from tss.host import settings as host
-from tss.host import settings_schema
-from tss.host.place import Place
 from tss.install import hook_entry, jsontext
 from tss.install.jsontext import Route
+from tss.place import Place
 
 LIMIT_BYTES = 16 * 2**20
 _ATTEMPTS = 5

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 
-from tss.host.place import Place
 from tss.install import entries, hook_entry, node_tool, receipt, settings_file
 from tss.install.claims import Claims
 from tss.install.entries import ALLOW_BASH, ALLOW_POWERSHELL, CAP, DENY_LISTING, Wanted
 from tss.install.job import Install, Job, Uninstall
 from tss.install.settings_file import SettingsFile
+from tss.place import Place
 
 
 def _profiles_sharing(job: Job) -> list[Place]:

@@ -19,11 +19,11 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
+from tss.agents.claude.paths import STUB_NAME, stub_path
 from tss.common import lightjson
 from tss.common.errors import TssError
 from tss.common.files import TEMPORARY_SUFFIX, read_or_none, remove_quietly, write_atomically
 from tss.common.locking import Lock
-from tss.host.place import STUB_NAME, Place
 from tss.install import (
     entries,
     launchers,
@@ -41,6 +41,7 @@ from tss.install.claims import Claims
 from tss.install.job import Change, Install, Job, Uninstall
 from tss.install.launchers import Runtime
 from tss.install.settings_file import SettingsFile
+from tss.place import Place
 from tss.store import cache, pins, preferences
 from tss.version import VERSION
 
@@ -246,17 +247,19 @@ class Stub:
                 "Claude can search with tss-search, but not through the Skill tool."
             )
             yield from self._removal(place)
-        elif _differs(place.stub, stub.content()):
-            write = partial(write_atomically, place.stub, stub.content(), mode=0o644)
-            yield Change(f"write the stub skill {place.short(place.stub)}", write, optional=True)
+        elif _differs(stub_path(place), stub.content()):
+            write = partial(write_atomically, stub_path(place), stub.content(), mode=0o644)
+            yield Change(
+                f"write the stub skill {place.short(stub_path(place))}", write, optional=True
+            )
 
     def uninstall(self, job: Uninstall) -> Changes:
-        if not job.sharing(lambda place: place.stub):
+        if not job.sharing(lambda place: stub_path(place)):
             yield from self._removal(job.place)
 
     def _removal(self, place: Place) -> Changes:
         if stub.is_installed(place):
-            says = f"remove the stub skill {place.short(place.stub)}"
+            says = f"remove the stub skill {place.short(stub_path(place))}"
             yield Change(says, partial(stub.remove, place), optional=True)
 
 
@@ -272,7 +275,7 @@ class Mod:
                 yield Change(says, partial(mod.write, folder), optional=True)
 
     def uninstall(self, job: Uninstall) -> Changes:
-        if not job.sharing(lambda place: place.stub):
+        if not job.sharing(lambda place: stub_path(place)):
             for folder in mod.folders(job.place):
                 yield from self._removal(job.place, folder)
 
@@ -374,7 +377,7 @@ class Tidy:
         place = job.place
         written = [
             place.settings,
-            place.stub,
+            stub_path(place),
             place.preferences,
             _gitignore_path(place),
             *receipt.paths(place, job.state_dir),

@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from tss.host.place import STUB_NAME, Place, is_stub
-from tss.host.skill_locations import project_files_named
-from tss.host.state_file import known_projects
+from tss.agents.claude.paths import STUB_NAME, is_stub, stub_path
+from tss.agents.claude.skill_locations import project_files_named
+from tss.agents.claude.state_file import known_projects
 from tss.install import mod
 from tss.install.library import TEMPLATES
+from tss.place import Place
 from tss.skill import Skill
 
 
@@ -20,7 +21,7 @@ def content() -> bytes:
 
 
 def is_installed(place: Place) -> bool:
-    return is_stub(place.stub)
+    return is_stub(stub_path(place))
 
 
 def rival(place: Place, skills: Iterable[Skill]) -> str:
@@ -33,14 +34,14 @@ def rival(place: Place, skills: Iterable[Skill]) -> str:
         for path in project_files_named(project, STUB_NAME):
             if not is_stub(path):
                 return path
-    folder = Path(place.stub).parent
-    if is_installed(place) or (mod.has_room_in(folder) and not os.path.lexists(place.stub)):
+    folder = Path(stub_path(place)).parent
+    if is_installed(place) or (mod.has_room_in(folder) and not os.path.lexists(stub_path(place))):
         return ""
     return str(folder)
 
 
 def remove(place: Place) -> None:
     if is_installed(place):
-        os.unlink(place.stub)
+        os.unlink(stub_path(place))
         with suppress(OSError):  # The user has put other files there.
-            os.rmdir(os.path.dirname(place.stub))
+            os.rmdir(os.path.dirname(stub_path(place)))

@@ -10,7 +10,7 @@ import ntpath
 import sys
 from collections.abc import Callable
 
-from tss.host.place import Place
+from tss.place import Place
 
 if sys.platform == "win32":
     import ctypes

@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
+from tss.agents.claude.access import accepted_names
+from tss.agents.claude.usage import skill_usage
 from tss.common.progress import Progress
 from tss.common.text import count
-from tss.host.access import accepted_names
-from tss.host.place import Place
-from tss.host.usage import skill_usage
+from tss.place import Place
 from tss.skill import Skill
 from tss.stats.events import Event, Kind, read_history
 

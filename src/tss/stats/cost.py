@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from tss.agents.claude import budget
+from tss.agents.claude.budget import HostListing, Window
+from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.listing import HEADING
+from tss.agents.claude.paths import STUB_NAME
 from tss.common.text import inert, units
 from tss.context.descriptions import line_chars
 from tss.context.directory import names_in
+from tss.frontmatter import facts_of
 from tss.hooks.opening import HOOK_FRAME_CHARS, Opening, Text
-from tss.host import budget
-from tss.host.budget import HostListing, Window
-from tss.host.discovery import Discovery
-from tss.host.frontmatter import facts_of
-from tss.host.listing import HEADING
-from tss.host.place import STUB_NAME, Place
 from tss.install import stub
+from tss.place import Place
 from tss.skill import Skill
 from tss.stats.layer import Layer, in_force, layer_here, layer_once_installed
 from tss.store.pins import pinned_names

@@ -12,14 +12,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from tss.agents.claude.activity import (
+    RUN_MARKERS,
+    start_time,
+    steps_in,
+    subagent_transcripts,
+    time_of,
+)
+from tss.agents.claude.transcripts import Scan, transcript_paths
 from tss.common import bulkjson
 from tss.common.files import read_or_none, write_atomically
 from tss.common.progress import Progress
 from tss.context.offers import HINT_HEAD, OFFER_HEAD
 from tss.context.results import NO_MATCH, RESULTS_HEAD, WEAK_HEAD
-from tss.host.activity import RUN_MARKERS, start_time, steps_in, subagent_transcripts, time_of
-from tss.host.place import Place
-from tss.host.transcripts import Scan, transcript_paths
+from tss.place import Place
 
 MAX_CONVERSATIONS = 500
 MAX_NEW_BYTES = 256 << 20  # For one command. The next one reads on from there.

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from tss.host.discovery import Discovery
-from tss.host.place import Place
+from tss.agents.claude.discovery import Discovery
+from tss.place import Place
 from tss.skill import Skill
 from tss.stats.activity import Activity, evidence_as_json
 from tss.stats.cost import Cost, Setup, costs, estimated_tokens, listed_skills, setup_here

@@ -12,15 +12,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from tss.agents.claude import budget, restrictions, settings
+from tss.agents.claude.executable import find_cli
+from tss.agents.claude.probe import ask_cli
 from tss.common.errors import TssError
 from tss.common.files import read_or_none, write_atomically
 from tss.common.stamps import stamp
-from tss.host import budget, restrictions, settings
-from tss.host.executable import find_cli
-from tss.host.place import Place
-from tss.host.probe import ask_cli
 from tss.install import entries, mod
 from tss.install.library import TEMPLATES
+from tss.place import Place
 from tss.store import preferences
 from tss.store.preferences import Preferences
 

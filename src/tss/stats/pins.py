@@ -7,13 +7,13 @@ import shlex
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tss.agents.claude.budget import DEFAULT_WINDOW
+from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.disk import is_inside
 from tss.common.errors import TssError
 from tss.common.text import inert
 from tss.context.descriptions import line_chars
-from tss.host.budget import DEFAULT_WINDOW
-from tss.host.discovery import Discovery
-from tss.host.disk import is_inside
-from tss.host.place import Place
+from tss.place import Place
 from tss.stats.cost import costs, setup_here
 from tss.store import index_file, preferences
 from tss.store.pins import project_files, read_project_pins

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.listing import AgentListing
 from tss.common.text import units
 from tss.context.agents import fitted
-from tss.host.discovery import Discovery
-from tss.host.listing import AgentListing
 from tss.stats.cost import Setup
 
 

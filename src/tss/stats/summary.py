@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from tss.agents.claude.discovery import Discovery
 from tss.common.text import count
-from tss.host.discovery import Discovery
-from tss.host.place import Place
+from tss.place import Place
 from tss.skill import Skill
 from tss.stats.cost import NO_LISTING_GROWTH_CHARS, Cost, costs, estimated_tokens, listed_skills
 from tss.stats.layer import Layer

@@ -7,11 +7,11 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tss.agents.claude import budget, subagent_types, switches
+from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.usage import plugin_usage
 from tss.common.text import units
-from tss.host import agents, budget, switches
-from tss.host.discovery import Discovery
-from tss.host.place import Place
-from tss.host.usage import plugin_usage
+from tss.place import Place
 from tss.skill import Skill
 from tss.stats.activity import Activity, Use, day
 
@@ -92,7 +92,7 @@ def _skill_uses(discovery: Discovery, activity: Activity) -> defaultdict[str, Us
     for agent in discovery.agents:
         run = activity.subagents[agent.name]
         for entry in agent.skills if run.times else ():
-            for skill in agents.preloaded(entry, agent.plugin, discovery.skills)[:1]:
+            for skill in subagent_types.preloaded(entry, agent.plugin, discovery.skills)[:1]:
                 own = uses[skill.name]
                 uses[skill.name] = Use(own.times + run.times, max(own.last, run.last))
     return uses

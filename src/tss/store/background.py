@@ -9,7 +9,7 @@ import subprocess
 import sys
 
 from tss.common.errors import TssError
-from tss.host.place import Place
+from tss.place import Place
 from tss.store import cache
 from tss.store.conversation import Conversation
 from tss.store.segment import DamagedCache
@@ -58,7 +58,7 @@ def refresh_within(
     if wait_s <= 0:
         return None
     fields = vars(conversation) if conversation else None
-    request = marshal.dumps((place.launch.flags, place.earlier_cwds, fields))
+    request = marshal.dumps(fields)
     process = _start("refresh", place, subprocess.PIPE)
     try:
         output = process.communicate(request, None if is_self_test() else wait_s)[0]

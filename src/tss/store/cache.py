@@ -9,11 +9,11 @@ import os
 import time
 import zlib
 
+from tss.agents.claude.executable import find_cli
 from tss.common.files import TEMPORARY_SUFFIX, read_or_none, remove_quietly, write_atomically
 from tss.common.locking import Lock
 from tss.common.stamps import stamp
-from tss.host.executable import find_cli
-from tss.host.place import Place
+from tss.place import Place
 from tss.store.sessions import sessions_folder
 
 TYPE_CHECKING = False

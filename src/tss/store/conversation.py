@@ -6,18 +6,17 @@ import marshal
 import os
 import time
 
+from tss.agents.claude.listing import Listing, digest, read_listing
+from tss.agents.claude.transcripts import LISTING_MARKER, Scan, attachment, find_transcript
 from tss.common.files import regular_only, write_atomically
-from tss.host.launch import Launch, read_flags
-from tss.host.listing import Listing, digest, read_listing
-from tss.host.place import Place
-from tss.host.transcripts import LISTING_MARKER, Scan, attachment, find_transcript
+from tss.place import Place
 from tss.store.blocks import pack_block, read_block
 from tss.store.segment import DamagedCache
 from tss.store.sessions import is_self_test, session_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tss.host.transcripts import Record
+    from tss.agents.claude.transcripts import Record
 
 FORMAT = 2
 # Of a long backlog, read the start, which has the first listing, and the end.
@@ -70,7 +69,7 @@ class Conversation:
 
     def place_in(self, place: Place) -> Place:
         """`place`, with this conversation's folder and flags."""
-        return place.moved(cwd=self.cwd, launch=Launch(self.flags), earlier_cwds=self.earlier_cwds)
+        return place.moved(cwd=self.cwd)
 
     def move_to(self, folder: str) -> None:
         if folder != self.cwd:
@@ -182,7 +181,7 @@ def follow(
     process_id = os.environ.get("CLAUDE_PID", conversation.process_id)
     is_same_run = bool(process_id and conversation.cwd) and process_id == conversation.process_id
     if process_id != conversation.process_id and (cwd or not conversation.cwd):
-        conversation.process_id, conversation.flags = process_id, read_flags(cwd) or []
+        conversation.process_id = process_id
     if cwd and not is_same_run:
         conversation.cwd, conversation.earlier_cwds = cwd, ()
     elif cwd and cwd not in conversation.earlier_cwds:  # The mod gives the present folder.

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from typing import Optional
 from zlib import crc32
 
+from tss.agents.claude.discovery import Discovery
 from tss.common.files import read_or_none, remove_quietly, write_atomically
 from tss.common.progress import Progress
-from tss.host.discovery import Discovery
-from tss.host.place import Place
+from tss.place import Place
 from tss.skill import Skill
 from tss.store import cache, workers
 from tss.store.index_file import Index

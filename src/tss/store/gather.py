@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
+from tss.agents.claude.executable import find_cli
+from tss.agents.claude.listing import KNOWN_BUILTINS, read_listing
+from tss.agents.claude.transcripts import LISTING_MARKER, Scan, transcript_paths
 from tss.common import bulkjson
 from tss.common.errors import TssError
 from tss.common.progress import Progress
 from tss.common.stamps import stamp
-from tss.host.executable import find_cli
-from tss.host.listing import KNOWN_BUILTINS, read_listing
-from tss.host.place import Place
-from tss.host.transcripts import LISTING_MARKER, Scan, transcript_paths
+from tss.place import Place
 from tss.store.conversation import now
 from tss.store.index_file import Index
 
@@ -77,7 +77,9 @@ def _read_builtins(index: Index, progress: Progress) -> None:
 
     if index.asked_cli == identity():
         return
-    from tss.host.probe import ask_cli  # Slow, and needed once for each version of the CLI.
+    from tss.agents.claude.probe import (
+        ask_cli,  # Slow, and needed once for each version of the CLI.
+    )
 
     progress("Asking Claude Code for its built-in skills", 0, 0)
     answer = ask_cli(cli)

@@ -10,14 +10,14 @@ from functools import cached_property
 from typing import Any, TypedDict
 from zlib import crc32
 
+from tss.agents.claude.listing import MODEL_ONLY_BUILTINS, Listing, is_complete
 from tss.common import bulkjson
 from tss.common.errors import TssError
 from tss.common.files import read_or_none, read_regular, write_atomically
 from tss.common.lightjson import as_object
 from tss.common.stamps import stamp
-from tss.host.frontmatter import FACTS_FORMAT, MAX_FILE_BYTES, facts_of, read_facts
-from tss.host.listing import MODEL_ONLY_BUILTINS, Listing, is_complete
-from tss.host.place import Place
+from tss.frontmatter import FACTS_FORMAT, MAX_FILE_BYTES, facts_of, read_facts
+from tss.place import Place
 from tss.skill import Facts, Skill
 from tss.store.cache import INDEX_KIND
 from tss.store.salvage import salvage

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from tss.common.files import read_or_none, regular_only, remove_quietly
-from tss.host.place import Place
+from tss.place import Place
 from tss.store.sessions import is_self_test, session_file
 
 TYPE_CHECKING = False

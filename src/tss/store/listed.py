@@ -7,11 +7,10 @@ import os
 from collections.abc import Iterable
 from datetime import datetime
 
-from tss.host.discovery import Discovery, FoundFiles
-from tss.host.disk import is_inside
-from tss.host.listing import CUT_MARK, Listing, is_complete, read_listing
-from tss.host.place import Place
-from tss.host.skill_locations import folders_added_by_cd, project_files_named
+from tss.agents.claude.discovery import Discovery, FoundFiles
+from tss.agents.claude.listing import CUT_MARK, Listing, is_complete, read_listing
+from tss.agents.claude.skill_locations import project_files_named
+from tss.place import Place
 from tss.skill import Skill
 from tss.store.conversation import Conversation
 from tss.store.index_file import Index
@@ -104,12 +103,10 @@ def correct(
     reconfigured = _changed_since(configuration, since)
     reconfigured |= _is_from_another_place(conversation, listings)
 
-    arrived = folders_added_by_cd(place)
-
     def is_new(skill: Skill) -> bool:
         if not skill.path:
             return False
-        if reconfigured or any(is_inside(skill.path, folder) for folder in arrived):
+        if reconfigured:
             return True
         return _changed_since([skill.path, os.path.dirname(skill.path)], since)
 

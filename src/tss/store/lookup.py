@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from tss.agents.claude.access import aliases_of
 from tss.common.text import folded
-from tss.host.access import aliases_of
 from tss.search.names import resolve_one
 from tss.skill import Skill
 

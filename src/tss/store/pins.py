@@ -12,7 +12,7 @@ import stat
 from tss.common.errors import TssError
 from tss.common.files import write_atomically
 from tss.common.locking import Lock
-from tss.host.place import Place
+from tss.place import Place
 from tss.store import preferences
 from tss.store.preferences import Preferences
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tss.common import lightjson
 from tss.common.errors import TssError
 from tss.common.files import read_or_none, write_atomically
-from tss.host.place import Place
+from tss.place import Place
 
 FORMAT = 2
 DEFAULT_BUDGET_CHARS = 8000

@@ -11,12 +11,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
+from tss.agents.claude.discovery import Discovery, FoundFiles, find_files, settle
 from tss.common.errors import TssError
 from tss.common.locking import Lock
 from tss.common.progress import Progress, unreported
 from tss.common.stamps import stamp
-from tss.host.discovery import Discovery, FoundFiles, find_files, settle
-from tss.host.place import Place
+from tss.place import Place
 from tss.store import background, cache, documents, gather, index_file, listed, preferences
 from tss.store.conversation import Conversation
 from tss.store.documents import Postings

@@ -7,17 +7,17 @@ import os
 import sys
 from contextlib import ExitStack, suppress
 
+from tss.agents.claude.paths import here
 from tss.common.errors import TssError
 from tss.common.locking import Lock
-from tss.host.launch import Launch
-from tss.host.place import Place
+from tss.place import Place
 from tss.store import cache, refresh, state
 from tss.store.conversation import Conversation
 
 
 def main() -> None:
     job, cwd = sys.argv[1:3]
-    place = Place.here().moved(cwd=cwd)
+    place = here().moved(cwd=cwd)
     try:
         if job == "rebuild":
             _rebuild(place)
@@ -39,8 +39,7 @@ def _rebuild(place: Place) -> None:
 
 def _refresh(place: Place) -> None:
     """The view goes back through the pipe, so that a hook has it even on a full disk."""
-    flags, earlier_cwds, fields = marshal.loads(sys.stdin.buffer.read())
-    place = place.moved(launch=Launch(flags), earlier_cwds=earlier_cwds)
+    fields = marshal.loads(sys.stdin.buffer.read())
     conversation = None
     if fields:
         conversation = Conversation("")

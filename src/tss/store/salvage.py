@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from tss.agents.claude.listing import KNOWN_BUILTINS
 from tss.common import bulkjson
-from tss.host.listing import KNOWN_BUILTINS
 
 _NAME_KEYS = ("name", "id", "skill")
 _TEXT_KEYS = ("fullDescription", "description", "desc", "text", "summary")

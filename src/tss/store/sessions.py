@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from tss.host.place import Place
+from tss.place import Place
 
 
 def valid_id(session_id: object) -> str:

@@ -6,7 +6,7 @@ imported only when there is work for it.
 
 from __future__ import annotations
 
-from tss.host.place import Place
+from tss.place import Place
 from tss.store import cache
 from tss.store.conversation import Conversation
 from tss.store.segment import DamagedCache

@@ -8,12 +8,12 @@ from array import array
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
+from tss.agents.claude import budget
+from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.listing import digest
+from tss.agents.claude.settings import effective, merged
 from tss.common.stamps import ABSENT, grouped
 from tss.common.text import units
-from tss.host import budget
-from tss.host.discovery import Discovery
-from tss.host.listing import digest
-from tss.host.settings import effective, merged
 from tss.search.languages import languages
 from tss.skill import Skill
 from tss.store.blocks import pack_block

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from tss.host.frontmatter import read_body
+from tss.frontmatter import read_body
 from tss.search.weights import Document
 from tss.store.segment_writer import SegmentBuilder
 

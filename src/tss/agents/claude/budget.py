@@ -1,0 +1,96 @@
+"""How Claude Code fits its own listing into its budget, as measured on 2.1.358."""
+
+from __future__ import annotations
+
+from tss.agents.claude.listing import BUILTIN_COMMANDS, CUT_MARK
+from tss.common.text import units
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from tss.skill import Skill
+
+CAP_SETTING = "skillListingMaxDescChars"
+FRACTION_SETTING = "skillListingBudgetFraction"
+BUDGET_VARIABLE = "SLASH_COMMAND_TOOL_CHAR_BUDGET"
+STOCK_CAP = 1536
+STOCK_FRACTION = 0.01
+
+
+class Window:
+    """A context window, and the characters a token that Claude Code reckons with on it."""
+
+    def __init__(self, label: str, tokens: int, chars_per_token: int) -> None:
+        self.label = label
+        self.tokens = tokens
+        self.chars_per_token = chars_per_token
+
+    @classmethod
+    def of_model(cls, model: str, tokens: int) -> Window:
+        """Models up to 4.6 get four characters a token, and newer or unknown ones three."""
+        parts = model.replace("[", "-").replace("@", "-").split("-")
+        version = [int(part) for part in parts if part.isdecimal() and len(part) < 3][:2]
+        return cls(model, tokens, 4 if "claude" in model and [3] <= version <= [4, 6] else 3)
+
+    def budget_chars(self, fraction: float = STOCK_FRACTION) -> int:
+        return max(int(self.tokens * self.chars_per_token * fraction), 1)
+
+
+WINDOWS = (Window("200k", 200_000, 4), Window("1M", 1_000_000, 3))  # Haiku 4.5, and Opus.
+DEFAULT_WINDOW = WINDOWS[-1]
+
+
+def positive(value: object) -> float:
+    """A setting or a variable as a number above 0, or 0."""
+    try:
+        number = float(str(value))
+    except ValueError:
+        return 0
+    return min(number, 1e12) if number > 0 else 0
+
+
+class HostListing:
+    """A listing as Claude Code makes it, without its heading."""
+
+    def __init__(self, lines: dict[str, str], dropped: frozenset[str]) -> None:
+        self.lines = lines  # By name, in Claude Code's order.
+        self.dropped = dropped  # The skills that the budget left with a bare name.
+        self.text = "\n".join(lines.values())
+        self.chars = units(self.text)
+
+
+def _capped(text: str, cap: int) -> str:
+    if units(text) <= cap:
+        return text
+    kept = text[:cap].encode("utf-16-le", "surrogatepass")[: 2 * (cap - 1)]
+    return kept.decode("utf-16-le", "ignore") + CUT_MARK
+
+
+def fit(
+    skills: Sequence[Skill], *, cap: int, budget_chars: int, by_use: Sequence[str] = ()
+) -> HostListing:
+    """The listing of `skills`, which come in Claude Code's order. `by_use`: the most used first.
+
+    Over budget, names always stay and bundled skills keep their text. The others get theirs back
+    whole or not at all, the most used first, wherever one still fits.
+    """
+    heads = {s.name: f"- {s.name} ({s.alias})" if s.alias else f"- {s.name}" for s in skills}
+    texts = {s.name: f": {_capped(s.listed, cap)}" for s in skills if s.listed}
+    sizes = {name: units(text) for name, text in texts.items()}
+
+    dropped = set()
+    room = budget_chars - units("\n".join(heads.values()))
+    if sum(sizes.values()) > room:
+        bundled = {s.name for s in skills if s.source == "builtin"} - BUILTIN_COMMANDS
+        room -= sum(sizes.get(name, 0) for name in bundled)
+        for name in dict.fromkeys([*by_use, *sizes]):
+            if name in bundled or name not in sizes:
+                continue
+            if sizes[name] <= room:
+                room -= sizes[name]
+            else:
+                dropped.add(name)
+                del texts[name]
+    lines = {name: head + texts.get(name, "") for name, head in heads.items()}
+    return HostListing(lines, frozenset(dropped))

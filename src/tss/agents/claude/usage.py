@@ -1,0 +1,53 @@
+"""How often each skill and plugin was used, as Claude Code counts it in `.claude.json`."""
+
+from __future__ import annotations
+
+from tss.agents.claude.paths import state_path
+from tss.common import lightjson
+from tss.common.files import read_regular
+from tss.place import Place
+
+MAX_STATE_BYTES = 64 << 20
+_MAX_VALUE_BYTES = 1 << 20
+
+
+def _value(place: Place, key: str) -> object:
+    """The file grows to megabytes, so only this one value is parsed."""
+    try:
+        content = read_regular(state_path(place), MAX_STATE_BYTES)
+        start = content.index(b":", content.rindex(f'"{key}"'.encode())) + 1
+        text = content[start : start + _MAX_VALUE_BYTES].decode("utf-8", "replace")
+        return lightjson.first_value(text.lstrip())[0]
+    except (OSError, ValueError):
+        return None
+
+
+def _usage(place: Place, key: str) -> dict[str, tuple[int, int]]:
+    usage = {}
+    for name, stored in lightjson.as_object(_value(place, key)).items():
+        use = lightjson.as_object(stored)
+        count, last_ms = use.get("usageCount"), use.get("lastUsedAt")
+        if isinstance(count, int) and count > 0:
+            usage[name] = (count, last_ms if isinstance(last_ms, int) else 0)
+    return usage
+
+
+def skill_usage(place: Place) -> dict[str, tuple[int, int]]:
+    """For each name, the number of uses and the last use in milliseconds."""
+    return _usage(place, "skillUsage")
+
+
+def plugin_usage(place: Place) -> dict[str, tuple[int, int]]:
+    """The same for each `name@marketplace`. Its subagents count too."""
+    return _usage(place, "pluginUsage")
+
+
+def first_start(place: Place) -> str:
+    """When Claude Code first ran here, in ISO 8601, or ""."""
+    started = _value(place, "firstStartTime")
+    return started if isinstance(started, str) else ""
+
+
+def by_use(usage: dict[str, tuple[int, int]]) -> list[str]:
+    """Most used first, then most recently used."""
+    return sorted(usage, key=lambda name: (-usage[name][0], -usage[name][1], name))

@@ -1,0 +1,167 @@
+"""Hostile files are skipped or survived, under a cap on memory and processor time."""
+
+import json
+import os
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs rlimits and any file name")
+
+PROBE = """
+import json, resource
+resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))
+resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+from tss.agents.claude.paths import here
+from tss.doctor.checks import FILE_CHECKS
+from tss.doctor.survey import Survey
+from tss.agents.claude.discovery import discover
+from tss.place import Place
+found = discover(here())
+survey = Survey(found, str)
+codes = sorted({finding.code for check in FILE_CHECKS for finding in check(survey)})
+print(json.dumps([{s.name: s.description[:20] for s in found.skills if s.offered}, codes]))
+"""
+BAD = ".claude/skills/bad/SKILL.md"
+BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(50))
+CHAIN = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(2000))
+
+
+def survey(home):
+    home.skill("good", "Still here")
+    done = home.run(sys.executable, "-c", PROBE)
+    assert done.returncode == 0, done.stderr
+    skills, codes = json.loads(done.stdout)
+    assert skills.pop("good") == "Still here"
+    return skills, codes
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        pytest.param("x: " + "[" * 30_000 + "]" * 30_000, id="nested lists"),
+        pytest.param("x:\n" + "- " * 30_000, id="nested blocks"),
+        pytest.param(BOMB + "name: *a50", id="alias bomb"),
+        pytest.param(CHAIN + "name: *a2000", id="alias chain"),
+    ],
+)
+def test_yaml_past_a_limit_keeps_its_description_and_is_named(home, lines):
+    home.write(BAD, f"---\ndescription: Kept\n{lines}\n---\nBody.\n")
+    assert survey(home) == ({"bad": "Kept"}, ["yaml-limit"])
+
+
+def sparse(path, size_bytes):
+    with open(path, "wb") as file:
+        file.truncate(size_bytes)
+
+
+@pytest.mark.parametrize(
+    ("make", "code"),
+    [
+        pytest.param(lambda path: sparse(path, 8 << 30), "file-too-large", id="8 GB"),
+        pytest.param(lambda path: path.write_text("a" * 1_000_001), "file-too-large", id="1 MB"),
+        pytest.param(
+            lambda path: path.write_text(f"---\nx: {'a' * 70_000}\n---\n"),
+            "frontmatter-too-large",
+            id="long frontmatter",
+        ),
+        pytest.param(lambda path: os.mkfifo(path), "not-a-file", id="pipe"),
+        pytest.param(lambda path: path.symlink_to("/dev/zero"), "not-a-file", id="device"),
+        pytest.param(lambda path: path.mkdir(), "not-a-file", id="folder"),
+        pytest.param(lambda path: path.symlink_to(path.name), "dead-link", id="link loop"),
+    ],
+)
+def test_a_file_that_cannot_be_a_skill_is_skipped_and_named(home, make, code):
+    (home.path / BAD).parent.mkdir(parents=True)
+    make(home.path / BAD)
+    assert survey(home) == ({}, [code])
+
+
+def test_no_text_makes_the_readers_backtrack(home):
+    for number, unit in enumerate([" ", "\n", "\t", "#", "- ", "---\n", ": ", "\u200d", "a", " #"]):
+        run = unit * (60_000 // len(unit))
+        home.write(f".claude/skills/body-{number}/SKILL.md", "#" + run * 5 + "\rx")
+        home.write(
+            f".claude/skills/key-{number}/SKILL.md", f"---\r\ndescription: @{run}x\r\n[\n---\n"
+        )
+        home.write(f".claude/skills/top-{number}/SKILL.md", f"---\n{run}[\n---\n")
+    assert len(survey(home)[0]) == 30
+
+
+def test_commands_past_the_depth_limit_are_named(home):
+    home.write(".claude/commands/" + "d/" * 100 + "deep.md", "Deep.")
+    assert survey(home) == ({}, ["folder-too-deep"])
+
+
+def test_links_between_command_folders_are_followed_once(home):
+    home.write(".claude/commands/a/one.md", "---\ndescription: One\n---\nBody.")
+    for name in "bcdefghij":
+        (home.config / "commands/a" / name).symlink_to("..")
+    assert survey(home) == ({"a:one": "One"}, [])
+
+
+def test_a_name_that_is_not_utf8_is_skipped_and_named(home):
+    home.skill(os.fsdecode(b"caf\xe9"), "Lost")
+    assert survey(home) == ({}, ["bad-name"])
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        ".claude/settings.json",
+        ".claude/plugins/known_marketplaces.json",
+        "shop/.claude-plugin/marketplace.json",
+        "shop/kit/.claude-plugin/plugin.json",
+    ],
+)
+@pytest.mark.parametrize(
+    "make",
+    [os.mkfifo if os.name != "nt" else None, lambda path: path.write_text("[" * 500_000)],
+    ids=["pipe", "nested"],
+)
+def test_hostile_configuration_costs_only_its_plugin(home, path, make):
+    home.skill("one", "One", under=home.plugin("kit"))
+    (home.path / path).unlink()
+    make(home.path / path)
+    assert survey(home)[0] == {}
+
+
+def test_a_project_with_too_many_files_is_refused_there_only(home):
+    home.skill("good", "Still here")
+    folder = home.write("huge/.claude/commands/0.md", "").parent
+    for number in range(1, 1001):
+        os.link(folder / "0.md", folder / f"{number}.md")
+    # The limit is lowered, since 65,000 files are slow to make. Reading one would raise TypeError.
+    code = (
+        "import sys; from tss.agents.claude import frontmatter, scan; "
+        "from tss.cli.tss_search import main;"
+        "scan.MAX_FILES = 1000; facts_of = frontmatter.facts_of;"
+        "frontmatter.read_facts = lambda path: facts_of(None if 'commands' in path else b'');"
+        "sys.exit(main(['good']))"
+    )
+    done = home.run(sys.executable, "-c", code, cwd=home.path / "huge")
+    assert (done.returncode, str(folder) in done.stderr) == (1, True)
+    assert home.tss("index").returncode == 0
+    assert home.names("good") == ["good"]
+
+
+def test_no_pipe_makes_a_hook_or_a_search_wait(home):
+    home.skill("good", "Still here")
+    for path in (
+        ".claude/skills/tss/SKILL.md",
+        ".claude/agents/helper.md",
+        ".claude/commands/command.md",
+        ".claude/remote-settings.json",
+        ".claude/skill-tools/preferences.json",
+        ".claude.json",
+        "proj/.claude/settings.local.json",
+        "proj/.git",
+    ):
+        (home.path / path).parent.mkdir(parents=True, exist_ok=True)
+        os.mkfifo(home.path / path)
+    assert home.names("good", timeout=20) == ["good"]
+    assert home.hook("SessionStart", source="startup")
+    for path in [path for path in (home.tools / "cache").rglob("*") if path.is_file()]:
+        path.unlink()
+        os.mkfifo(path)
+    assert home.names("good", timeout=20) == ["good"]
