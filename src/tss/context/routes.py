@@ -1,0 +1,56 @@
+"""How the model searches for a skill and loads one, and the words that tell it so.
+
+Every character of the rule and of the tool's description is paid for in each request. Both are
+worded as facts: Claude Code's hook docs warn that commands can be taken for a prompt injection.
+"""
+
+from __future__ import annotations
+
+from tss.common.text import inert
+from tss.search.languages import in_words
+from tss.skill import Skill
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+SEARCH_TOOL = "SkillSearch"
+SEARCH_TOOL_DESCRIPTION = "Finds installed skills, listed or not, by a few keywords."
+
+
+class Routes:
+    """What one agent gives the model to search with, and to load a skill with."""
+
+    def __init__(
+        self, search: str, load: str, *, with_paths: bool = False, cost_chars: int = 0
+    ) -> None:
+        self.search = search  # A noun phrase, such as `SkillSearch`.
+        self.load = load  # Completes "To use one, ...", such as `read its file`.
+        self.with_paths = with_paths  # The agent has no skill tool, so entries give the file.
+        self.cost_chars = cost_chars  # What the route adds to every request: a tool's definition.
+
+
+def rule(routes: Routes, languages: Sequence[str]) -> str:
+    """One paragraph that says when a search pays. `languages` are those of the skills."""
+    return (
+        "[tss] More skills are installed than are described here. "
+        f"{routes.search} searches them all, given a few {in_words(languages)} keywords. "
+        f"Any name it returns can be loaded, listed or not. {how_to_load(routes)} "
+        "A search pays when no name here fits and the request calls for know-how: a named tool, "
+        "service or format, a specialist field, a kind of document or audit, or a redesign of "
+        "code. Ordinary edits, fixes and questions about the project's code, and chat, need none."
+    )
+
+
+def how_to_load(routes: Routes) -> str:
+    return f"To use one, {routes.load}."
+
+
+def entry(skill: Skill, text: str, routes: Routes) -> str:
+    """One skill, on a line that its text cannot break out of. `text` is already inert."""
+    line = f"- {inert(skill.name)}"
+    if text:
+        line += f": {text}"
+    if routes.with_paths and skill.path:
+        line += f" (file: {inert(skill.path)})"
+    return line
