@@ -122,7 +122,7 @@ def test_a_projects_file_may_come_from_windows_and_its_pins_follow_the_users(hom
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs links and pipes")
-@pytest.mark.parametrize("fault", ["link", "linked folder", "pipe", "huge", "newer", "UTF-16"])
+@pytest.mark.parametrize("fault", ["link", "linked folder", "pipe", "huge", "newer", "cut short"])
 def test_a_bad_project_file_is_reported_never_quoted_and_never_overwritten(home, fault):
     home.skill("a", "Text of a.")
     private = home.write("private/skill-pins.txt", "hunter2\n")
@@ -137,7 +137,7 @@ def test_a_bad_project_file_is_reported_never_quoted_and_never_overwritten(home,
         os.mkfifo(file)
     else:
         contents = {"huge": b"a\n" * 40_000, "newer": b"# format: 2\na\n"}
-        file.write_bytes(contents.get(fault, "a\n".encode("utf-16")))
+        file.write_bytes(contents.get(fault, "a\n".encode("utf-16")[:-1]))
     before = file.lstat().st_mtime_ns
     assert "[tss]" in session_text(home)
     listed, pinned = home.tss("pin"), home.tss("pin", "--project", "a")

@@ -1,0 +1,296 @@
+"""Pins and mutes: the user's own, kept in the preferences, and a project's, in files to commit.
+
+A pin is a skill's name. A mute is a name or a glob, and one that starts with `!` is an exception.
+The last mute that matches a skill decides, and a pin beats them all.
+
+Hooks read both, so this module imports nothing slow. A project's files come with the checkout,
+and are not trusted: they can only choose among the skills that are loaded anyway.
+"""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from tss.common.errors import TssError
+from tss.common.files import write_atomically
+from tss.common.locking import Lock
+from tss.common.text import folded
+from tss.place import Place
+from tss.store import preferences
+from tss.store.preferences import Preferences
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Literal
+
+    Kind = Literal["pins", "mutes"]
+else:
+    Kind = str
+
+PROJECT_FILES = {
+    "pins": os.path.join(".claude", "skill-pins.txt"),
+    "mutes": os.path.join(".claude", "skill-mutes.txt"),
+}
+MAX_FILE_BYTES = 64 << 10
+FORMAT = 1
+_FORMAT_LABEL = "# format:"
+_HEADINGS = {
+    "pins": "# Skills whose descriptions Claude always reads in this project. "
+    "See `tss pin --help`.",
+    "mutes": "# Skills that are neither listed nor offered in this project. See `tss mute --help`.",
+}
+
+
+class Mark:
+    """One pin or mute, as it is written down."""
+
+    def __init__(self, text: str, scope: Literal["user", "project"], file: str) -> None:
+        self.text = text
+        self.scope = scope
+        self.file = file
+
+
+class Marks:
+    """The pins and mutes that count in one folder. Reading them never raises."""
+
+    def __init__(self, place: Place, chosen: Preferences) -> None:
+        self.unreadable: dict[str, TssError] = {}  # Project files, by path.
+        # The user's pins come first, so that no project displaces them.
+        self.written_pins = [Mark(pin, "user", place.preferences) for pin in chosen.pins]
+        self.written_pins += self._read(place, "pins", project_files(place, "pins"))
+        # The user's mutes come last, so that they have the last word.
+        self.written_mutes = self._read(place, "mutes", project_files(place, "mutes")[::-1])
+        self.written_mutes += [Mark(mute, "user", place.preferences) for mute in chosen.mutes]
+
+        self.pins = list(dict.fromkeys(pin.text for pin in self.written_pins))
+        self._pinned = set(self.pins)
+        self._mutes = MuteRules([mute.text for mute in self.written_mutes])
+
+    def is_muted(self, name: str) -> bool:
+        return name not in self._pinned and self._mutes.apply_to(name)
+
+    def _read(self, place: Place, kind: Kind, paths: list[str]) -> list[Mark]:
+        marks = []
+        for path in paths:
+            try:
+                entries = _ProjectFile(place, kind, path).entries()
+            except TssError as error:  # `tss pin`, `tss mute` and `tss doctor` report it.
+                self.unreadable[path] = error
+            else:
+                marks += [Mark(entry, "project", path) for entry in entries]
+        return marks
+
+
+class MuteRules:
+    """Some mutes in order. Names are looked up, so that only the globs are tried one by one."""
+
+    def __init__(self, rules: Sequence[str]) -> None:
+        self._rules = rules
+        self._numbers = {rule.removeprefix("!"): number for number, rule in enumerate(rules)}
+        self._globs = [(Glob(text), n) for text, n in self._numbers.items() if is_glob(text)]
+
+    def apply_to(self, name: str) -> bool:
+        last = self._numbers.get(name, -1)
+        for glob, number in self._globs:
+            if number > last and glob.matches(name):
+                last = number
+        return last >= 0 and not is_exception(self._rules[last])
+
+
+def is_exception(rule: str) -> bool:
+    return rule.startswith("!")
+
+
+def is_glob(text: str) -> bool:
+    return "*" in text or "?" in text or "[" in text
+
+
+class Glob:
+    """As with a typed name, letter case, a leading `/` and a missing plugin do not matter."""
+
+    def __init__(self, text: str) -> None:
+        self._pattern = folded(text.strip().lstrip("/"))
+        self._pieces = self._pattern.split("*")
+        self.has_only_stars = "*" in text and "?" not in text and "[" not in text
+
+    def matches(self, name: str) -> bool:
+        name = folded(name)
+        return self._fits(name) or self._fits(name.rpartition(":")[2])
+
+    def _fits(self, name: str) -> bool:
+        if not self.has_only_stars:
+            from fnmatch import fnmatchcase  # Slow: it imports `re`.
+
+            return fnmatchcase(name, self._pattern)
+        if not name.startswith(self._pieces[0]):
+            return False
+        rest = name[len(self._pieces[0]) :]
+        for piece in filter(None, self._pieces[1:-1]):
+            _, found, rest = rest.partition(piece)
+            if not found:
+                return False
+        return rest.endswith(self._pieces[-1])
+
+
+def _project_folders(place: Place) -> list[str]:
+    """The working folder and its parents, up to the repository's root and never the home."""
+    homes = (place.home, os.path.realpath(place.home))
+    folders: list[str] = []
+    folder = place.cwd
+    while folder not in homes and folder not in folders:
+        folders.append(folder)
+        if os.path.exists(os.path.join(folder, ".git")):
+            break
+        folder = os.path.dirname(folder)
+    return folders
+
+
+def project_files(place: Place, kind: Kind) -> list[str]:
+    """The project's files that count here, the nearest first."""
+    paths = [os.path.join(folder, PROJECT_FILES[kind]) for folder in _project_folders(place)]
+    return [path for path in paths if os.path.lexists(path)]
+
+
+def project_file_to_write(place: Place, kind: Kind) -> str:
+    """The nearest file that exists, else one in the nearest folder that looks like a project."""
+    folders = _project_folders(place)
+    if not folders:
+        raise TssError(
+            "The home folder is not a project.",
+            remedy="Go to a project's folder, or leave out --project to choose for every project.",
+        )
+    for sign in (PROJECT_FILES[kind], ".git", ".claude"):
+        for folder in folders:
+            if os.path.lexists(os.path.join(folder, sign)):
+                return os.path.join(folder, PROJECT_FILES[kind])
+    return os.path.join(place.cwd, PROJECT_FILES[kind])
+
+
+def lock(place: Place) -> Lock:
+    """Held while pins or mutes are rewritten, so that two changes made at once both count."""
+    return Lock(os.path.join(place.cache, "pins.lock"), wait_s=10)
+
+
+def edit(
+    place: Place, kind: Kind, file: str, *, remove: Sequence[str] = (), add: Sequence[str] = ()
+) -> None:
+    """Remove some entries and then add others, in the preferences or in a project's `file`."""
+    try:
+        with lock(place):
+            if file == place.preferences:
+                _edit_preferences(place, kind, set(remove), add)
+            else:
+                _ProjectFile(place, kind, file).edit(set(remove), add)
+    except OSError as error:
+        raise TssError(
+            f"Cannot write {place.short(file)}: {error.strerror}.",
+            remedy="Make that folder writable, or free some space, and try again.",
+        ) from None
+
+
+def _edit_preferences(place: Place, kind: Kind, remove: set[str], add: Sequence[str]) -> None:
+    chosen = preferences.load(place)
+    before = getattr(chosen, kind)
+    after = tuple(dict.fromkeys([*(entry for entry in before if entry not in remove), *add]))
+    if after != before:
+        setattr(chosen, kind, after)
+        preferences.save(place, chosen)
+
+
+class _ProjectFile:
+    """One entry on a line. An edit keeps the comments, the encoding and the line endings."""
+
+    def __init__(self, place: Place, kind: Kind, path: str) -> None:
+        self._kind = kind
+        self._path = path
+        self._name = place.short(path)
+        content = self._read()
+        self._encoding = _encoding_of(content)
+        try:
+            self._lines = content.decode(self._encoding, "surrogateescape").splitlines(True)
+        except UnicodeError:
+            raise self._refusal("is not text", "Save it as UTF-8.") from None
+        for line in self._lines:
+            version = _entry_of(line.removeprefix(_FORMAT_LABEL))
+            if line.startswith(_FORMAT_LABEL) and version.isdigit() and version != str(FORMAT):
+                raise self._refusal("is from a newer tss", "Upgrade tss.")
+
+    def entries(self) -> list[str]:
+        return [entry for entry in map(_entry_of, self._lines) if entry]
+
+    def edit(self, remove: set[str], add: Sequence[str]) -> None:
+        lines = self._lines or [f"{_HEADINGS[self._kind]}\n", f"{_FORMAT_LABEL} {FORMAT}\n"]
+        ending = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n"
+        lines = [line for line in lines if _entry_of(line) not in remove]
+        entries = [_entry_of(line) for line in lines]
+        for entry in add:
+            if _entry_of(entry) != entry:
+                raise TssError(
+                    f"The name {entry!r} cannot be a line of {self._name}.",
+                    remedy="Rename the skill, or leave out --project.",
+                )
+            if entry in entries:
+                continue
+            number = _line_for(entry, entries)
+            if number and not lines[number - 1].endswith(("\r", "\n")):
+                lines[number - 1] += ending
+            lines.insert(number, entry + ending)
+            entries.insert(number, entry)
+        content = "".join(lines).encode(self._encoding, "surrogateescape")
+        if len(content) > MAX_FILE_BYTES:
+            raise TssError(
+                f"{self._name} would be larger than {MAX_FILE_BYTES:,} bytes.",
+                remedy="Name fewer skills.",
+            )
+        if lines != self._lines:
+            write_atomically(self._path, content, mode=0o644)
+
+    def _read(self) -> bytes:
+        # Through a link, a checkout could have tss print or overwrite any file of the user's.
+        project = os.path.realpath(os.path.dirname(os.path.dirname(self._path)))
+        if not os.path.realpath(self._path).startswith(os.path.join(project, "")):
+            raise self._refusal("leads out of the project", "Replace the link with a file.")
+        try:
+            if not stat.S_ISREG(os.lstat(self._path).st_mode):
+                raise self._refusal("is not a plain file", "Replace it with a list of names.")
+            with open(self._path, "rb") as file:
+                content = file.read(MAX_FILE_BYTES + 1)
+        except FileNotFoundError:
+            return b""
+        except OSError as error:
+            problem = f"cannot be read ({error.strerror})"
+            raise self._refusal(problem, "Check its permissions.") from None
+        if len(content) > MAX_FILE_BYTES:
+            raise self._refusal(f"is larger than {MAX_FILE_BYTES:,} bytes", "Shorten it.")
+        return content
+
+    def _refusal(self, problem: str, remedy: str) -> TssError:
+        return TssError(f"{self._name} {problem}, so its {self._kind} are ignored.", remedy=remedy)
+
+
+def _encoding_of(content: bytes) -> str:
+    if content.isascii() and b"\0" not in content:  # Nearly always, and `json` is slow to import.
+        return "utf-8"
+    import json
+
+    return json.detect_encoding(content)
+
+
+def _entry_of(line: str) -> str:
+    """A comment starts at a word that begins with `#`, so `c#-tools` is a name."""
+    return " ".join(["", *line.split()]).partition(" #")[0].strip()
+
+
+def _line_for(new: str, entries: list[str]) -> int:
+    """Alphabetical order, where merges seldom collide, but after every rule to be overruled.
+
+    `entries` has one item for each line. The place is right below an entry where possible,
+    because a comment above the next one belongs to that one.
+    """
+    numbers = [number for number, entry in enumerate(entries) if entry]
+    for number in reversed(numbers):
+        if entries[number] < new or is_exception(entries[number]) != is_exception(new):
+            return number + 1
+    return min(numbers, default=len(entries))
