@@ -26,11 +26,11 @@ if TYPE_CHECKING:
 
         description: str  # What the author meant, on one line, even if Claude Code misreads it.
         keywords: list[str]  # From `triggers`, `keywords`, `tags` and `metadata.tags`.
+        stub: bool  # Unused.
         allowed_tools: str
         compatibility: str
         argument_hint: str
         empty_body: bool
-        stub: bool
         size_bytes: int
         problem: str  # Why Claude Code skips or misreads the file, as a doctor code, or "".
         # The rest is the file as Claude Code reads it.
@@ -79,6 +79,9 @@ class Skill:
         self.user_invocable = True  # Typing `/name` reaches this very skill.
         self.shadowed_by = ""  # The path of the skill that took its name.
         self.unscoped = ""  # Its own name, where a clash made it `<folder>:<name>`.
+        # For a dormant skill: why it is not live, and what makes it so. See docs/discovery.md.
+        self.state = "live"
+        self.how = ""
         self.stub = False  # tss's own skill, through which the model searches without a shell.
 
     def __repr__(self) -> str:

@@ -9,20 +9,19 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from types import MappingProxyType
 
 from tss import frontmatter
 from tss.agents.claude import naming, plugin_skills, restrictions, scan, settings
 from tss.agents.claude.disk import Disk
 from tss.agents.claude.loader import Loader, Reader
-from tss.agents.claude.paths import stub_path
+from tss.agents.claude.paths import is_stub, stub_path
 from tss.agents.claude.permissions import SKILL_TOOL, covers_skill
 from tss.agents.claude.plugin_loading import load_plugins
 from tss.agents.claude.plugins import Plugin, folder_switch
 from tss.agents.claude.skill_locations import Folder, Locations
 from tss.agents.claude.subagent_types import Agent, find_agent, loaded, read_agents
-from tss.common.problems import Problem
 from tss.common.stamps import Watch
+from tss.inventory import Inventory
 from tss.place import Place
 from tss.skill import Facts, Skill
 
@@ -33,17 +32,12 @@ _ALSO_COMMANDS = ("init", "security-review")
 
 
 @dataclass
-class Discovery:
-    skills: list[Skill] = field(default_factory=list)  # In order of precedence, losers included.
-    watch: Watch = field(default_factory=Watch)
+class Discovery(Inventory):
     folders: list[str] = field(default_factory=list)  # Every folder of skills that was read.
-    skipped: list[Problem] = field(default_factory=list)  # Files and plugins that do not load.
     plugins: list[Plugin] = field(default_factory=list)
     agents: list[Agent] = field(default_factory=list)
     unloaded_agents: list[Agent] = field(default_factory=list)  # Shadowed, or with no name.
     layers: list[settings.Layer] = field(default_factory=list)
-    # Why the user has left the model no Skill tool, or "". Every skill is then `denied`.
-    skills_off: str = ""
 
 
 def _read_afresh(path: str, _stamp: int) -> Facts:
@@ -86,14 +80,13 @@ def discover(
     place: Place,
     *,
     read: Reader = _read_afresh,
-    extra_dirs: Sequence[str] = (),
-    nested_dirs: Sequence[str] = (),
-    builtins: Mapping[str, str] = MappingProxyType({}),
+    added_dirs: Sequence[str] = (),
+    fileless: Sequence[Skill] = (),
     own_deny_rule: bool = False,
 ) -> Discovery:
     """Every skill, the hidden and the shadowed too: `find_files`, then `settle`."""
-    found = find_files(place, read=read, extra_dirs=extra_dirs, nested_dirs=nested_dirs)
-    return settle(found, builtins, own_deny_rule=own_deny_rule)
+    found = find_files(place, read=read, extra_dirs=added_dirs)
+    return settle(found, {}, fileless=fileless, own_deny_rule=own_deny_rule)
 
 
 def find_files(
@@ -137,7 +130,11 @@ def find_files(
 
 
 def settle(
-    found: FoundFiles, builtins: Mapping[str, str], *, own_deny_rule: bool = False
+    found: FoundFiles,
+    builtins: Mapping[str, str],
+    *,
+    fileless: Sequence[Skill] = (),
+    own_deny_rule: bool = False,
 ) -> Discovery:
     """Add the skills that have no file, and apply settings and precedence. Call it only once.
 
@@ -145,14 +142,14 @@ def settle(
     among the user's deny rules, which then does not turn skills off.
     """
     locations = found.locations
-    skills = found.skills + _builtin_skills(builtins, locations) + found.synced
+    skills = found.skills + found.synced + _builtin_skills(builtins, fileless, locations)
     naming.scope_nested(found.nested, skills, locations.place.cwd)
     skills += [skill for in_folder in found.nested.values() for skill in in_folder]
 
     stub = stub_path(locations.place)
     for skill in skills:
         if skill.path == stub and skill.facts:
-            skill.stub = skill.facts["stub"]
+            skill.stub = is_stub(stub)
         if skill.path in found.switched_off:
             _turn_off(skill)
     if overrides := settings.merged(locations.layers, "skillOverrides"):
@@ -177,6 +174,7 @@ def settle(
         unloaded_agents=[agent for agent in found.agent_definitions if agent not in in_force],
         layers=locations.layers,
         skills_off=skills_off,
+        subagents_without_skills=[agent.name for agent in agents if not agent.has_skill_tool],
     )
 
 
@@ -217,14 +215,17 @@ def _local_skills(locations: Locations, loader: Loader) -> tuple[list[Skill], li
     return skills, added
 
 
-def _builtin_skills(builtins: Mapping[str, str], locations: Locations) -> list[Skill]:
+def _builtin_skills(
+    builtins: Mapping[str, str], fileless: Sequence[Skill], locations: Locations
+) -> list[Skill]:
     skills = [Skill(name, "builtin", text, text) for name, text in builtins.items()]
+    skills += fileless
     by_setting = settings.effective(locations.layers, "disableBundledSkills")[0] is True
     if by_setting or locations.is_on("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS"):
         for skill in skills:
             if skill.name in _ALSO_COMMANDS:
                 skill.unlisted = "manual-only"
-            elif skill.name not in _NOT_BUNDLED:
+            elif skill.source == "builtin" and skill.name not in _NOT_BUNDLED:
                 _turn_off(skill)
     return skills
 

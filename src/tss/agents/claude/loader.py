@@ -116,7 +116,7 @@ class Loader:
             if _is_reserved(lowered) or lowered.rstrip(". ") == SYNCED_FOLDER:
                 self.skip(file.path, "reserved-name")
                 continue
-            facts = self.facts(file, frontmatter.MAX_SKILL_BYTES)
+            facts = self.facts(file)
             skill = facts and self.skill(file.name, source, file, facts, "Skill")
             if not (facts and skill):
                 continue
