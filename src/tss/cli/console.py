@@ -8,7 +8,7 @@ import re
 import sys
 import textwrap
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from rich.console import Console
@@ -16,6 +16,7 @@ from rich.progress import BarColumn, TaskID, TextColumn
 from rich.progress import Progress as Bar
 from rich.segment import Segment, Segments
 from rich.style import Style
+from rich.table import Table
 from rich.text import Text
 
 from tss.common.progress import Progress, unreported
@@ -75,6 +76,20 @@ def print_lines(lines: Iterable[Line]) -> None:
         segments += [Segment(text, Style.parse(style)) for text, style in line if text]
         segments.append(Segment.line())
     out.print(Segments(segments), end="")
+
+
+def table(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], *, right: Collection[str] = ()
+) -> None:
+    """The first column holds names, which wrap but are never cut. `right` names the numbers."""
+    grid = Table(box=None, pad_edge=False, header_style="bold")
+    grid.add_column(headings[0], style="cyan", overflow="fold")
+    for heading in headings[1:]:
+        grid.add_column(heading, justify="right" if heading in right else "left", no_wrap=True)
+    for row in rows:
+        grid.add_row(*map(flatten, row))
+    width = out.width if out.has_width else sys.maxsize
+    out.print(Segments(out.render(grid, out.options.update(width=width))), end="")
 
 
 def print_json(value: object) -> None:
