@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tss.agents.claude.listing import AgentListing
 from tss.common.text import flatten, shorten, units
-from tss.context.descriptions import largest
+from tss.context.old_descriptions import largest
 from tss.search.sentences import sentences
 
 _WHEN_WORDS = ("use ", "when ", "invoke ", "trigger", "call this ")

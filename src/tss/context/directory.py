@@ -1,25 +1,48 @@
-"""The skills that get no description: by name where that fits, and else by group and topic."""
+"""The skills that get no description: by name where that fits, and else by plugin and topic."""
 
 from __future__ import annotations
 
+from zlib import crc32
+
 from tss.common.text import inert, shorten, units
-from tss.context.topics import holders_by_word, name_words, topics
+from tss.search.vocabulary import STOPWORDS
+from tss.skill import Skill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    from tss.skill import Skill
+    from collections.abc import Iterable, Iterator
 
 NAMES_HEAD = "More skills (`p:* a, b` means p:a and p:b):"
+DOUBLED_HEAD = "- One-skill plugins (`a` means a:a): "
 GROUPS_HEAD = "More skills, found by search (group, count, topics):"
 _UNGROUPED = "others"
-_MIN_CLUSTER = 4
-_MAX_CLUSTERS = 40
-_LABELS_SHARE = 0.5  # Of the room. Past it, the smallest groups are merged into one.
+_LABELS_SHARE = 0.5  # Of the room. Past it, the smallest plugins are counted among the others.
+
+# Words that say what kind of skill it is, or that it acts, and not what it is about.
+_FILLER_WORDS = """
+add advanced advisor agent agents analyze analyzer anti app apply architect assistant auditor
+author authoring based basics best build builder building check checker checklist command
+connecting convert core create creating creator daily define deliver designer develop developer
+development discover driven edit engine engineer engineering essentials expert fix foundation
+framework fundamentals generate generating generation generator guide guidelines handling helper
+helps implement implementation init install iterate manage management manager managing master
+measure method methodology mode multi ops optimize optimizer orchestrator overview pattern patterns
+platform plugin practices pro querying reference reviewer run running senior set setting
+setup skill skills solution specialist standards start strategies system systems task tasks
+template templates tool toolkit tools top up update usage used user users uses utility validator
+workflow workflows write writer
+"""
+_NOT_TOPICS = frozenset(_FILLER_WORDS.split()) | STOPWORDS
+_SEPARATORS = str.maketrans(dict.fromkeys("-_.,:;/()[]{}\"'`*!?<>&|", " "))
+_MAX_PHRASE_WORDS = 3
 
 
-def _by_plugin(names: list[str]) -> dict[str, list[str]]:
+def size_chars(lines: list[str]) -> int:
+    """What the lines add to a text, each with its line end."""
+    return units("".join(lines)) + len(lines)
+
+
+def by_plugin(names: Iterable[str]) -> dict[str, list[str]]:
     """Names by what precedes their colon, which is "" for those with none."""
     groups: dict[str, list[str]] = {}
     for name in names:
@@ -28,120 +51,122 @@ def _by_plugin(names: list[str]) -> dict[str, list[str]]:
     return groups
 
 
-def _names_line(prefix: str, names: list[str]) -> str:
-    if not prefix or len(names) == 1:
-        return inert(f"- {', '.join(names)}")
-    return inert(f"- {prefix}:* {', '.join(name[len(prefix) + 1 :] for name in names)}")
-
-
-def every_name(names: list[str]) -> list[str]:
-    """Lines that name each skill, and each plugin once."""
-    lines = [_names_line(prefix, members) for prefix, members in _by_plugin(names).items()]
-    return [NAMES_HEAD, *lines] if lines else []
-
-
-def names_in(listing: str) -> list[str]:
-    """The names that `every_name` wrote in this text."""
-    section = listing.partition(f"\n{NAMES_HEAD}\n")[2].partition(GROUPS_HEAD)[0]
-    names = []
-    for line in section.splitlines():
-        plugin, star, members = line.removeprefix("- ").rpartition(":* ")
-        names += [f"{plugin}:{name}" if star else name for name in members.split(", ")]
-    return names
-
-
-def size_chars(lines: list[str]) -> int:
-    return units("\n".join(lines)) + bool(lines)
+def name_lines(names: list[str]) -> list[str]:
+    """Lines that name each skill, and each plugin once. Lone names share a line."""
+    lines, lone, doubled = [], [], []
+    for prefix, members in by_plugin(names).items():
+        if members == [f"{prefix}:{prefix}"]:
+            doubled.append(prefix)
+        elif not prefix or len(members) == 1:
+            lone += members
+        else:
+            lines.append(f"- {prefix}:* {', '.join(name[len(prefix) + 1 :] for name in members)}")
+    if len(":".join(doubled)) > len(DOUBLED_HEAD):
+        lines.append(DOUBLED_HEAD + ", ".join(doubled))
+    else:  # Explaining the short form would cost more than it saves.
+        lone += [f"{prefix}:{prefix}" for prefix in doubled]
+    if lone:
+        lines.insert(0, f"- {', '.join(lone)}")
+    return [NAMES_HEAD, *map(inert, lines)] if lines else []
 
 
 class _Group:
-    def __init__(self, label: str, names: list[str], skill_of: Callable[[str], Skill]) -> None:
-        self.label = label
-        self.names = names
+    """A plugin's skills, or all those that belong to no listed plugin."""
+
+    def __init__(self, label: str, skills: list[Skill]) -> None:
+        self.head = f"- {shorten(inert(label), 60)} ({len(skills):,})"
+        self.size = len(skills)
         self.topics: list[str] = []
-        self.more_topics: Iterator[str] = topics(label, names, skill_of)
+        self.more_topics = topics(label, skills)
 
     def line(self) -> str:
-        head = f"- {shorten(inert(self.label), 60)} ({len(self.names):,})"
-        return f"{head}: {', '.join(self.topics)}" if self.topics else head
+        return f"{self.head}: {', '.join(self.topics)}" if self.topics else self.head
 
 
-def _clusters(names: list[str]) -> dict[str, list[str]]:
-    """Skills outside plugins, grouped by the commonest words of their names."""
-    left = dict.fromkeys(names)
-    clusters: dict[str, list[str]] = {}
-    for word, holders in holders_by_word({name: name_words(name) for name in names}).items():
-        members = [name for name in holders if name in left]
-        if len(members) >= _MIN_CLUSTER and len(clusters) < _MAX_CLUSTERS:
-            clusters[word] = members
-            for name in members:
-                del left[name]
-    return {**clusters, _UNGROUPED: [*clusters.get(_UNGROUPED, ()), *left]} if left else clusters
-
-
-def _groups(names: list[str], skill_of: Callable[[str], Skill], room_chars: int) -> list[_Group]:
-    """The largest first, and as many as leave room for topics."""
-    plugins = _by_plugin(names)
-    clusters = _clusters(plugins.pop("", []))
-    rest = clusters.pop(_UNGROUPED, [])
-    labelled = [(f"{prefix}:*", members) for prefix, members in plugins.items()]
-    labelled += clusters.items()
+def group_lines(skills: dict[str, Skill], room_chars: int) -> list[str]:
+    """Lines that give each plugin with its count and topics, the largest first, within the room."""
     groups = []
+    others: list[Skill] = []
     labels_chars = 0
-    for label, members in sorted(labelled, key=lambda item: -len(item[1])):
-        labels_chars += len(label) + len("-  (100)\n")
-        if labels_chars <= room_chars * _LABELS_SHARE:
-            groups.append(_Group(label, members, skill_of))
+    for prefix, names in sorted(by_plugin(skills).items(), key=lambda item: -len(item[1])):
+        members = [skills[name] for name in names]
+        labels_chars += len(f"- {prefix}:* (100)\n")
+        if prefix and len(members) > 1 and labels_chars <= room_chars * _LABELS_SHARE:
+            groups.append(_Group(f"{prefix}:*", members))
         else:
-            rest += members
-    return [*groups, _Group(_UNGROUPED, rest, skill_of)] if rest else groups
+            others += members
+    if others:
+        groups.append(_Group(_UNGROUPED, others))
+    room_chars -= size_chars([GROUPS_HEAD, *(group.line() for group in groups)])
+    if room_chars < 0 or not groups:
+        return []
 
-
-def _add_topics(groups: list[_Group], room_chars: int) -> None:
-    """Every group gets a first topic. After that, larger groups get theirs sooner."""
+    # Every group gets a first topic. After that, larger groups get theirs sooner.
     turns = sorted(
-        (turn / len(group.names) ** 0.5, number)
+        (turn / group.size**0.5, number)
         for number, group in enumerate(groups)
-        for turn in range(min(len(group.names) + 2, room_chars // 8))
+        for turn in range(group.size)
     )
     for _, number in turns:
         if topic := next(groups[number].more_topics, ""):
             room_chars -= units(topic) + len(", ")
             if room_chars < 0:
-                return
+                break
             groups[number].topics.append(topic)
+    return [GROUPS_HEAD, *(group.line() for group in groups)]
 
 
-def directory(
-    names: list[str], builtins: list[str], skill_of: Callable[[str], Skill], room_chars: int
-) -> list[str]:
-    """Lines that give each plugin or cluster with its count and topics, within the room.
+def topics(label: str, skills: list[Skill]) -> Iterator[str]:
+    """What the skills are about: the words of their names, the commonest first."""
+    said = set(_words(label.lower()))
+    holders: dict[str, list[Skill]] = {}
+    for skill in skills:
+        for word in _name_words(skill):
+            holders.setdefault(word, []).append(skill)
 
-    Built-ins and the smallest plugins keep their names, which say more and cost little more.
-    """
-    named = list(builtins) if 4 * size_chars(every_name(builtins)) <= room_chars else []
-    kept = set(named)
-    plugins = _by_plugin([name for name in names if name not in kept])
-    room_for_names = _room_for_names(plugins, room_chars) - size_chars(
-        every_name(named) or [NAMES_HEAD]
-    )
-    for prefix, members in sorted(plugins.items(), key=lambda item: len(item[1])):
-        room_for_names -= units(_names_line(prefix, members)) + 1
-        if room_for_names < 0:
-            break
-        kept.update(members)
-    lines = every_name([name for name in names if name in kept])
-    room_chars -= size_chars(lines)
-    groups = _groups([name for name in names if name not in kept], skill_of, room_chars)
-    room_chars -= size_chars([GROUPS_HEAD, *(group.line() for group in groups)])
-    if room_chars < 0 or not groups:
-        return lines
-    _add_topics(groups, room_chars)
-    return [*lines, GROUPS_HEAD, *(group.line() for group in groups)]
+    # Ties go by a checksum, since the alphabet would show only the words from A to F.
+    for word in sorted(holders, key=lambda w: (-len(holders[w]), crc32(ascii(w).encode()))):
+        if word in said:
+            continue
+        first, *rest = holders[word]
+        # Words that these names all share read as a phrase: `incident response`.
+        shared = [each for each in _name_words(first) if each not in said]
+        phrase = [each for each in shared if all(each in skill.name for skill in rest)]
+        if word not in phrase[:_MAX_PHRASE_WORDS]:
+            phrase = [word]
+        said.update(phrase)
+        if topic := _as_written(phrase[:_MAX_PHRASE_WORDS], first):
+            yield topic
 
 
-def _room_for_names(plugins: dict[str, list[str]], room_chars: int) -> int:
-    """What is left once each group has a few topics, and larger ones more."""
-    for_topics = sum(18 * len(members) ** 0.5 for members in plugins.values())
-    for_topics += 8 * len(plugins.get("", ()))  # These are split into many clusters.
-    return min(max(int(room_chars - for_topics), room_chars // 6), room_chars * 4 // 5)
+def _words(text: str) -> list[str]:
+    return text.translate(_SEPARATORS).split()
+
+
+def _name_words(skill: Skill) -> list[str]:
+    words = dict.fromkeys(_words(skill.name.rpartition(":")[2].lower()))
+    return [word for word in words if word not in _NOT_TOPICS and not word[0].isdigit()]
+
+
+def _as_written(phrase: list[str], skill: Skill) -> str:
+    """The words as the description spells them: `GitHub`. A short one that it lacks is a code."""
+    spellings = {word.lower(): word for word in _words(skill.description[:400])}
+    written = []
+    for word in phrase:
+        spelling = spellings.get(word, word)
+        if len(word) > 5 or (word in spellings and len(word) > 1):
+            written.append(word if spelling.istitle() else spelling)
+    return inert(" ".join(written))
+
+
+def names_in(listing: str) -> list[str]:
+    """The names that `name_lines` wrote in this text."""
+    section = listing.partition(f"\n{NAMES_HEAD}\n")[2].partition(GROUPS_HEAD)[0]
+    names = []
+    for line in section.splitlines():
+        plugin, star, members = line.removeprefix("- ").rpartition(":* ")
+        if line.startswith(DOUBLED_HEAD):
+            names += [f"{name}:{name}" for name in line.removeprefix(DOUBLED_HEAD).split(", ")]
+        else:
+            names += [f"{plugin}:{name}" if star else name for name in members.split(", ")]
+    return names

@@ -19,6 +19,7 @@ class Group:
         texts = [(skill.name, skill.description, body) for skill, body in zip(skills, bodies)]
         support = supporters(corpus, texts) if len(skills) > 1 else []
         self._members = [0, *support] if support else []
+        self.members = [results.hits[n] for n in self._members]  # The entry point comes first.
         self._needs = {skills[n].name: skills[n].needs for n in self._members if skills[n].needs}
         avoid = {skills[n].name: avoid_sentences(*texts[n][1:]) for n in self._members}
         self._avoid = {name: sentences for name, sentences in avoid.items() if sentences}
@@ -29,6 +30,20 @@ class Group:
         entry, *support = (self._results.hits[n].skill.name for n in self._members)
         fields = {"entry": entry, "support": support, "needs": self._needs, "avoid": self._avoid}
         return {key: value for key, value in fields.items() if value}
+
+    def lines(self, entries: list[str]) -> list[str]:
+        """The hits' entries, which start with the members', under their headings."""
+        size = len(self.members)
+        needs = {
+            name: "; ".join(f"{key}: {value}" for key, value in fields.items())
+            for name, fields in self._needs.items()
+        }
+        avoid = {name: " ".join(sentences) for name, sentences in self._avoid.items()}
+        lines = ["Start with:", entries[0], "Supported by:", *entries[1:size]]
+        lines += _section("Needs:", needs) + _section("Avoid:", avoid)
+        if entries[size:]:
+            lines += ["Other matches:", *entries[size:]]
+        return lines
 
     def as_text(self, *, listing: bool, more_hint: str) -> str:
         results, size = self._results, len(self._members)

@@ -1,162 +1,323 @@
-"""The listing that the mod sends in place of Claude Code's: which skills get how much room.
+"""The listing of skills that opens a conversation: which skills get how much room.
 
-docs/listing.md gives the order in which the budget is spent.
+Who is named is settled first, with no regard to pins and use, so that those never cost another
+skill its name. docs/listing.md gives the whole order.
 """
 
 from __future__ import annotations
 
-from tss.common.text import inert, shorten, units
-from tss.context import descriptions
-from tss.context.descriptions import SHORTEST_CHARS, cut_evenly, lines_chars, opening_of, whole_of
-from tss.context.directory import directory, every_name, size_chars
-from tss.context.results import entry
+from tss.common.text import inert, units
+from tss.context.descriptions import (
+    LONGEST_CHARS,
+    SHORTEST_CHARS,
+    cut_all,
+    cut_evenly,
+    largest,
+)
+from tss.context.directory import by_plugin, group_lines, name_lines, size_chars
+from tss.context.routes import Routes, entry
+from tss.skill import Skill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterable, Sequence
 
-    from tss.skill import Skill, Source
+    from tss.context.descriptions import Texts
 
-# With this much room for each skill, built-ins aside, every skill gets a line of description.
-_ROOM_FOR_A_LINE_CHARS = 120
-# The user's own first sentences are cut, down to this, before any other skill loses its name.
-_CLIPPED_SENTENCE_CHARS = 90
-_DIRECTORY_SHARE = 0.25  # Of the room, kept for the directory however many own skills there are.
-_LEAST_DIRECTORY_CHARS = 120
+BASE_CHARS = 8000
+EXTRA_CHARS = 4000
+NOTE_HEAD = "Pinned, own and recently used skills:"
+
+# Why a skill gave way. Each completes "NAME ...".
+CUT = "has its description cut short, for lack of room"
+NOT_DESCRIBED = "is listed by name alone, for lack of room"
+NOT_NAMED = "is not named in the listing, for lack of room, but a search finds it"
+NAME_ONLY = "is listed by name alone, since it is set to name-only or has no description"
+COPY = "is listed by name alone, since a copy of it is described"
+
+_USUAL_CHARS = 160  # For a description, unless every skill has one: about a sentence.
+_BUILTIN_CHARS = 80
+_PROJECT_SHARE = 0.6  # The most of the base that the project's descriptions take from names.
+_NAMES_SHARES = 0.2, 0.9  # The least and the most of the room for names, when not all fit.
+_OWN = ("project", "user", "managed")
 
 
-class Candidates:
-    """The skills to list, and which of them matter most to this user."""
+class WorkingSet:
+    def __init__(self, pins: Sequence[str] = (), in_use: Sequence[str] = ()) -> None:
+        self.pins = pins
+        self.in_use = in_use  # The most important first.
 
+
+class Budget:
+    """In UTF-16 units, for the whole text and the route's own cost."""
+
+    def __init__(self, chars: int, extra_chars: int, ceiling_chars: int) -> None:
+        self.chars = chars  # For a new install.
+        self.extra_chars = extra_chars  # What pins and skills in use may take on top.
+        self.ceiling_chars = ceiling_chars  # Never passed: the size of the agent's own listing.
+
+
+class Listing:
     def __init__(
-        self,
-        sources: dict[str, Source],
-        skill_of: Callable[[str], Skill],
-        *,
-        pins: list[str],
-        recent: list[str],
+        self, text: str, described: Texts, named: list[str], gave_way: dict[str, str]
     ) -> None:
-        self.sources = dict(sorted(sources.items()))  # By name, so that the text is stable.
-        self.skill_of = skill_of  # Called only for the skills whose text is needed.
-        self.pins = [name for name in pins if name in sources]
-        self.recent = [name for name in recent if name in sources]
-
-    def from_source(self, *sources: Source) -> list[str]:
-        return [name for name, source in self.sources.items() if source in sources]
-
-    def others(self, shown: dict[str, str]) -> list[str]:
-        return [name for name in self.sources if name not in shown]
-
-    def names_chars(self, shown: dict[str, str], room_chars: int) -> int:
-        """What it costs to name all the others. Past the room, only that it is past it."""
-        others = self.others(shown)
-        least_chars = sum(len(name) - name.find(":") for name in others)
-        return least_chars if least_chars > room_chars else size_chars(every_name(others))
-
-    def openings(self, names: list[str], shown: dict[str, str]) -> Iterator[tuple[str, str]]:
-        """The first sentence of each that has one and is not yet shown."""
-        for name in dict.fromkeys(names):
-            if name not in shown and (text := opening_of(self.skill_of(name))):
-                yield name, text
-
-    def whole_pins(self, room_chars: int) -> dict[str, str]:
-        """Each pin that fits, with its whole description."""
-        shown = {}
-        for name in self.pins:
-            text = inert(self.skill_of(name).description)
-            if descriptions.line_chars(name, text) <= room_chars:
-                room_chars -= descriptions.line_chars(name, text)
-                shown[name] = text
-        return shown
-
-    def lengthened(self, shown: dict[str, str], spare_chars: int) -> dict[str, str]:
-        """Spend what is left on whole first sentences, and then on longer descriptions."""
-        room_chars = lines_chars(shown) + spare_chars
-        own = {name for name in shown if self.sources[name] not in ("plugin", "builtin")}
-        for names, text_of in ((own, opening_of), (shown, opening_of), (shown, whole_of)):
-            longer = {name: text_of(self.skill_of(name)) for name in shown if name in names}
-            shown = descriptions.lengthen(shown, longer, room_chars - lines_chars(shown))
-        return shown
+        self.text = text
+        self.described = described
+        self.named = named  # Those with a name and no description.
+        self.gave_way = gave_way  # By name, why it has less than it should.
 
 
-def describe(skills: Candidates, room_chars: int) -> dict[str, str]:
-    """The skills that get a line of their own, with their text. It leaves room for the rest."""
-    shown = skills.whole_pins(room_chars - _LEAST_DIRECTORY_CHARS)
-    if everyone := _a_line_each(skills, shown, room_chars):
-        return everyone
+class _Draft:
+    """A listing in the making. Each step adds to it, up to a size that it is given."""
 
-    first = [*skills.from_source("project"), *skills.recent]
-    own = skills.from_source("user", "managed")
-    for names in ([*first, *own], first):
-        if more := _sentences(skills, names, shown, room_chars):
-            shown.update(more)
-            break
-    else:  # Even the project's are too many, so the directory takes those that do not fit.
-        spare_chars = int(room_chars * (1 - _DIRECTORY_SHARE)) - lines_chars(shown)
-        if first and skills.names_chars(shown, room_chars) > room_chars - lines_chars(shown):
-            shown.update(descriptions.as_many_as_fit(skills.openings(first, shown), spare_chars))
+    def __init__(self, skills: Iterable[Skill], working_set: WorkingSet, routes: Routes) -> None:
+        self.routes = routes
+        self.skills = {
+            skill.name: skill
+            for skill in sorted(skills, key=lambda skill: skill.name)
+            if not skill.denied and (not skill.muted or skill.name in working_set.pins)
+        }
+        self.pins = [name for name in working_set.pins if name in self.skills]
+        self.in_use = [name for name in working_set.in_use if name in self.skills]
+        self.described: Texts = {}
+        self.named: set[str] = set()  # These keep their names, described or not.
 
-    def spare_chars_with(texts: dict[str, str]) -> int:
-        return room_chars - lines_chars(texts) - skills.names_chars(texts, room_chars)
+    def from_source(self, *sources: str) -> list[str]:
+        return [name for name, skill in self.skills.items() if skill.source in sources]
 
-    spare_chars = spare_chars_with(shown)
-    if spare_chars < 0:
-        return shown
-    # Every name fits. What is left goes to first sentences, the user's own skills first.
-    rest = [*first, *own, *skills.from_source("builtin"), *skills.sources]
-    more = descriptions.as_many_as_fit(skills.openings(rest, shown), 2 * spare_chars)
-    lines = list(more.items())
-    count = descriptions.largest(
-        lambda count: spare_chars_with({**shown, **dict(lines[:count])}) >= 0, len(lines)
-    )
-    shown.update(lines[:count])
-    return skills.lengthened(shown, spare_chars_with(shown))
+    def lines(self, more: Texts) -> list[str]:
+        """The lines so far, with `more` described too. Their order owes nothing to use."""
+        texts = {**self.described, **more}
+        order = sorted(texts, key=lambda name: (self.skills[name].source not in _OWN, name))
+        entries = [entry(self.skills[name], texts[name], self.routes) for name in order]
+        return entries + name_lines(sorted(self.named.difference(texts)))
+
+    def size(self, more: Texts | None = None) -> int:
+        return size_chars(self.lines(more or {}))
+
+    def _whole(self, name: str) -> str:
+        return inert(self.skills[name].description[:LONGEST_CHARS])
+
+    def wanting(self, names: list[str]) -> list[str]:
+        """Those that may get a description and have none. Of copies, only the first by name."""
+        seen = {self.skills[name].digest or name for name in self.described}
+        wanted = set()
+        for name in sorted(names):
+            skill = self.skills[name]
+            if skill.listed and skill.description and (skill.digest or name) not in seen:
+                seen.add(skill.digest or name)
+                wanted.add(name)
+        return [name for name in names if name in wanted]
+
+    def texts_within(self, names: list[str], limit_chars: int, most_chars: int) -> Texts:
+        """Descriptions of up to `most_chars` each, for as many of `names` as fit."""
+        # No line is shorter than 10, so this spares reading thousands of descriptions.
+        names = self.wanting(names)[: max(limit_chars // 10, 0)]
+        texts = cut_all({name: self._whole(name) for name in names}, most_chars)
+        return cut_evenly(texts, lambda texts: self.size(texts) <= limit_chars)
+
+    def describe_all(self, names: list[str], limit_chars: int) -> bool:
+        """Give each of `names` the shortest description, or else none of them."""
+        names = self.wanting(names)
+        if len(names) * SHORTEST_CHARS > 2 * limit_chars:  # Far too many to be worth reading.
+            return False
+        texts = cut_all({name: self._whole(name) for name in names}, SHORTEST_CHARS)
+        if self.size(texts) > limit_chars:
+            return False
+        self.described.update(texts)
+        return True
+
+    def lengthen(self, names: Iterable[str], limit_chars: int, most_chars: int) -> None:
+        """Let the descriptions of `names` grow evenly, to at most `most_chars` each."""
+        wholes = {name: self._whole(name) for name in names if name in self.described}
+
+        def grown(chars: int) -> Texts:
+            texts = cut_all(wholes, chars).items()
+            return {name: text for name, text in texts if len(text) > len(self.described[name])}
+
+        chars = largest(lambda chars: self.size(grown(chars)) <= limit_chars, most_chars)
+        self.described.update(grown(chars))
+
+    def add_names(self, names: list[str], limit_chars: int) -> None:
+        """Name as many of `names` as fit, from the first."""
+        before = self.named
+
+        def fits(count: int) -> bool:
+            self.named = before.union(names[:count])
+            return self.size() <= limit_chars
+
+        self.named = before.union(names[: largest(fits, min(len(names), max(limit_chars, 0)))])
+
+    def describe_working_set(self, limit_chars: int) -> None:
+        """Pins whole, and then the skills in use, for which pins leave up to a third."""
+        in_use = [name for name in self.in_use if name not in self.pins]
+        start_chars = self.size()
+        third_chars = (limit_chars - start_chars) // 3
+        shortest = self.texts_within(in_use, start_chars + third_chars, SHORTEST_CHARS)
+        pins_limit_chars = limit_chars - (self.size(shortest) - start_chars)
+
+        # A pin is described even under name-only. Of pinned copies, only the first is.
+        firsts = {self.skills[name].digest or name: name for name in reversed(self.pins)}
+        wholes = {name: self._whole(name) for name in self.pins if name in firsts.values()}
+        self.described.update(cut_evenly(wholes, lambda pins: self.size(pins) <= pins_limit_chars))
+        self.described.update(self.texts_within(in_use, limit_chars, _USUAL_CHARS))
+
+    def shortfalls(self) -> dict[str, str]:
+        """Each skill of the working set that has less than its due, with the reason."""
+        digests = {self.skills[name].digest for name in self.described} - {""}
+        reasons = {}
+        for name in [*self.pins, *self.in_use, *self.from_source("project")]:
+            skill = self.skills[name]
+            if name in self.described:
+                if name in self.pins and self.described[name] != self._whole(name):
+                    reasons[name] = CUT
+            elif skill.digest in digests:
+                reasons[name] = COPY
+            elif name in self.pins or (skill.listed and skill.description):
+                reasons[name] = NOT_DESCRIBED
+            else:
+                reasons[name] = NAME_ONLY
+        return reasons
 
 
-def _a_line_each(skills: Candidates, pins: dict[str, str], room_chars: int) -> dict[str, str]:
-    """A line for every skill, if there are few enough. Else nothing."""
-    installed = len(skills.sources) - len(skills.from_source("builtin"))
-    if installed * _ROOM_FOR_A_LINE_CHARS > room_chars:
-        return {}
-    order = [*skills.from_source("project", "user", "managed"), *skills.sources]
-    openings = dict(skills.openings(order, pins))
-    room_chars -= size_chars(every_name(skills.others({**pins, **openings})))
-    short = {name: shorten(text, SHORTEST_CHARS) for name, text in openings.items()}
-    shown = {**pins, **short}
-    if lines_chars(shown) > room_chars:
-        return {}
-    return skills.lengthened(shown, room_chars - lines_chars(shown))
+def _fitted(
+    skills: Iterable[Skill],
+    working_set: WorkingSet,
+    routes: Routes,
+    *,
+    head: list[str],
+    budget: Budget,
+) -> Listing:
+    """`head`, and then the skills, within the budget. The text is "" if `head` is too much."""
+    frame_chars = units("\n".join(head)) + routes.cost_chars
+    base_chars = min(budget.chars, budget.ceiling_chars) - frame_chars
+    most_chars = min(budget.chars + budget.extra_chars, budget.ceiling_chars) - frame_chars
+    if base_chars < 0:
+        return Listing("", {}, [], {})
+
+    draft = _Draft(skills, working_set, routes)
+    _settle_names(draft, base_chars)
+    settled_chars = draft.size()
+    has_every_name = len(draft.named) == len(draft.skills)
+
+    # The working set may take the extra, and then half of the room for topics.
+    limit_chars = most_chars
+    if not has_every_name:
+        limit_chars -= (base_chars - settled_chars) // 2
+    working = [*draft.in_use[:1], *draft.pins, *draft.in_use]
+    draft.add_names(working, settled_chars + (limit_chars - settled_chars) // 3)
+    draft.add_names(draft.in_use[:1], most_chars)
+    draft.describe_working_set(limit_chars)
+
+    limit_chars = min(most_chars, base_chars + draft.size() - settled_chars)
+    if has_every_name:
+        _spend_evenly(draft, limit_chars, base_chars)
+    else:  # Topics keep two thirds of what is left.
+        _describe_own(draft, draft.size() + (limit_chars - draft.size()) // 3)
+
+    listed = draft.named.union(draft.described)
+    unnamed = {name: skill for name, skill in draft.skills.items() if name not in listed}
+    lines = [*head, *draft.lines({}), *group_lines(unnamed, limit_chars - draft.size())]
+    gave_way = {**draft.shortfalls(), **dict.fromkeys(unnamed, NOT_NAMED)}
+    named = sorted(draft.named.difference(draft.described))
+    return Listing("\n".join(lines), draft.described, named, gave_way)
 
 
-def _sentences(
-    skills: Candidates, names: list[str], shown: dict[str, str], room_chars: int
-) -> dict[str, str]:
-    """First sentences for all of `names`, or nothing if they would crowd out the rest."""
-    if not names or len(names) * SHORTEST_CHARS > room_chars:
-        return {}
-    texts = dict(skills.openings(names, shown))
-    names_chars = skills.names_chars({**shown, **texts}, room_chars)
-    directory_chars = min(names_chars, int(room_chars * _DIRECTORY_SHARE))
-    room_chars -= lines_chars(shown)
-    return (
-        cut_evenly(texts, room_chars - names_chars, _CLIPPED_SENTENCE_CHARS)
-        or cut_evenly(texts, room_chars - directory_chars, _CLIPPED_SENTENCE_CHARS)
-        or {}
-    )
+def _settle_names(draft: _Draft, base_chars: int) -> None:
+    """Describe the project's skills, and choose who is named. Pins and use play no part."""
+    project = draft.from_source("project")
+    ahead_of_names = draft.texts_within(project, int(base_chars * _PROJECT_SHARE), _USUAL_CHARS)
+    draft.named = set(draft.skills)
+    names_chars = draft.size()
+    if names_chars <= base_chars:
+        beside_names = draft.texts_within(project, base_chars, _USUAL_CHARS)
+        # Names give way only where that gets all of the project's skills described.
+        if not len(beside_names) < len(ahead_of_names) == len(draft.wanting(project)):
+            draft.described = beside_names
+            return
+        ahead_of_names = cut_all(ahead_of_names, SHORTEST_CHARS)
+
+    draft.described = ahead_of_names
+    draft.named = set(ahead_of_names)
+    room_chars = base_chars - draft.size()
+    # The smaller the part of the names that would fit, the more of the room goes to topics.
+    least, most = _NAMES_SHARES
+    share = min(max(room_chars / names_chars, least), most)
+    draft.add_names(_naming_order(draft), draft.size() + int(room_chars * share))
 
 
-def room_under(head: list[str], budget_chars: int) -> int:
-    """What the heading and the rule leave. The last line needs no line end."""
-    return budget_chars - units("\n".join(head))
+def _naming_order(draft: _Draft) -> list[str]:
+    """The project's, the built-ins, the user's own, and then plugins from the smallest."""
+    first = [
+        *draft.from_source("project"),
+        *draft.from_source("builtin"),
+        *sorted(draft.from_source("user", "managed"), key=len),
+    ]
+    plugins = sorted(by_plugin(draft.skills).values(), key=len)
+    return list(dict.fromkeys([*first, *(name for names in plugins for name in names)]))
 
 
-def fitted(head: list[str], skills: Candidates, shown: dict[str, str], budget_chars: int) -> str:
-    """The text: `head`, the skills that `describe` chose, and then the rest."""
-    room_chars = room_under(head, budget_chars) - lines_chars(shown)
-    others = skills.others(shown)
-    if skills.names_chars(shown, room_chars) <= room_chars:
-        rest = every_name(others)
-    else:
-        builtins = [name for name in others if skills.sources[name] == "builtin"]
-        rest = directory(others, builtins, skills.skill_of, room_chars)
-    return "\n".join([*head, *(entry(name, text) for name, text in shown.items()), *rest])
+def _describe_own(draft: _Draft, limit_chars: int) -> None:
+    own = draft.from_source(*_OWN)
+    draft.describe_all(own, limit_chars)
+    draft.lengthen(own, limit_chars, _USUAL_CHARS)
+
+
+def _spend_evenly(draft: _Draft, limit_chars: int, base_chars: int) -> None:
+    """Describe every skill, or else all the user's own and all the built-ins, where they fit.
+
+    Only the base is spent on longer texts and built-ins, so that use adds no more than it must.
+    """
+    if draft.describe_all(list(draft.skills), limit_chars):
+        draft.lengthen(draft.skills, base_chars, LONGEST_CHARS)
+        return
+    _describe_own(draft, limit_chars)
+    builtins = draft.from_source("builtin")
+    draft.describe_all(builtins, base_chars)
+    draft.lengthen(builtins, base_chars, _BUILTIN_CHARS)
+
+
+def note(
+    skills: Iterable[Skill],
+    working_set: WorkingSet,
+    routes: Routes,
+    *,
+    head: list[str],
+    room_chars: int,
+) -> Listing:
+    """For an agent that lists every name itself: `head`, the working set and the user's own.
+
+    `head` is always given. The descriptions get what it leaves of the room.
+    """
+    room_chars -= units("\n".join([*head, NOTE_HEAD]))
+    draft = _Draft(skills, working_set, routes)
+    project = draft.from_source("project")
+    draft.described = draft.texts_within(project, room_chars // 3, SHORTEST_CHARS)
+    draft.describe_working_set(room_chars)
+    own = [*project, *draft.from_source("user", "managed")]
+    draft.described.update(draft.texts_within(own, room_chars, SHORTEST_CHARS))
+    draft.lengthen(draft.skills, room_chars, _USUAL_CHARS)
+    lines = [NOTE_HEAD, *draft.lines({})] if draft.described else []
+    return Listing("\n".join([*head, *lines]), draft.described, [], draft.shortfalls())
+
+
+# Until hooks/opening.py calls the budgeter above.
+from tss.context import old_listing  # noqa: E402
+
+Candidates = old_listing.Candidates
+describe = old_listing.describe
+room_under = old_listing.room_under
+if TYPE_CHECKING:
+    from typing import Any, overload
+
+    @overload
+    def fitted(a: list[str], b: old_listing.Candidates, c: Texts, d: int, /) -> str: ...
+    @overload
+    def fitted(
+        a: Iterable[Skill], b: WorkingSet, c: Routes, /, *, head: list[str], budget: Budget
+    ) -> Listing: ...
+    def fitted(*arguments: Any, **keywords: Any) -> Any: ...
+else:
+
+    def fitted(*arguments, **keywords):
+        return (_fitted if keywords else old_listing.fitted)(*arguments, **keywords)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from tss.context import descriptions
-from tss.context.listing import Candidates
+from tss.context import old_descriptions as descriptions
+from tss.context.old_listing import Candidates
 from tss.context.results import entry
 
 DESCRIPTIONS_HEAD = "[tss] Pinned, own and recently used skills:"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from zlib import crc32
 
 from tss.common.text import inert
-from tss.context.descriptions import first_sentence
+from tss.context.old_descriptions import first_sentence
 from tss.search.vocabulary import CONVERSATIONAL, STOPWORDS
 
 TYPE_CHECKING = False
