@@ -1,4 +1,4 @@
-"""Fit the weights in src/tss/search/fit.py: `python -m bench.fit FOLDER`.
+"""Fit the weights in src/tss/search/chance.py: `python -m bench.fit FOLDER`.
 
 It prints them, and then the tables for offers with each prompt left out of the fit that judges it.
 """
@@ -16,7 +16,7 @@ import numpy as np
 from bench import offers
 from bench.corpus import Query
 from bench.offers import Case
-from tss.search import fit
+from tss.search import chance
 from tss.search.prompts import Prompt
 
 FOLDS = 4
@@ -67,14 +67,14 @@ def examples(cases: Sequence[Case]) -> tuple[list[Example], list[Example]]:
             weight *= CHAT_PAIR_WEIGHT
         if not weight or (query.before and not Prompt(query.text).may_follow_up()):
             continue
-        found = fit.Fit(case.skills, Prompt(query.text, query.before))
+        found = chance.Chance(case.skills, Prompt(query.text, query.before))
         right = [candidate.skill.name in query.relevant for candidate in found.eligible]
         # A request whose skill the ranking missed teaches nothing about telling it from chat.
-        if right and (any(right[: fit.LEADERS]) or not query.relevant):
-            needs.append(Example(fit.need_signals(found), any(right), weight, fold_of(query)))
+        if right and (any(right[: chance.LEADERS]) or not query.relevant):
+            needs.append(Example(chance.need_signals(found), any(right), weight, fold_of(query)))
         if query.relevant:
             choices += [
-                Example(fit.choice_signals(found, candidate), is_right, weight, fold_of(query))
+                Example(chance.choice_signals(found, candidate), is_right, weight, fold_of(query))
                 for candidate, is_right in zip(found.eligible, right)
             ]
     return needs, choices
@@ -98,8 +98,8 @@ def main(cases: Sequence[Case]) -> None:
     print(f"NEED_WEIGHTS = {logistic(needs)}\nCHOICE_WEIGHTS = {logistic(choices)}")
     outcomes = []
     for fold in range(FOLDS):
-        fit.NEED_WEIGHTS.update(logistic([row for row in needs if row.fold != fold]))
-        fit.CHOICE_WEIGHTS.update(logistic([row for row in choices if row.fold != fold]))
+        chance.NEED_WEIGHTS.update(logistic([row for row in needs if row.fold != fold]))
+        chance.CHOICE_WEIGHTS.update(logistic([row for row in choices if row.fold != fold]))
         outcomes += [offers.outcome(case) for case in cases if fold_of(case.query) == fold]
     offers.print_tables(outcomes)
 

@@ -24,7 +24,7 @@ from bench.product import Installed, Product
 from bench.tables import percent, print_table
 from tss.common.text import units
 from tss.context import offers
-from tss.search.evidence import Candidate
+from tss.search.chance import Candidate
 
 SMALL_INSTALLS = (6, 30)
 CHAT_INSTALLS = 4
@@ -109,7 +109,7 @@ def outcome(case: Case) -> Outcome:
     if query.relevant:
         described |= _names(earlier.described)
         named |= _names(earlier.named)
-    chances = {candidate.skill.name: candidate.chance for candidate in offer.fit.eligible}
+    chances = {candidate.skill.name: candidate.chance for candidate in offer.chance.eligible}
     return Outcome(case, described, described | named, units(offer.text), chances)
 
 

@@ -40,6 +40,9 @@ class Installed:
         """A new one each time, since a corpus keeps what it has looked up."""
         return Corpus([(self._segment, self._slots)], len(self.names))
 
+    def commands(self) -> dict[str, str]:
+        return dict(zip(self.names, self.names))
+
     def skill(self, row: int) -> records.Skill:
         description = flatten(self._skills[row].description)
         return records.Skill(self.names[row], "plugin", description, description)

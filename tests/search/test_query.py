@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.support.corpora import corpus_of
 from tss.search import query
-from tss.search.fit import Fit
+from tss.search.chance import Chance
 from tss.search.prompts import Prompt
 from tss.search.query import parse
 from tss.search.rank import rank
@@ -112,4 +112,6 @@ def test_any_bytes_are_a_query(data, operators):
     assert all(0 <= row < CORPUS.size and 0 < score < math.inf for row, score in hits)
     assert hits == sorted(hits, key=lambda hit: (-hit[1], hit[0]))
     skills = SimpleNamespace(corpus=CORPUS, skill=lambda row: Skill(str(row), "user", text, ""))
-    assert all(0 <= found.chance <= 1 for found in Fit(skills, Prompt(text, text[::-1])).candidates)
+    assert all(
+        0 <= found.chance <= 1 for found in Chance(skills, Prompt(text, text[::-1])).candidates
+    )

@@ -1,4 +1,4 @@
-"""What the model is told about the skills that fit a prompt. Every offer stays in the history.
+"""What the model is told about the skills that suit a prompt. Every offer stays in the history.
 
 A confident match gets its description, and a possible one its name. docs/offers.md has the rules.
 """
@@ -6,39 +6,35 @@ A confident match gets its description, and a possible one its name. docs/offers
 from __future__ import annotations
 
 from tss.common.text import inert, shorten, units
-from tss.context.results import entry
-from tss.search.evidence import Candidate
-from tss.search.fit import Fit
-from tss.search.prompts import Prompt
+from tss.context.routes import Routes, entry
+from tss.search.chance import CONFIDENT_CHANCE as CONFIDENT_CHANCE
+from tss.search.chance import Candidate, Chance
+from tss.search.chance import read as read
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Iterable
+    from collections.abc import Collection, Iterable
 
-    from tss.search.results import Searchable
-
-OFFER_HEAD = "[tss] Skills that may fit this request. They are only candidates:"
-# Names follow on the same line, separated by ", ".
-HINT_HEAD = "[tss] Possibly relevant skills: "
+# `tss stats` finds the offers in old transcripts by this mark, so it must never change.
+OFFER_MARK = "[tss offer]"
+OFFER_HEAD = f"{OFFER_MARK} Skills that may fit this request. They are only candidates:"
+HINT_HEAD = f"{OFFER_MARK} Possibly relevant skills:"
 
 # `python -m bench.fit` shows what these thresholds let through, on prompts that were left out.
-MIN_NEED = 0.46  # For any text at all: the chance that one of the best hits fits.
-CONFIDENT_CHANCE = 0.5
+MIN_NEED = 0.46  # For any text at all: the chance that one of the best hits is right.
 POSSIBLE_CHANCE = 0.015
 MAX_SKILLS = 4
 
 MAX_OFFER_CHARS = 900
-MAX_HINT_CHARS = 170
 # Less of a description is too little to judge by.
 MIN_DESCRIPTION_CHARS, MAX_DESCRIPTION_CHARS = 80, 400
 # Each prompt adds to an allowance, which offers spend. One share pays for a description.
 CHARS_PER_PROMPT, MAX_ALLOWANCE_CHARS = 500, 3000
 
-# What became of a candidate, where `evidence` had no objection. `tss why` prints these.
+# What became of a candidate, where `chance` had no objection. `tss why` prints these.
 CONFIDENT = "a confident match"
 POSSIBLE = "a possible match"
 LISTED = "a confident match, which the listing already describes"
-NO_ROOM = "a confident match, with no room for its description"
 ALREADY_TOLD = "already offered or used in this conversation"
 NO_NEED = "the prompt does not seem to call for a skill"
 UNLIKELY = "far behind the best match"
@@ -57,21 +53,28 @@ class Known:
     ) -> None:
         self.listed = listed  # Described in the listing.
         self.told = told  # Described in an offer, or invoked.
-        self.hinted = hinted
+        self.hinted = hinted  # Only named in an offer.
 
 
 class Offer:
     """What to say for one prompt. `verdicts` has, by name, why each candidate is in or out."""
 
     def __init__(
-        self, fit: Fit, known: Known, *, listing: bool, room_chars: int = MAX_OFFER_CHARS
+        self,
+        chance: Chance,
+        known: Known,
+        routes: Routes | None = None,
+        *,
+        room_chars: int = MAX_OFFER_CHARS,
+        listing: bool = True,
     ) -> None:
-        self.fit = fit
+        self.chance = self.fit = chance
+        chance.prefer_copies([*known.told, *known.listed, *known.hinted])
         self.verdicts = {
-            candidate.skill.name: _verdict(candidate, position, fit, known)
-            for position, candidate in enumerate(fit.candidates)
+            candidate.skill.name: _verdict(candidate, position, chance, known)
+            for position, candidate in enumerate(chance.candidates)
         }
-        self.text = self._fitted_text(min(room_chars, MAX_OFFER_CHARS), listing)
+        self.text = self._text_within(min(room_chars, MAX_OFFER_CHARS), routes or _routes(listing))
 
     @property
     def described(self) -> list[Candidate]:
@@ -79,43 +82,57 @@ class Offer:
 
     @property
     def named(self) -> list[Candidate]:
-        return self._with(LISTED, NO_ROOM, POSSIBLE)
+        return self._with(LISTED, POSSIBLE)
 
     def screen_line(self) -> str:
         """For the user, and only for confident matches."""
-        names = ", ".join(inert(c.skill.name) for c in self._with(CONFIDENT, LISTED, NO_ROOM))
+        names = ", ".join(inert(c.skill.name) for c in self._with(CONFIDENT, LISTED))
         return f"tss suggested {names}" if names else ""
 
     def _with(self, *verdicts: str) -> list[Candidate]:
-        return [c for c in self.fit.candidates if self.verdicts[c.skill.name] in verdicts]
+        return [c for c in self.chance.candidates if self.verdicts[c.skill.name] in verdicts]
 
-    def _fitted_text(self, room_chars: int, listing: bool) -> str:
-        """Shorten the descriptions, and then drop them one by one, until the text fits."""
+    def _text_within(self, room_chars: int, routes: Routes) -> str:
+        """Shorten the descriptions, and then drop the least likely skills, until the text fits."""
         while True:
-            while len(self.named) > 1 and units(hint_line(self.named)) > MAX_HINT_CHARS:
-                self.verdicts[self.named[-1].skill.name] = CROWDED_OUT
-            hint = hint_line(self.named)
-            if not self.described:
-                return hint
             for limit in range(MAX_DESCRIPTION_CHARS, MIN_DESCRIPTION_CHARS - 1, -20):
-                entries = [_entry(candidate, limit) for candidate in self.described]
-                text = "\n".join([OFFER_HEAD, *entries, offer_tail(listing), hint]).rstrip("\n")
+                text = self._text(limit, routes)
                 if units(text) <= room_chars:
                     return text
-            self.verdicts[self.described[-1].skill.name] = NO_ROOM
+            *kept, last = self._with(CONFIDENT, LISTED, POSSIBLE)
+            if not kept:
+                return text
+            self.verdicts[last.skill.name] = CROWDED_OUT
+
+    def _text(self, limit_chars: int, routes: Routes) -> str:
+        if not self.described:
+            return names_only(self.named, routes)
+        lines = [OFFER_HEAD]
+        for candidate in self._with(CONFIDENT, LISTED, POSSIBLE):
+            description = ""
+            if candidate in self.described:
+                description = inert(candidate.skill.description[: 2 * limit_chars])
+            lines.append(entry(candidate.skill, shorten(description, limit_chars), routes))
+        lines.append(f"If one fits, {routes.load}. If none does, ignore this.")
+        return "\n".join(lines)
 
 
-def read(skills: Searchable, message: str, find_earlier: Callable[[], str] = str) -> Fit:
-    """How the skills fit a message. A short one with no sure match is read with the one before."""
-    prompt = Prompt(message)
-    alone = Fit(skills, prompt)
-    is_settled = any(candidate.chance >= CONFIDENT_CHANCE for candidate in alone.candidates)
-    if is_settled or not prompt.may_follow_up() or not (earlier := find_earlier()):
-        return alone
-    together = Fit(skills, Prompt(message, earlier))
-    # A match that owes nothing to the new message had its chance with the earlier one.
-    is_new = any(prompt.own_terms & leader.gains.keys() for leader in together.eligible[:1])
-    return together if is_new and together.need > alone.need else alone
+def names_only(candidates: list[Candidate], routes: Routes) -> str:
+    """An offer with no descriptions, or "" if there are no candidates."""
+    entries = dict.fromkeys(entry(candidate.skill, "", routes) for candidate in candidates)
+    return "\n".join([HINT_HEAD, *entries]) if entries else ""
+
+
+def names_in(text: str) -> list[str]:
+    """The skills that the offers in `text` name. Each is on a line of its own, below the mark."""
+    names = []
+    is_in_offer = False
+    for line in text.split("\n"):
+        if is_in_offer and line.startswith("- "):
+            names.append(line[2:].partition(": ")[0].removesuffix(" (file"))
+        else:
+            is_in_offer = line.startswith(OFFER_MARK)
+    return names
 
 
 def allowance(spent_by_prompt: Iterable[int]) -> int:
@@ -126,21 +143,11 @@ def allowance(spent_by_prompt: Iterable[int]) -> int:
     return left
 
 
-def hint_line(candidates: list[Candidate]) -> str:
-    names = ", ".join(dict.fromkeys(inert(candidate.skill.name) for candidate in candidates))
-    return HINT_HEAD + names if names else ""
-
-
-def offer_tail(listing: bool) -> str:
-    load = "invoke it with the Skill tool" if listing else "load it with `tss-search --show NAME`"
-    return f"If one fits, {load}. If none does, ignore this."
-
-
-def _verdict(candidate: Candidate, position: int, fit: Fit, known: Known) -> str:
+def _verdict(candidate: Candidate, position: int, chance: Chance, known: Known) -> str:
     name = candidate.skill.name
     if candidate.objection:
         return candidate.objection
-    if fit.need < MIN_NEED:
+    if chance.need < MIN_NEED:
         return NO_NEED
     if candidate.chance < POSSIBLE_CHANCE:
         return UNLIKELY
@@ -155,6 +162,11 @@ def _verdict(candidate: Candidate, position: int, fit: Fit, known: Known) -> str
     return LISTED if candidate.chance >= CONFIDENT_CHANCE else POSSIBLE
 
 
-def _entry(candidate: Candidate, limit_chars: int) -> str:
-    skill = candidate.skill
-    return entry(skill.name, shorten(inert(skill.description[: 2 * limit_chars]), limit_chars))
+# Until the hooks pass their own routes.
+def _routes(listing: bool) -> Routes:
+    load = "invoke it with the Skill tool" if listing else "load it with `tss-search --show NAME`"
+    return Routes("", load)
+
+
+def hint_line(candidates: list[Candidate]) -> str:
+    return names_only(candidates, _routes(True))

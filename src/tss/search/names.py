@@ -9,6 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
 
+    from tss.skill import Skill
+
 FORMS = "skill, plugin:skill, /plugin:skill, @plugin.skill, plugin.skill, plugin__skill or an alias"
 _MAX_NAME_CHARS = 1000
 
@@ -67,6 +69,18 @@ def resolve_one(ref: str, names: Sequence[str], aliases: Mapping[str, str]) -> s
     near = _near_names(ref, names)
     hint = f"Did you mean {inert(', '.join(near))}? " if near else ""
     raise TssError(f'No skill is named "{typed}".', remedy=f"{hint}A name is one of: {FORMS}.")
+
+
+def named(ref: str, skills: Sequence[Skill]) -> list[Skill]:
+    """Every skill of the name that `ref` means, hidden ones too. The one that counts is first."""
+    name = resolve_one(ref, sorted({skill.name for skill in skills}), aliases_of(skills))
+    found = [skill for skill in skills if skill.name == name]
+    return sorted(found, key=lambda skill: (not skill.offered, skill.unlisted == "shadowed"))
+
+
+def aliases_of(skills: Sequence[Skill]) -> dict[str, str]:
+    """Each alias, with the name of the first skill that has it."""
+    return {skill.alias: skill.name for skill in reversed(skills) if skill.alias}
 
 
 def _near_names(ref: str, names: Sequence[str]) -> list[str]:

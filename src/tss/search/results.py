@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
         def skill(self, row: int) -> Skill: ...
 
+        def commands(self) -> dict[str, str]:
+            """What a person can type after `/`, with the skill that each reaches."""
+
 
 DEFAULT_MAX = 5
 

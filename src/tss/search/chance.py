@@ -10,7 +10,8 @@ from __future__ import annotations
 from math import exp, log
 
 from tss.search.corpus import RARE_SHARE, Corpus, typical_share
-from tss.search.evidence import Candidate, borrowed_terms, objection
+from tss.search.evidence import Candidate as Candidate
+from tss.search.evidence import borrowed_terms, objection
 from tss.search.prompts import Prompt
 from tss.search.query import words_of
 from tss.search.rank import name_shares, score, term_masses
@@ -20,6 +21,8 @@ from tss.search.vocabulary import CONVERSATIONAL, WORK_VERBS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from tss.search.results import Searchable
 
 NEED_WEIGHTS = {
@@ -38,6 +41,7 @@ NEED_WEIGHTS = {
     "skills": -0.28,
 }
 CHOICE_WEIGHTS = {"base": -1.48, "lead": 3.45, "margin": 0.97, "name and first sentence": 0.27}
+CONFIDENT_CHANCE = 0.5
 TRIGGER_CHANCE = 0.9  # Not fitted: the skill's author asked for this very phrase.
 OWN_CHANCE = 0.48  # Not fitted: enough to name, but not describe, a skill that `_is_own_job`.
 
@@ -49,11 +53,12 @@ WHOLE_NAME_SHARE = 0.95  # The index rounds each word's share down.
 RIVAL_LEAD = 1.3  # Over the top hit, for a project's skill that does the same job.
 
 
-class Fit:
+class Chance:
     """The skills that rank best for one reading of a prompt, likeliest first."""
 
     def __init__(self, skills: Searchable, prompt: Prompt) -> None:
         self.prompt = prompt
+        self._skills = skills
         self.corpus = corpus = skills.corpus
         split_unknown_words(corpus, prompt.query)
         # Words that no skill holds tell no skill from another, and would sink any other language.
@@ -84,6 +89,15 @@ class Fit:
         if self.eligible:
             self._estimate()
 
+    def prefer_copies(self, names: list[str]) -> None:
+        """Where one of these skills is a copy of a candidate, the first such takes its place."""
+        waiting = {found.skill.digest: found for found in self.eligible if found.skill.digest}
+        for name in names:
+            if waiting and name in self._skills.names:
+                skill = self._skills.skill(self._skills.names.index(name))
+                if skill.digest in waiting and not skill.muted:
+                    waiting.pop(skill.digest).skill = skill
+
     def _estimate(self) -> None:
         self.need = _logistic(NEED_WEIGHTS, need_signals(self))
         for candidate in self.eligible:
@@ -97,11 +111,24 @@ class Fit:
         self.candidates.sort(key=lambda candidate: -candidate.chance)
 
 
-def need_signals(fit: Fit) -> dict[str, float]:
+def read(skills: Searchable, message: str, find_earlier: Callable[[], str] = str) -> Chance:
+    """How the skills suit a message. A short one with no sure match is read with the one before."""
+    prompt = Prompt(message)
+    alone = Chance(skills, prompt)
+    is_settled = any(candidate.chance >= CONFIDENT_CHANCE for candidate in alone.candidates)
+    if is_settled or not prompt.may_follow_up() or not (earlier := find_earlier()):
+        return alone
+    together = Chance(skills, Prompt(message, earlier))
+    # A match that owes nothing to the new message had its chance with the earlier one.
+    is_new = any(prompt.own_terms & leader.gains.keys() for leader in together.eligible[:1])
+    return together if is_new and together.need > alone.need else alone
+
+
+def need_signals(chance: Fit) -> dict[str, float]:
     """What tells a request that a skill serves from plain chat."""
-    best, prompt = fit.eligible[0], fit.prompt
-    gains = [gain for leader in fit.eligible[:LEADERS] for gain in leader.gains.values()]
-    borrowed = borrowed_terms(best, prompt, fit.corpus) & best.name_terms
+    best, prompt = chance.eligible[0], chance.prompt
+    gains = [gain for leader in chance.eligible[:LEADERS] for gain in leader.gains.values()]
+    borrowed = borrowed_terms(best, prompt, chance.corpus) & best.name_terms
     is_side_by_side = any(best.name_terms.issuperset(pair) for pair in prompt.neighbours)
     uncommon = sum(typical_share(term) == RARE_SHARE for term in prompt.own_terms)
     return {
@@ -113,25 +140,25 @@ def need_signals(fit: Fit) -> dict[str, float]:
         "share of first sentence": len(best.opening_terms & best.claimed)
         / (len(best.opening_terms) + 1),
         "name as a phrase": float(best.name_terms <= best.claimed and is_side_by_side),
-        "name out of context": sum(fit.masses[term] for term in borrowed),
+        "name out of context": sum(chance.masses[term] for term in borrowed),
         "uncommon words": log(1 + uncommon),
         "points back": prompt.pointing_share,
         "asks for work": float(prompt.asks_for_work),
         "remark": float(prompt.is_remark),
         # Across languages only names match, and a name is seldom said in passing.
         "other language": float(prompt.language != best.language),
-        "skills": log(fit.corpus.size),
+        "skills": log(chance.corpus.size),
     }
 
 
-def choice_signals(fit: Fit, candidate: Candidate) -> dict[str, float]:
+def choice_signals(chance: Chance, candidate: Candidate) -> dict[str, float]:
     """What tells the skill that a request means from the other hits."""
-    rival = max((other.score for other in fit.eligible if other is not candidate), default=0.0)
+    rival = max((other.score for other in chance.eligible if other is not candidate), default=0.0)
     opening = candidate.name_terms | candidate.opening_terms
     return {
         "base": 1.0,
         "lead": _log(candidate.score) - _log(rival),
-        "margin": _log(candidate.score) - _log(fit.later_score),
+        "margin": _log(candidate.score) - _log(chance.later_score),
         "name and first sentence": sum(candidate.gains.get(term, 0.0) for term in sorted(opening)),
     }
 
