@@ -1,4 +1,4 @@
-"""Write src/tss/search/common_terms.py: `python -m bench.common_terms FOLDER`.
+"""Print COMMON_TERMS for src/tss/search/vocabulary.py: `python -m bench.common_terms FOLDER`.
 
 Run it again after any change to how text becomes terms. It reads the skills, never the queries.
 """
@@ -10,18 +10,11 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import log2
-from pathlib import Path
 
 from bench.corpus import Skill, load_skills
 from tss.search.terms import terms
 
-TARGET = Path(__file__).parents[1] / "src" / "tss" / "search" / "common_terms.py"
 MIN_SHARE = 0.09
-HEAD = '''"""Terms by the share of public skills that hold them. From `bench.common_terms`."""
-
-# Strings with a space on both sides of each term load faster than a dict of them is built.
-COMMON_TERMS = (
-'''
 
 
 def source(skills: Sequence[Skill]) -> str:
@@ -38,8 +31,8 @@ def source(skills: Sequence[Skill]) -> str:
         lines[-1] += " "
         strings = "\n".join(f'        "{line}"' for line in lines)
         entries.append(f"    (\n        {share},\n{strings},\n    ),\n")
-    return HEAD + "".join(entries) + ")\n"
+    return f"COMMON_TERMS = (\n{''.join(entries)})"
 
 
 if __name__ == "__main__":
-    TARGET.write_text(source(load_skills(sys.argv[1])), encoding="utf-8")
+    print(source(load_skills(sys.argv[1])))

@@ -23,8 +23,8 @@ from bench.corpus import (
 )
 from bench.product import Product
 from bench.tables import percent, print_table
-from tss.search import groups
 from tss.search.rank import rank
+from tss.search.results import SUPPORT_COSINE, likeness
 
 KINDS = ("prompt", "keywords", "task")
 EVERYDAY_KINDS = ("stranger", "foreign", "followup")
@@ -168,8 +168,8 @@ def print_labels(product: Product, skills: list[Skill], queries: list[Query]) ->
     drawn = list(installs(skills, queries, TYPICAL_INSTALL, seeds=1))
     drawn.append((install(skills, TYPICAL_INSTALL, 0), [q for q in queries if q.kind == "none"]))
     for chosen, asked in drawn:
-        corpus = product.install(chosen).corpus
-        vectors = groups.SkillVectors(corpus)
+        installed = product.install(chosen)
+        corpus = installed.corpus
         for query in asked:
             ranking = rank(corpus, query.text, operators=True)
             hits = [chosen[row] for row, _ in ranking.hits[:5]]
@@ -178,9 +178,9 @@ def print_labels(product: Product, skills: list[Skill], queries: list[Query]) ->
             verdict = "right" if hits[0].id in query.relevant else "wrong"
             weak[verdict if query.relevant else "none"].append(ranking.is_weak(ranking.hits[0][1]))
             if query.kind == "keywords":
-                top, *rest = (vectors.of(hit.id, hit.description, hit.body) for hit in hits)
-                for hit, vector in zip(hits[1:], rest):
-                    is_close = groups.cosine(top, vector) >= groups.SUPPORT_COSINE
+                top, *rest = (installed.skill(row) for row, _ in ranking.hits[:5])
+                for hit, skill in zip(hits[1:], rest):
+                    is_close = likeness(corpus, top, skill) >= SUPPORT_COSINE
                     grouped[hit.pack == hits[0].pack].append(is_close)
     print_table(
         f"Weak matches and groups at {TYPICAL_INSTALL} skills",

@@ -124,7 +124,7 @@ def read(skills: Searchable, message: str, find_earlier: Callable[[], str] = str
     return together if is_new and together.need > alone.need else alone
 
 
-def need_signals(chance: Fit) -> dict[str, float]:
+def need_signals(chance: Chance) -> dict[str, float]:
     """What tells a request that a skill serves from plain chat."""
     best, prompt = chance.eligible[0], chance.prompt
     gains = [gain for leader in chance.eligible[:LEADERS] for gain in leader.gains.values()]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import log
 
-from tss.search.common_terms import COMMON_TERMS
+from tss.search.vocabulary import COMMON_TERMS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 # Raise this with any change to the terms or their weights. Every cache is then built again.
-SCORING_VERSION = 4
+SCORING_VERSION = 5
 
 MAX_IMPACT = 255
 FEATURE_SHIFT = 24
@@ -99,6 +99,9 @@ class Corpus:
         """Between 0 and 1, for a feature in `rows` live skills and that share of typical ones."""
         total = self.size + TYPICAL_SKILLS + 1
         return log(total / (rows + TYPICAL_SKILLS * typical_share + 0.5)) / log(total)
+
+    def term_idf(self, term: str) -> float:
+        return self.idf(len(self.holders(term)), typical_share(term))
 
 
 def typical_share(term: str) -> float:

@@ -6,7 +6,7 @@ from tss.search.corpus import MAX_IMPACT, Corpus
 from tss.search.languages import language_of
 from tss.search.prompts import Prompt
 from tss.search.results import Hit
-from tss.search.sentences import claims_and_disclaimers, excluded_uses
+from tss.search.sentences import claims_and_disclaimers
 from tss.search.terms import terms
 from tss.skill import Skill
 
@@ -38,9 +38,7 @@ class Candidate(Hit):
         self.name_terms = set(terms(skill.name.rpartition(":")[2]))
         self.opening_terms = set(terms("".join(claims[:1])))
         self.claimed = {term for term in masses if row in corpus.headliners(term)}
-        self.exclusions = [
-            found for text in excluded_uses(disclaimers) if (found := set(terms(text)))
-        ]
+        self.exclusions = [found for text in disclaimers if (found := set(terms(text)))]
         only_disclaimed = set().union(*self.exclusions) - self.claimed
 
         # What each term adds to the score. One that the description only rules out adds nothing.

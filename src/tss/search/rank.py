@@ -90,7 +90,7 @@ def term_masses(corpus: Corpus, query: Query) -> dict[str, float]:
         holders = len(corpus.holders(term))
         # Skills name and describe themselves by their topic, and use other words in passing.
         topical = (len(corpus.headliners(term)) / USUAL_HEADLINE_SHARE + 2) / (holders + 2)
-        masses[term] = weight * corpus.idf(holders, typical_share(term)) * topical**TOPIC_POWER
+        masses[term] = weight * corpus.term_idf(term) * topical**TOPIC_POWER
     return masses
 
 

@@ -1,17 +1,19 @@
-"""A query's answer: the ranking, led by a skill that the query names or a project's own."""
+"""A query's answer: the hits, led by a skill that the query names or a project's own."""
 
 from __future__ import annotations
 
+from math import sqrt
+
+from tss.search.corpus import Corpus
 from tss.search.names import resolve
 from tss.search.rank import rank
+from tss.search.terms import terms
 from tss.skill import Skill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
     from typing import Protocol
-
-    from tss.search.corpus import Corpus
 
     class Searchable(Protocol):
         """The skills to search. A skill's row is its place in `names`."""
@@ -34,6 +36,10 @@ DEFAULT_MAX = 5
 # and it reaches this share of the top hit's score.
 RIVAL_SCORE_SHARE = 0.2
 MAX_RIVAL_PLACE = 60
+MUTED_SHARE = 0.9  # Of its score, so that a muted skill goes after those that match about as well.
+
+MAX_SUPPORTERS, MAX_SUPPORT_PLACE = 2, 20
+SUPPORT_COSINE = 0.2  # Measured in docs/ranking.md.
 
 
 class Hit:
@@ -65,23 +71,38 @@ class Results:
 
 def search(skills: Searchable, query: str, limit: int = DEFAULT_MAX) -> Results:
     ranking = rank(skills.corpus, query, operators=True)
-    named = [skills.names.index(name) for name in resolve(query, skills.names, skills.aliases)]
-    hits = ranking.hits
-    scores = dict(hits)
+    scores = dict(ranking.hits)
+    names = resolve(query, skills.names, skills.aliases)
+    named = sorted(map(skills.names.index, names), key=lambda row: -scores.get(row, 0.0))
     rivals = project_rivals(skills, list(scores), scores, ranking.terms)
-    hits = [(row, hits[0][1]) for row in rivals] + [hit for hit in hits if hit[0] not in rivals]
-    if named:
-        best = hits[0][1] if hits else 1.0
-        named.sort(key=lambda row: -scores.get(row, 0.0))
-        hits = [(row, best) for row in named] + [hit for hit in hits if hit[0] not in named]
-    shown = [
-        Hit(skills.skill(row), score, row not in named and ranking.is_weak(score))
-        for row, score in hits[:limit]
-    ]
+    leaders = dict.fromkeys(named + rivals, max(scores.values(), default=1.0))
+    scores = leaders | {row: score for row, score in scores.items() if row not in leaders}
+
+    distinct: dict[str, Hit] = {}  # By digest, since the copies of one file are one skill.
+    total = len(scores)
+    unmuted = 0
+    for row, score in scores.items():
+        if unmuted >= limit:
+            break
+        skill = skills.skill(row)
+        key = skill.digest or skill.name
+        if key in distinct:
+            total -= 1
+            if _preference(skill, names) <= _preference(distinct[key].skill, names):
+                continue
+        distinct[key] = Hit(skill, score, row not in named and ranking.is_weak(score))
+        if skill.muted:
+            distinct[key].score *= MUTED_SHARE
+        else:
+            unmuted += 1
+    hits = sorted(distinct.values(), key=lambda hit: (hit.skill.name not in names, -hit.score))
+    corrections = {} if named else ranking.corrections
     searchable = ranking.searchable or bool(named)
-    return Results(
-        shown, len(hits), searchable, {} if named else ranking.corrections, skills.languages
-    )
+    return Results(hits[:limit], total, searchable, corrections, skills.languages)
+
+
+def _preference(copy: Skill, names: list[str]) -> tuple[bool, bool]:
+    return copy.name in names, not copy.muted
 
 
 def project_rivals(
@@ -100,3 +121,24 @@ def project_rivals(
     topics = [found for found in map(corpus.headliners, terms) if top in found]
     alike = [row for row in close if 2 * sum(row in topic for topic in topics) > len(topics)]
     return [row for row in alike if skills.skill(row).source == "project"]
+
+
+def supporters(corpus: Corpus, skills: Sequence[Skill]) -> list[int]:
+    """The places of the first hits that are described like the top one."""
+    found = [
+        place
+        for place, skill in enumerate(skills[1:MAX_SUPPORT_PLACE], start=1)
+        if likeness(corpus, skills[0], skill) >= SUPPORT_COSINE
+    ]
+    return found[:MAX_SUPPORTERS]
+
+
+def likeness(corpus: Corpus, one: Skill, other: Skill) -> float:
+    """The cosine of two skills' names and descriptions, with each term weighed by its IDF."""
+    ours, theirs = (set(terms(f"{skill.name} {skill.description}")) for skill in (one, other))
+
+    def mass(held: set[str]) -> float:
+        return sum(corpus.term_idf(term) ** 2 for term in sorted(held))
+
+    shared = mass(ours & theirs)
+    return shared and shared / sqrt(mass(ours) * mass(theirs))

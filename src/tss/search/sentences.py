@@ -2,45 +2,18 @@
 
 from __future__ import annotations
 
-# Each is looked for at the start of a word, in lower case.
+# These rule something out only where they open a sentence, or follow a semicolon or a dash.
+# Elsewhere they tell of the user's trouble: "Use when pages do not load webfonts".
 _DISCLAIMERS = (
-    "avoid using this",
-    "but not ",
-    "do not activate",
-    "do not invoke",
-    "do not trigger",
-    "do not use",
-    "do not load",
-    "does not apply",
-    "does not cover",
-    "does not handle",
-    "don't trigger",
-    "don't use",
-    "doesn't cover",
-    "doesn't handle",
-    "except for ",
-    "never for ",
-    "never use",
-    "not applicable",
-    "not designed for",
-    "not for ",
-    "not for:",
-    "not intended for",
-    "not meant for",
-    "not suitable for",
-    "not to be used",
-    "not when ",
-    "out of scope",
-    "should not be used",
-    "skip for ",
-    "skip if ",
-    "skip when ",
+    *("do not activate", "do not invoke", "do not load", "do not trigger", "do not use"),
+    *("does not apply", "does not cover", "does not handle", "don't trigger", "don't use"),
+    *("never use", "not for", "not intended for", "not suitable for", "not when", "out of scope"),
+    *("skip for", "skip if", "skip when"),
 )
-# These disclaim only where they open a sentence. Elsewhere they tell of the user's trouble.
-_OPENING_DISCLAIMERS = (
-    *("avoid for ", "can't ", "cannot help with ", "cannot ", "does not ", "doesn't "),
-    *("excludes ", "it does not ", "this skill does not ", "will not "),
-)
+_BREAKS = (";", "—", " - ", " – ")
+_AVOID_HEADINGS = ("when not to use", "not use for", "not use when", "not use this", "not for")
+MAX_AVOID_SENTENCES = 3
+
 _TRIGGER_LABELS = (
     *("trigger keywords:", "trigger phrases:", "trigger words:", "trigger:", "triggers on:"),
     *("triggers:", "keywords:"),
@@ -61,54 +34,34 @@ def sentences(text: str) -> list[str]:
     return [*found, " ".join(words)] if words else found
 
 
-def split_disclaimer(sentence: str) -> tuple[str, str]:
-    """The sentence without its "do not use for" clause, and that clause. Either may be empty."""
-    # Lowering the bytes keeps every offset, which `str.lower` does not.
-    lower = sentence.replace("’", "'").encode("ascii", "replace").lower().decode()
-    if lower.startswith(_OPENING_DISCLAIMERS):
-        return "", sentence
-    starts = [
-        start
-        for marker in _DISCLAIMERS
-        if (start := lower.find(marker)) >= 0 and not lower[start - 1 : start].isalpha()
-    ]
-    cut = min(starts, default=len(sentence))
-    aside = lower.find("(not ", 0, cut)
-    if aside >= 0 and (end := lower.find(")", aside, cut)) >= 0:  # "Edits Excel (not CSV) files"
-        claim = sentence[:aside] + sentence[end + 1 : cut]
-        return claim, sentence[aside : end + 1] + sentence[cut:]
-    return sentence[:cut], sentence[cut:]
-
-
 def claims_and_disclaimers(description: str) -> tuple[list[str], list[str]]:
     """The sentences that say what the skill is for, and those that say what it is not for."""
-    claims: list[str] = []
-    disclaimers: list[str] = []
+    claims, disclaimers = [], []
     for sentence in sentences(description):
-        claim, disclaimer = split_disclaimer(sentence)
-        if claims and _points_elsewhere(sentence):
-            claim, disclaimer = "", sentence
-        if claim:
-            claims.append(claim)
-        if disclaimer:
-            disclaimers.append(disclaimer)
-    return claims, disclaimers
+        starts = [0, *(sentence.find(mark) + len(mark) for mark in _BREAKS if mark in sentence)]
+        cut = min((at for at in starts if _disclaims(sentence[at:])), default=len(sentence))
+        claims.append(sentence[:cut])
+        disclaimers.append(sentence[cut:].strip())
+    return list(filter(None, claims)), list(filter(None, disclaimers))
 
 
-def excluded_uses(disclaimers: list[str]) -> list[str]:
-    """The things that disclaimers list: "Not for chisels or saws (use whetting)" lists two."""
-    uses = []
-    for disclaimer in disclaimers:
-        text = disclaimer.lower().replace("’", "'")
-        markers = _DISCLAIMERS + _OPENING_DISCLAIMERS
-        opening = next((marker for marker in markers if text.startswith(marker)), "")
-        text = text.removeprefix(opening).replace("this skill", "")
-        for mark in (" or ", " nor ", ";", ":", "(", ")", "—", "→"):
-            text = text.replace(mark, ",")
-        uses += [
-            use for use in map(str.strip, text.split(",")) if not use.startswith(("see ", "use "))
-        ]
-    return uses
+def _disclaims(text: str) -> bool:
+    opening = text[:30].strip(" *").lower().replace("’", "'").replace(":", " ")
+    return opening.startswith(_DISCLAIMERS) and any(
+        opening.startswith(f"{words} ") for words in _DISCLAIMERS
+    )
+
+
+def avoid_sentences(description: str, body: str) -> list[str]:
+    """What a skill says it is not for: in its description, then in a "When not to use" list."""
+    found = claims_and_disclaimers(description)[1]
+    is_in_list = False
+    for line in "\n".join(body.split("```")[::2]).replace("**", "").split("\n"):
+        if is_in_list and line.startswith(("- ", "* ", "+ ")):
+            found.append(line[2:].strip())
+        elif line.startswith("#") or line.rstrip().endswith(":"):
+            is_in_list = any(heading in line.lower() for heading in _AVOID_HEADINGS)
+    return list(dict.fromkeys(found))[:MAX_AVOID_SENTENCES]
 
 
 def quoted_phrases(description: str) -> list[str]:
@@ -145,11 +98,3 @@ def _closing_quote(text: str, start: int) -> int:
 def _is_letter(char: str) -> bool:
     """Of a script with spaces. Chinese puts none around a quotation."""
     return char.isalnum() and char < "\u0e00"
-
-
-def _points_elsewhere(sentence: str) -> bool:
-    """`For charts, see plotting.` and `Use plotting instead.`"""
-    lower = sentence.lower()
-    if lower.startswith("for ") and any(mark in lower for mark in (", see ", ", use ", "→")):
-        return True
-    return lower.endswith((" instead.", " instead)."))
