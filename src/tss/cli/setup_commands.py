@@ -1,15 +1,37 @@
 """`tss install` and `tss uninstall`."""
 
 # No postponed annotations here: typer evaluates them, and must on Python 3.9 too.
-from typing import Annotated, Optional
+import re
+from types import SimpleNamespace
+from typing import Annotated, Any, NoReturn, Optional
 
 import typer
+from typer.core import TyperCommand
 
 from tss.cli import bare
 from tss.cli.bare import HELP, MAX_NUMBER
 from tss.store.preferences import MIN_BUDGET_CHARS
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help=HELP["dry_run"])]
+
+
+class Setup(TyperCommand):
+    """Hands its arguments unparsed to the parser that install.py and uninstall.py use."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        ctx.args = args
+        return []
+
+    def get_help(self, ctx: Any) -> str:
+        return bare.parser(str(self.name), f"tss {self.name}").format_help()
+
+    def invoke(self, ctx: Any) -> NoReturn:
+        raise typer.Exit(bare.main(str(self.name), ctx.args, program=f"tss {self.name}"))
+
+    def shell_complete(self, ctx: Any, incomplete: str) -> list[Any]:
+        options = sorted(set(re.findall(r"--[a-z-]+", self.get_help(ctx))))
+        words = [option for option in options if incomplete and option.startswith(incomplete)]
+        return [SimpleNamespace(value=word, type="plain", help=None) for word in words]
 
 
 def install(
