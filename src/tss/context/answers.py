@@ -21,9 +21,10 @@ MUTED_MARK = "(muted)"
 
 # For the model. An answer stays in the conversation, and most searches need only the best hit.
 MODEL_HITS = 5
-_BEST_CHARS = 240
-_STRONG_CHARS = 70
-_FEW_WORDS_CHARS = 35
+_BEST_CHARS = 200
+_FEW_WORDS_CHARS = 36
+# "Use this skill when the user wants to" would take all of a few words, and say nothing.
+_PREAMBLE = "use this skill should must be used when whenever the a user wants needs asks to for"
 
 # For a person.
 BUDGET_BYTES = 4096
@@ -52,15 +53,20 @@ def _short_answer(hits: list[Hit], routes: Routes, closing: list[str], room_char
         lines = [*_under_headings(hits, entries), how_to_load(routes), *closing]
         return f"{SEARCH_MARK} " + "\n".join(lines)
 
-    texts: dict[str, str] = {}
-    for hit in hits:
-        limit_chars = _STRONG_CHARS if texts else _BEST_CHARS
-        if hit.weak:
-            limit_chars = _FEW_WORDS_CHARS
-        texts[hit.skill.name] = cut(inert(hit.skill.description[:1000]), limit_chars)
+    texts = {hit.skill.name: _few_words(hit.skill.description) for hit in hits}
+    if not hits[0].weak:
+        texts[hits[0].skill.name] = cut(inert(hits[0].skill.description), _BEST_CHARS)
     return answer(
         cut_evenly(texts, lambda texts: units(answer(texts)) <= room_chars, _FEW_WORDS_CHARS)
     )
+
+
+def _few_words(description: str) -> str:
+    words = inert(description).split()
+    if description.lower().startswith(("use when", "use this", "this skill")):
+        while words and words[0].lower() in _PREAMBLE.split():
+            del words[0]
+    return cut(" ".join(words), _FEW_WORDS_CHARS)
 
 
 def _pointer_line(skill: Skill) -> str:

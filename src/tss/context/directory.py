@@ -154,7 +154,8 @@ def _as_written(phrase: list[str], skill: Skill) -> str:
     written = []
     for word in phrase:
         spelling = spellings.get(word, word)
-        if len(word) > 5 or (word in spellings and len(word) > 1):
+        is_fragment = len(word) < 3 and spelling.islower()
+        if len(word) > 5 or (word in spellings and not is_fragment):
             written.append(word if spelling.istitle() else spelling)
     return inert(" ".join(written))
 

@@ -39,6 +39,7 @@ _USUAL_CHARS = 160  # For a description, unless every skill has one: about a sen
 _BUILTIN_CHARS = 80
 _PROJECT_SHARE = 0.6  # The most of the base that the project's descriptions take from names.
 _NAMES_SHARES = 0.2, 0.9  # The least and the most of the room for names, when not all fit.
+_LEAST_DIRECTORY_CHARS = 150  # Enough for a count, or for the name of the most used skill.
 _OWN = ("project", "user", "managed")
 
 
@@ -96,7 +97,7 @@ class _Draft:
         return size_chars(self.lines(more or {}))
 
     def _whole(self, name: str) -> str:
-        return inert(self.skills[name].description[:LONGEST_CHARS])
+        return inert(self.skills[name].description)
 
     def wanting(self, names: list[str]) -> list[str]:
         """Those that may get a description and have none. Of copies, only the first by name."""
@@ -204,9 +205,8 @@ def _fitted(
     limit_chars = most_chars
     if not has_every_name:
         limit_chars -= (base_chars - settled_chars) // 2
-    working = [*draft.in_use[:1], *draft.pins, *draft.in_use]
-    draft.add_names(working, settled_chars + (limit_chars - settled_chars) // 3)
     draft.add_names(draft.in_use[:1], most_chars)
+    draft.add_names(draft.pins + draft.in_use, settled_chars + (limit_chars - settled_chars) // 3)
     draft.describe_working_set(limit_chars)
 
     limit_chars = min(most_chars, base_chars + draft.size() - settled_chars)
@@ -243,7 +243,8 @@ def _settle_names(draft: _Draft, base_chars: int) -> None:
     # The smaller the part of the names that would fit, the more of the room goes to topics.
     least, most = _NAMES_SHARES
     share = min(max(room_chars / names_chars, least), most)
-    draft.add_names(_naming_order(draft), draft.size() + int(room_chars * share))
+    for_names_chars = min(int(room_chars * share), room_chars - _LEAST_DIRECTORY_CHARS)
+    draft.add_names(_naming_order(draft), draft.size() + for_names_chars)
 
 
 def _naming_order(draft: _Draft) -> list[str]:
