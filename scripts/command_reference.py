@@ -9,7 +9,7 @@ import typer
 from typer.testing import CliRunner
 
 from tss.cli.app import app
-from tss.cli.tss_search_arguments import HELP as SEARCH_HELP
+from tss.cli.tss_search import HELP as SEARCH_HELP
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
 

@@ -7,7 +7,8 @@ annotations` or `X | None` in a command's signature: typer evaluates it, on Pyth
 import gc
 import sys
 from collections.abc import Callable
-from typing import Annotated, Any, Optional
+from types import SimpleNamespace
+from typing import Annotated, Any, NoReturn, Optional
 
 import typer
 from typer.core import TyperCommand, TyperGroup
@@ -18,16 +19,16 @@ from tss.cli import (
     doctor,
     index,
     listing,
+    mute,
     pick,
     pin,
-    search,
     setup_commands,
     show,
     stats,
-    unpin,
+    tss_search,
     why,
 )
-from tss.cli.completion import keeping_colons_in_bash
+from tss.cli.arguments import complete_skill, keeping_colons_in_bash
 from tss.cli.list import list_skills
 from tss.common.errors import TssError
 from tss.common.files import is_disk_full
@@ -53,6 +54,24 @@ class _Command(_WithExamples, TyperCommand):
         """`NAME` and `[NAME]`, which some typers would put in further brackets."""
         names = [p.metavar or "" for p in self.params if p.param_type_name == "argument"]
         return ["[OPTIONS]", *names]
+
+
+class _Search(TyperCommand):
+    """Hands its words to `tss-search` unparsed, so that the two cannot come to differ."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        ctx.args = args
+        return []
+
+    def invoke(self, ctx: Any) -> NoReturn:
+        raise typer.Exit(tss_search.main(ctx.args))
+
+    def shell_complete(self, ctx: Any, incomplete: str) -> list[Any]:
+        words = [word for word in tss_search.OPTIONS if incomplete and word.startswith(incomplete)]
+        if ctx.args[-1:] == ["--show"]:
+            words = complete_skill(incomplete)
+        # click's CompletionItem has no one home: newer typers carry their own copy of click.
+        return [SimpleNamespace(value=word, type="plain", help=None) for word in words]
 
 
 def _examples(*lines: str) -> str:
@@ -87,12 +106,18 @@ def _add(name: str, command: Callable[..., None], *examples: str) -> None:
     app.command(name, cls=_Command, epilog=_examples(*examples))(command)
 
 
-app.command(cls=search.Search)(search.search)
+@app.command(cls=_Search)
+def search() -> None:
+    """Find the skills that fit a task. The same as `tss-search`."""
+
+
 _add("pick", pick.pick, "tss pick --run", 'prompt=$(tss pick) && claude --model opus "$prompt"')
 _add("list", list_skills, "tss list --source project", "tss list --plugin docs --json")
 _add("show", show.show, "tss show docs:pdf", "tss show pdf --body")
-_add("pin", pin.pin, "tss pin", "tss pin docs:pdf 'superpowers:*'", "tss pin --project deploy")
-_add("unpin", unpin.unpin, "tss unpin docs:pdf", "tss unpin --project 'docs:*'")
+_add("pin", pin.pin, "tss pin docs:pdf 'superpowers:*'", "tss pin --project deploy")
+_add("unpin", pin.unpin, "tss unpin docs:pdf")
+_add("mute", mute.mute, "tss mute 'pack:*'", "tss mute --project playwright-expert")
+_add("unmute", mute.unmute, "tss unmute pack:one")
 _add("why", why.why, 'tss why "merge these PDFs"', 'tss why "tune it" --after "we run Postgres"')
 _add("doctor", doctor.doctor, "tss doctor", "tss doctor my-skill", "tss doctor --strict --json")
 _add("check", check.check, "tss check .claude/skills/deploy", "tss check --strict .")

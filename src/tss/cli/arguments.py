@@ -1,12 +1,79 @@
-"""The argument and the options that several commands share."""
+"""The arguments and options that commands share, and how the shell completes them."""
 
+import io
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 from typing import Annotated
 
 import typer
 
-from tss.cli.completion import complete_skill
+from tss.agents.claude.paths import here
+from tss.store import preferences
+from tss.store.background import refresh_within
+from tss.store.marks import Marks
+from tss.store.skills import cached_skills
 
 AGENTS = ["claude", "codex", "opencode"]
+
+
+def _skill_names() -> list[str]:
+    place = here()
+    with suppress(Exception):  # A message would land in the middle of the line being typed.
+        live = next(cached_skills(place, None), None) or refresh_within(place, None, wait_s=2)
+        if live:
+            return sorted({*live.names, *live.commands().values()})
+    return []
+
+
+def _marks() -> Marks:
+    place = here()
+    return Marks(place, preferences.load_or_default(place))
+
+
+def _completions(names: Iterable[str], incomplete: str) -> list[str]:
+    # The shell pastes a completion into the command line unquoted, so only plain names will do.
+    return [
+        name
+        for name in names
+        if name.startswith(incomplete) and all(c.isalnum() or c in "-_.:" for c in name)
+    ]
+
+
+def complete_skill(incomplete: str) -> list[str]:
+    return _completions(_skill_names(), incomplete)
+
+
+def complete_plugin(incomplete: str) -> list[str]:
+    return sorted({name.partition(":")[0] for name in complete_skill(incomplete) if ":" in name})
+
+
+def complete_pin(incomplete: str) -> list[str]:
+    return _completions(_marks().pins, incomplete)
+
+
+def complete_mute(incomplete: str) -> list[str]:
+    return list(filter(_marks().is_muted, complete_skill(incomplete)))
+
+
+@contextmanager
+def keeping_colons_in_bash() -> Iterator[None]:
+    """bash splits `docs:p` into three words, and replaces only what follows the colon."""
+    words = os.environ.get("COMP_WORDS", "").split("\n")  # As typer's script joins them.
+    position = os.environ.get("COMP_CWORD", "")
+    if os.environ.get("_TSS_COMPLETE") != "complete_bash" or not position.isdigit():
+        yield
+        return
+    typed = "\n".join(words[: int(position) + 1]).replace("\n:", ":").replace(":\n", ":")
+    if ":" in words:
+        os.environ.update(COMP_WORDS=typed, COMP_CWORD=str(typed.count("\n")))
+    kept = "".join(typed.rpartition("\n")[2].rpartition(":")[:2]) if ":" in words else ""
+    answer = io.StringIO()
+    try:
+        with redirect_stdout(answer):
+            yield
+    finally:
+        print("\n".join(line.removeprefix(kept) for line in answer.getvalue().splitlines()))
 
 
 def _known_agent(name: str) -> str:
@@ -15,14 +82,14 @@ def _known_agent(name: str) -> str:
     return name
 
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Name = Annotated[str, typer.Argument(metavar="NAME", hidden=True, autocompletion=complete_skill)]
 For = Annotated[
     str,
     typer.Option(
         "--for",
         metavar="AGENT",
-        help="claude (the default), codex or opencode.",
+        help="claude (default), codex or opencode.",
         show_default=False,
         callback=_known_agent,
         autocompletion=lambda: AGENTS,

@@ -12,7 +12,7 @@ from tss.search.rank import rank
 from tss.search.weights import Document
 from tss.skill import Skill
 from tss.store import preferences
-from tss.store.pins import pinned_names
+from tss.store.marks import Marks
 from tss.store.refresh import Refreshed
 from tss.store.segment import Segment
 from tss.store.segment_writer import build_segment
@@ -35,8 +35,10 @@ class Choices:
         self._spellings = [_spellings(skill) for skill in self.all]
         self._corpus = _corpus(self.all, catalogue.live)
 
-        names = [skill.name for skill in self.all]
-        pinned = pinned_names(place, preferences.load_or_default(place), names)
+        names = {skill.name for skill in self.all}
+        pinned = [
+            pin for pin in Marks(place, preferences.load_or_default(place)).pins if pin in names
+        ]
         # Why a skill is at the top of the opening list, in that list's order.
         self.tags = dict.fromkeys(pinned, "pinned")
         for name in _recently_used(place, self.all):

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Literal
 
 from tss.agents.claude.access import model_can_run, person_can_run
-from tss.context.results import row_fields
+from tss.context.answers import row_fields
 from tss.place import Place
 from tss.skill import Skill
-from tss.store.pins import pinned_names
+from tss.store.marks import Marks
 from tss.store.preferences import Preferences
 
 RunBy = Literal["both", "/name", "model", "neither"]
 
 
 class Labels:
-    def __init__(self, place: Place, chosen: Preferences, skills: Sequence[Skill]) -> None:
+    def __init__(self, place: Place, chosen: Preferences) -> None:
         self._place = place
         self._listing = chosen.listing
-        self._pinned = set(pinned_names(place, chosen, [skill.name for skill in skills]))
+        self._marks = Marks(place, chosen)
 
     def run_by(self, skill: Skill) -> RunBy:
         model = model_can_run(skill, listing=self._listing)
@@ -34,8 +33,10 @@ class Labels:
 
     def of(self, skill: Skill) -> list[str]:
         labels = []
-        if skill.name in self._pinned and skill.unlisted != "shadowed":
+        if skill.name in self._marks.pins and skill.unlisted != "shadowed":
             labels.append("pinned")
+        if self._marks.is_muted(skill.name) and skill.unlisted != "shadowed":
+            labels.append("muted")
         if skill.unlisted:
             labels.append(skill.unlisted)
         if skill.denied:

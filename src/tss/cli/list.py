@@ -9,9 +9,8 @@ from rich.cells import cell_len
 
 from tss.agents.claude.paths import here
 from tss.cli import loading
-from tss.cli.arguments import Json
+from tss.cli.arguments import Json, complete_plugin
 from tss.cli.columns import Summaries, padded
-from tss.cli.completion import complete_plugin
 from tss.cli.console import Line, err, out, paragraph, print_json, print_lines, print_verbatim, warn
 from tss.cli.labels import Labels
 from tss.common.errors import TssError
@@ -58,7 +57,7 @@ def list_skills(
     place = here()
     discovery = loading.skills_here(place).discovery
     everything = [skill for skill in discovery.skills if not skill.stub]
-    labels = Labels(place, preferences.load_or_default(place), everything)
+    labels = Labels(place, preferences.load_or_default(place))
     skills = [skill for skill in _of_plugin(everything, plugin) if source in (None, skill.source)]
     skills.sort(key=lambda skill: (skill.name.casefold(), skill.name, not skill.offered))
     if json:

@@ -1,4 +1,4 @@
-"""`tss pin`."""
+"""`tss pin` and `tss unpin`."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -6,25 +6,19 @@ from typing import Annotated, Optional
 
 import typer
 
-from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.paths import here
-from tss.cli import loading
-from tss.cli.arguments import Json
+from tss.cli import loading, marking
+from tss.cli.arguments import Json, complete_pin, complete_skill
 from tss.cli.columns import some_of
-from tss.cli.completion import complete_skill
-from tss.cli.console import note, out, paragraph, print_json, print_lines, waiting, warn
-from tss.cli.table import Column, Table
+from tss.cli.console import note, out, paragraph, print_json, table, waiting, warn
+from tss.cli.marking import Target
 from tss.common.errors import TssError
 from tss.common.text import count
 from tss.doctor.visibility import obstacles
-from tss.place import Place
 from tss.skill import Skill
 from tss.stats.layer import in_force
-from tss.stats.pins import Pin, Pins, review_pins
-from tss.store import preferences
-from tss.store.lookup import is_glob, matching_glob, named
-from tss.store.pins import add_pins, project_file_to_write
-from tss.store.preferences import Preferences
+from tss.stats.pins import Pin, review_pins
+from tss.store import marks, preferences
+from tss.store.marks import is_glob
 
 _STATES = {
     "shown": "yes",
@@ -37,8 +31,8 @@ _STATES = {
 PROBLEMS = {
     "does-not-fit": "pinned, but the whole description does not fit in the budget. Make room "
     "with `{unpin}`, or raise the budget with `tss install --budget N`.",
-    "hidden": "pinned, but Claude may not be shown it. `tss doctor NAME` says why, and `{unpin}` "
-    "removes the pin.",
+    "hidden": "pinned, but the model may not be shown it. `tss doctor NAME` says why, and "
+    "`{unpin}` removes the pin.",
     "hooks-off": "pinned, but settings turn off the hooks that show pins. `tss doctor` says where.",
     "gone": "pinned, but no skill here has that name. Install it, or remove the pin with "
     "`{unpin}`.",
@@ -51,73 +45,112 @@ def pin(
         typer.Argument(metavar="[NAME_OR_GLOB...]", hidden=True, autocompletion=complete_skill),
     ] = None,
     project: Annotated[
-        bool, typer.Option("--project", help="Pin in .claude/skill-pins.txt, for a team to commit.")
+        bool, typer.Option("--project", help="Use .claude/skill-pins.txt, for a team to commit.")
     ] = False,
     json: Json = False,
 ) -> None:
-    """Keep skills' whole descriptions in front of Claude, or list the pins.
+    """Keep skills' whole descriptions in view, or list the pins.
 
-    Your own pins are given room first, the oldest first, and then the project's. A glob pins the
-    skills that it matches now. Pins survive a re-install.
+    Yours get room first, then the project's. A glob pins the skills that it matches now.
     """
-    place = here()
-    discovery = loading.skills_here(place).discovery
+    agents = marking.targets()
     said = []
     if names:
-        chosen = preferences.load(place)
-        wanted = [s for ref in names for s in _skills_to_pin(place, ref, discovery, chosen)]
-        said = _add(place, wanted, project_file_to_write(place) if project else place.preferences)
+        said = _add(agents, _skills_to_pin(agents, names), project)
 
     with waiting("Fitting the pins"):
-        review = review_pins(place, discovery)
+        place = agents[0].place
+        pins = review_pins(place, loading.skills_here(place).discovery).pins
     installed, _ = in_force(place)
     if project and not names:
-        review.pins = [each for each in review.pins if each.scope == "project"]
+        pins = [each for each in pins if each.scope == "project"]
     if json:
-        print_json({"pins": [asdict(each) for each in review.pins]})
+        print_json({"pins": [asdict(each) for each in pins]})
     elif names:
         paragraph(" ".join(said))
     else:
-        _print_pins(review.pins)
-    _warn_of_problems(review)
-    if review.pins and not installed:
+        _print_pins(pins)
+    marking.warn_of_unreadable(agents, "pins")
+    _warn_of_problems(pins)
+    if pins and not installed:
         note("Pins take effect after `tss install`.")
 
 
-def _skills_to_pin(
-    place: Place, ref: str, discovery: Discovery, chosen: Preferences
-) -> list[Skill]:
-    live = {s.name: s for s in discovery.skills if s.is_live(listing=chosen.listing)}
-    if is_glob(ref) and ref not in live:
-        if found := matching_glob(ref, sorted(live)):
-            return [live[name] for name in found]
-        raise TssError(
-            f"No skill that Claude can be offered matches `{ref}`, so nothing was pinned.",
-            remedy="`tss list` shows every name.",
-        )
-    skill = named(ref, discovery.skills)[0]
-    if skill.name in live:
-        return [skill]
-    problem = f"{skill.name} cannot be offered to Claude, so nothing was pinned."
-    if causes := obstacles(place, skill, chosen):
-        raise TssError(f"{problem} {causes[0].message}", remedy=causes[0].remedy)
-    raise TssError(
-        f"{problem} It is the skill that tss itself searches with.",
-        remedy="Pin one of the skills in `tss list`.",
-    )
+def unpin(
+    names: Annotated[
+        list[str],
+        typer.Argument(metavar="NAME_OR_GLOB...", hidden=True, autocompletion=complete_pin),
+    ],
+    project: Annotated[
+        bool, typer.Option("--project", help="Remove the project's pins, not your own.")
+    ] = False,
+) -> None:
+    """Remove pins, even if their skills are gone."""
+    agents = marking.targets()
+    if project and (errors := marking.unreadable(agents, "pins")):
+        raise errors[0]
+    written = [(agent, each) for agent in agents for each in agent.marks().written_pins]
+    ours = [(agent, each) for agent, each in written if (each.scope == "project") == project]
+    pinned = {each.text for _, each in ours}
+    others = {each.text for _, each in written if (each.scope == "project") != project}
+
+    skills = marking.skills_of(agents)
+    every_name = pinned | others | {skill.name for skill in skills}
+    meant: list[str] = []
+    for ref in names:
+        among = pinned | others if is_glob(ref) else every_name
+        meant += marking.names_meant(ref, among, skills, preferred=pinned)
+    meant = list(dict.fromkeys(meant))
+    for file, agent in {each.file: agent for agent, each in ours if each.text in meant}.items():
+        marks.edit(agent.place, "pins", file, remove=meant)
+
+    if removed := [name for name in meant if name in pinned]:
+        paragraph(f"Unpinned {some_of(removed)}.")
+    if still := [name for name in meant if name in others]:
+        who, command = "The project pins", "tss unpin --project NAME"
+        if project:
+            who, command = "You pin", "tss unpin NAME"
+        paragraph(f"{who} {some_of(still)}. `{command}` removes that.")
+    if never := [name for name in meant if name not in pinned | others]:
+        paragraph(f"Not pinned: {some_of(never)}. `tss pin` lists the pins.")
 
 
-def _add(place: Place, skills: Sequence[Skill], file: str) -> list[str]:
+def _skills_to_pin(agents: Sequence[Target], refs: Sequence[str]) -> list[Skill]:
+    live = {skill.name: skill for agent in agents[::-1] for skill in agent.live_skills()}
+    skills = marking.skills_of(agents)
+    every_name = {skill.name for skill in skills}
+    wanted = {}
+    for ref in refs:
+        for name in marking.names_meant(ref, live if is_glob(ref) else every_name, skills):
+            if name not in live:
+                raise _cannot_be_offered(agents, name)
+            wanted[name] = live[name]
+    return list(wanted.values())
+
+
+def _cannot_be_offered(agents: Sequence[Target], name: str) -> TssError:
+    agent, skill = next((a, s) for a in agents for s in a.skills if s.name == name)
+    problem = f"{name} cannot be offered to the model, so nothing was pinned."
+    if causes := obstacles(agent.place, skill, preferences.load(agent.place)):
+        return TssError(f"{problem} {causes[0].message}", remedy=causes[0].remedy)
+    return TssError(problem, remedy="Pin one of the skills in `tss search --list`.")
+
+
+def _add(agents: Sequence[Target], skills: Sequence[Skill], project: bool) -> list[str]:
     """Returns the sentences that say what was done."""
-    names = list(dict.fromkeys(skill.name for skill in skills))
-    added = add_pins(place, file, names)
+    names = [skill.name for skill in skills]
+    already = set(names)
+    for agent in agents:
+        file = agent.file("pins", project=project)
+        already &= {each.text for each in agent.marks().written_pins if each.file == file}
+        marks.edit(agent.place, "pins", file, add=names)
     said = []
-    if added:
+    if added := [name for name in names if name not in already]:
         said.append(f"Pinned {some_of(added)}.")
-    if already := [name for name in names if name not in added]:
-        said.append(f"{some_of(already)}: already pinned.")
-    if added and file != place.preferences:
-        said.append(f"Commit {place.short(file)} to share it.")
+    if already:
+        said.append(f"{some_of(sorted(already))}: already pinned.")
+    if added and project:
+        said.append(f"Commit {agent.place.short(file)} to share it.")
         if private := [s.name for s in skills if s.source == "user" and s.name in added]:
             said.append(f"Others in the team may not have your own {some_of(private)}.")
     return said
@@ -125,25 +158,20 @@ def _add(place: Place, skills: Sequence[Skill], file: str) -> list[str]:
 
 def _print_pins(pins: Sequence[Pin]) -> None:
     if not pins:
-        paragraph("Nothing is pinned. `tss pin NAME` keeps a description in front of Claude.")
+        paragraph("Nothing is pinned. `tss pin NAME` keeps a description in view.")
         return
-    columns = [Column("Skill"), Column("Characters", right=True)]
-    columns += [Column("Pinned by"), Column("Claude reads it")]
-    pinned_by = {"user": "you", "project": "project"}
-    rows = [[p.name, f"{p.chars:,}", pinned_by[p.scope], _STATES[p.state]] for p in pins]
-    print_lines(Table(columns, rows).lines())
+    rows = [[p.name, f"{p.chars:,}", marking.WHO[p.scope], _STATES[p.state]] for p in pins]
+    table(["Skill", "Characters", "Pinned by", "In view"], rows, right=["Characters"])
     shown = {each.name: each.chars for each in pins if each.state == "shown"}
     out.print()
     total = count(sum(shown.values()), "character")
-    paragraph(f"Claude reads {count(len(shown), 'pin')} in every request here: {total}.")
+    paragraph(f"The model reads {count(len(shown), 'pin')} in every request here: {total}.")
 
 
-def _warn_of_problems(review: Pins) -> None:
-    for error in review.unreadable.values():
-        warn(f"{error} {error.remedy}")
+def _warn_of_problems(pins: Sequence[Pin]) -> None:
     for state in PROBLEMS:
-        if pins := [each for each in review.pins if each.state == state]:
-            warn(f"{some_of(list(dict.fromkeys(each.name for each in pins)))}: {problem(pins)}")
+        if alike := [each for each in pins if each.state == state]:
+            warn(f"{some_of(list(dict.fromkeys(each.name for each in alike)))}: {problem(alike)}")
 
 
 def problem(pins: Sequence[Pin]) -> str:

@@ -39,7 +39,7 @@ def show(
     discovery = loading.skills_here(place).discovery
     _refuse_if_only_a_pin(name, discovery.skills, stored_pins(place, chosen).pins)
     skill, *namesakes = named(name, discovery.skills)
-    labels = Labels(place, chosen, [skill])
+    labels = Labels(place, chosen)
     pins = []
     if "pinned" in labels.of(skill):
         with waiting("Fitting the pins"):
