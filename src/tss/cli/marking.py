@@ -4,14 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from tss.agents.claude.access import aliases_of
 from tss.agents.claude.paths import here
 from tss.cli import loading
 from tss.cli.console import warn
 from tss.common.errors import TssError
 from tss.common.text import folded
 from tss.place import Place
-from tss.search.names import resolve, resolve_one
+from tss.search.names import aliases_of, resolve, resolve_one
 from tss.skill import Skill
 from tss.store import marks, preferences
 from tss.store.marks import Glob, Kind, Marks, is_glob

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tss.agents.claude.access import aliases_of, origin, source_in_words
+from tss.agents.claude.access import origin, source_in_words
 from tss.agents.claude.paths import here
 from tss.cli import loading
 from tss.cli.arguments import Json, Name
@@ -17,12 +17,11 @@ from tss.common.text import count, flatten, printable
 from tss.doctor.visibility import obstacles
 from tss.frontmatter import read_body
 from tss.place import Place
-from tss.search.names import resolve
+from tss.search.names import aliases_of, named, resolve
 from tss.skill import Skill
 from tss.stats.activity import Activity, day, evidence_as_json, evidence_in_words, read_activity
 from tss.stats.pins import Pin, review_pins, stored_pins
 from tss.store import preferences
-from tss.store.lookup import named
 
 
 def show(
