@@ -150,7 +150,14 @@ def test_0_2_0_can_read_preferences_with_mutes_and_older_ones_open_whole(home):
 @pytest.mark.parametrize("text", ['{{\n{}\n"version": 2}}', '{{"version": 2}}\n{}'])
 def test_a_comment_in_the_preferences_is_named_with_its_line(home, comment, text):
     home.write(PREFERENCES, text.format(comment))
-    with pytest.raises(TssError, match=r"has a comment.*line 2"):
+    with pytest.raises(TssError, match=r"line 2 has a comment"):
+        run("mute two")
+
+
+@pytest.mark.parametrize("wrong", [{"budget": "8000"}, {"mutes": "pack:*"}, {"mod": 1}, {"cap": 0}])
+def test_a_wrong_value_in_the_preferences_is_named(home, wrong):
+    home.write(PREFERENCES, {"version": 2, **wrong})
+    with pytest.raises(TssError, match=f"`{next(iter(wrong))}`"):
         run("mute two")
 
 

@@ -5,15 +5,17 @@ annotations` or `X | None` in a command's signature: typer evaluates it, on Pyth
 """
 
 import gc
+import re
 import sys
 from collections.abc import Callable
 from types import SimpleNamespace
-from typing import Annotated, Any, NoReturn, Optional
+from typing import Annotated, Any, Optional
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
 from tss.cli import (
+    bare,
     check,
     console,
     doctor,
@@ -22,7 +24,6 @@ from tss.cli import (
     mute,
     pick,
     pin,
-    setup_commands,
     show,
     stats,
     tss_search,
@@ -56,18 +57,21 @@ class _Command(_WithExamples, TyperCommand):
         return ["[OPTIONS]", *names]
 
 
-class _Search(TyperCommand):
-    """Hands its words to `tss-search` unparsed, so that the two cannot come to differ."""
+class _Unparsed(TyperCommand):
+    """A command that also runs without typer, and so has a parser of its own for its words."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         ctx.args = args
         return []
 
-    def invoke(self, ctx: Any) -> NoReturn:
-        raise typer.Exit(tss_search.main(ctx.args))
+    def get_help(self, ctx: Any) -> str:
+        if self.name == "search":
+            return tss_search.HELP
+        return bare.parser(str(self.name), f"tss {self.name}").format_help()
 
     def shell_complete(self, ctx: Any, incomplete: str) -> list[Any]:
-        words = [word for word in tss_search.OPTIONS if incomplete and word.startswith(incomplete)]
+        options = sorted(set(re.findall(r"--[a-z-]+", self.get_help(ctx))))
+        words = [option for option in options if incomplete and option.startswith(incomplete)]
         if ctx.args[-1:] == ["--show"]:
             words = complete_skill(incomplete)
         # click's CompletionItem has no one home: newer typers carry their own copy of click.
@@ -96,7 +100,7 @@ def tss(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """Find the right Claude Code skill by search, on a smaller listing."""
+    """Find the right skill by search, on a smaller listing."""
     if version or not context.invoked_subcommand:
         console.print_verbatim(f"tss {VERSION}" if version else context.get_help())
         raise typer.Exit
@@ -106,9 +110,10 @@ def _add(name: str, command: Callable[..., None], *examples: str) -> None:
     app.command(name, cls=_Command, epilog=_examples(*examples))(command)
 
 
-@app.command(cls=_Search)
-def search() -> None:
+@app.command(cls=_Unparsed)
+def search(context: typer.Context) -> None:
     """Find the skills that fit a task. The same as `tss-search`."""
+    raise typer.Exit(tss_search.main(context.args))
 
 
 _add("pick", pick.pick, "tss pick --run", 'prompt=$(tss pick) && claude --model opus "$prompt"')
@@ -124,8 +129,18 @@ _add("check", check.check, "tss check .claude/skills/deploy", "tss check --stric
 _add("stats", stats.stats, "tss stats", "tss stats --unused", "tss stats --json")
 _add("listing", listing.listing, "tss listing", "tss listing --json")
 _add("index", index.index, "tss index", "tss index --force")
-_add("install", setup_commands.install, "tss install --dry-run", "tss install --no-suggest")
-_add("uninstall", setup_commands.uninstall, "tss uninstall --dry-run")
+
+
+@app.command(cls=_Unparsed)
+def install(context: typer.Context) -> None:
+    """Index every skill, and fit the skill listing to a budget."""
+    raise typer.Exit(bare.main("install", context.args, program="tss install"))
+
+
+@app.command(cls=_Unparsed)
+def uninstall(context: typer.Context) -> None:
+    """Put the settings back and remove what tss installed."""
+    raise typer.Exit(bare.main("uninstall", context.args, program="tss uninstall"))
 
 
 def main() -> int:

@@ -48,7 +48,6 @@ Examples:
   tss-search --show docs:pdf"""
 
 _SWITCHES = ("--group", "--json", "--list", "--help", "--version")
-OPTIONS = (*_SWITCHES, "--max", "--show")
 
 
 class UsageError(TssError):

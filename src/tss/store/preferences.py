@@ -7,10 +7,6 @@ from tss.common.errors import TssError
 from tss.common.files import read_or_none, write_atomically
 from tss.place import Place
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 FORMAT = 2
 DEFAULT_BUDGET_CHARS = 8000
 MIN_BUDGET_CHARS = 1000  # The rule to search takes about half of this.
@@ -55,47 +51,51 @@ class Preferences:
         return lightjson.dumps(stored).encode("ascii") + b"\n"
 
 
-def _is_sound(chosen: Preferences) -> bool:
-    def is_at_least(value: object, least: int) -> bool:
-        return type(value) is int and value >= least
-
-    def is_names(value: object) -> bool:
-        return type(value) is list and all(type(name) is str for name in value)
-
-    return (
-        (chosen.cap is None or is_at_least(chosen.cap, 1))
-        and is_at_least(chosen.budget, 1)
-        and is_at_least(chosen.agent_budget, 0)
-        and all(type(switch) is bool for switch in (chosen.suggest, chosen.listing, chosen.mod))
-        and is_names(chosen.pins)
-        and is_names(chosen.mutes)
-    )
-
-
 def load(place: Place) -> Preferences:
     """The stored preferences, or the defaults where none are stored."""
     name = place.short(place.preferences)
-    damaged = TssError(
-        f"{name} is damaged.",
-        remedy="Fix it, or delete it and run `tss install` to go back to the default options.",
-    )
     try:
         content = read_or_none(place.preferences)
-        if content is None:
-            return Preferences()
-        stored = _parse(content, name)
-        if stored["version"] > FORMAT:
-            raise TssError(f"{name} is from a newer tss.", remedy="Install that release again.")
-        keys = ["cap", "suggest", "listing", "pins"]
-        if stored["version"] >= 2:
-            keys += ["mod", "budget", "agent_budget"]
-        chosen = Preferences(**{key: stored[key] for key in keys}, mutes=stored.get("mutes", []))
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
-        raise damaged from None
-    if not _is_sound(chosen):
-        raise damaged
-    chosen.pins, chosen.mutes = tuple(chosen.pins), tuple(chosen.mutes)
-    return chosen
+    except OSError as error:
+        raise _damaged(name, f"it cannot be read ({error.strerror})") from None
+    if content is None:
+        return Preferences()
+    stored = lightjson.as_object(_parse(content, name))
+    if not _is_at_least(stored.get("version"), 1):
+        raise _damaged(name, "it has no `version`")
+    if stored["version"] > FORMAT:
+        raise TssError(f"{name} is from a newer tss.", remedy="Install that release again.")
+
+    # Version 1 has only `cap`, `suggest`, `listing` and `pins`.
+    values = {key: stored.get(key, default) for key, default in vars(Preferences()).items()}
+    for key, value in values.items():
+        if not _is_sound(key, value):
+            raise _damaged(name, f"`{key}` has a value that it cannot take")
+    values.update(pins=tuple(values["pins"]), mutes=tuple(values["mutes"]))
+    return Preferences(**values)
+
+
+def _is_sound(key: str, value: object) -> bool:
+    if key in ("pins", "mutes"):
+        return isinstance(value, (list, tuple)) and all(type(name) is str for name in value)
+    if key == "cap":
+        return value is None or _is_at_least(value, 1)
+    if key == "budget":
+        return _is_at_least(value, 1)
+    if key == "agent_budget":
+        return _is_at_least(value, 0)
+    return type(value) is bool
+
+
+def _is_at_least(value: object, least: int) -> bool:
+    return type(value) is int and value >= least
+
+
+def _damaged(name: str, cause: str) -> TssError:
+    return TssError(
+        f"{name} is damaged: {cause}.",
+        remedy="Fix it, or delete it and run `tss install` to go back to the default options.",
+    )
 
 
 def load_or_default(place: Place) -> Preferences:
@@ -106,7 +106,7 @@ def load_or_default(place: Place) -> Preferences:
         return Preferences()
 
 
-def _parse(content: bytes, name: str) -> Any:
+def _parse(content: bytes, name: str) -> object:
     try:
         return lightjson.loads(content)
     except ValueError:
@@ -114,13 +114,12 @@ def _parse(content: bytes, name: str) -> Any:
     try:
         return json.loads(content)
     except json.JSONDecodeError as error:
-        fault = "is not valid JSON"
+        cause = f"line {error.lineno} is not valid JSON (column {error.colno})"
         if error.doc.startswith(("#", "//", "/*"), error.pos):
-            fault = "has a comment, which JSON does not allow"
-        raise TssError(
-            f"{name} {fault} (line {error.lineno}, column {error.colno}).",
-            remedy="Fix that line. Until then, its options, pins and mutes are ignored.",
-        ) from None
+            cause = f"line {error.lineno} has a comment, which JSON does not allow"
+        raise _damaged(name, cause) from None
+    except (ValueError, RecursionError):
+        raise _damaged(name, "it is not JSON") from None
 
 
 def save(place: Place, preferences: Preferences) -> None:
