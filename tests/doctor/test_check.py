@@ -12,7 +12,6 @@ from tests.doctor.running import located, report
 from tests.support.claude import UNCAPPED, claude
 from tests.support.home import REPO
 from tests.support.installed import snapshot
-from tss.search.duplicates import near_duplicates
 
 PDF = "Merge, split and rotate PDF files, and extract their text and tables."
 BISECT = "Find the commit that broke a test, with git bisect."
@@ -104,24 +103,35 @@ def test_a_near_duplicate_is_reported_on_the_skill_that_was_given(home):
         assert check(home, f"skills/{name}") == [("near-duplicate", f"skills/{name}/SKILL.md")]
 
 
-@pytest.mark.parametrize(
-    "twins",
-    [
-        {
-            "editor-menus": "Guidelines for menus in editor extensions. Covers themes too.",
-            "editor-themes": "Guidelines for themes in editor extensions. Covers menus too.",
-        },
-        {
-            "pack-classic": "Put a .NET Classic project in a container, with a Dockerfile for it.",
-            "pack": "Put a .NET project in a container, with a Dockerfile for it.",
-        },
-    ],
-)
-def test_skills_that_open_with_what_sets_them_apart_are_no_duplicates(home, twins):
-    assert near_duplicates(list(twins.items()))
-    for name, description in twins.items():
+SIBLINGS = {
+    "editor-menus": "Guidelines for menus in editor extensions. Covers themes too.",
+    "editor-themes": "Guidelines for themes in editor extensions. Covers menus too.",
+    "pack-classic": "Put a .NET Classic project in a container, with a Dockerfile for it.",
+    "pack": "Put a .NET project in a container, with a Dockerfile for it.",
+    "ship-dev": "Build the shop, run its migrations, warm caches and roll out to development.",
+    "ship-prod": "Build the shop, run its migrations, warm caches and roll out to production.",
+    "db-backup": "Back up the Postgres cluster with pgBackRest, checksums, WAL archives and S3.",
+    "db-restore": "Restore the Postgres cluster with pgBackRest, checksums, WAL archives and S3.",
+}
+
+
+def test_siblings_that_do_different_jobs_are_no_duplicates_and_a_reworded_copy_is(home):
+    for name, description in SIBLINGS.items():
         skill(home, f"skills/{name}", description)
     assert check(home, "skills") == []
+    skill(home, "skills/pdf", PDF)
+    skill(home, "skills/pdf-helper", f"A helper to {PDF.replace('rotate', 'turn')}")
+    assert check(home, "skills") == [("near-duplicate", "skills/pdf-helper/SKILL.md")]
+
+
+def test_a_manifest_that_lists_its_skills_has_left_the_others_out_on_purpose(home):
+    skill(home, "skills/ready/pdf", PDF)
+    skill(home, "skills/drafts/bisect", BISECT)
+    home.write("proj/.claude-plugin/plugin.json", {"name": "kit"})
+    assert [code for code, _ in check(home, ".")] == ["category-folder"] * 2
+    home.write("proj/.claude-plugin/plugin.json", {"name": "kit", "skills": ["./skills/ready/pdf"]})
+    assert check(home, ".") == []
+    assert check(home, "skills/drafts/bisect/SKILL.md") == []
 
 
 MISSPELT = {

@@ -37,21 +37,21 @@ def test_collisions_name_every_origin(home):
     for group, (_, code) in zip(files, GROUPS):
         about = [finding for finding in found if finding.subject in group]
         assert [finding.code for finding in about] == ([code] if code else [])
-        assert all(home.place.short(path) in f.message for path in group for f in about)
+        assert all(path in f.message for path in group for f in about)
 
 
 def test_the_winner_is_named_and_the_loser_is_the_subject(home):
     winner, loser = home.skill("a", "User's."), home.skill("a", "Project's.", under=PROJECT)
     [finding] = collisions(home)
     assert finding.subject == str(loser)
-    assert f"The winner is {home.place.short(str(winner))}." in finding.message
+    assert f"The winner is {winner}." in finding.message
 
 
 def test_a_hidden_twin_has_two_winners(home):
     home.skill("a", "User's.", extra="disable-model-invocation: true")
     called = home.skill("a", "Project's.", under=PROJECT)
     [finding] = collisions(home)
-    assert f"Claude runs {home.place.short(str(called))}" in finding.message
+    assert f"Claude runs {called}" in finding.message
 
 
 def test_replacing_a_builtin_is_a_collision(home):
@@ -59,7 +59,7 @@ def test_replacing_a_builtin_is_a_collision(home):
     assert home.tss("index").returncode == 0
     write(home, "loop")
     [finding] = collisions(home)
-    assert "Claude Code itself" in finding.message
+    assert "a built-in" in finding.message
 
 
 def test_two_paths_to_one_file_do_not_collide(home):
@@ -120,3 +120,10 @@ def test_a_family_of_near_duplicates_is_one_finding(home):
     home.skill("bisect", "Find the commit that broke a test.")
     [finding] = doctor(home)
     assert finding.message.split("`")[1::2] == ["pdf-one", "pdf-three", "pdf-two"]
+
+
+def test_many_copies_are_one_short_finding(home):
+    for number in range(200):
+        home.skill(f"pdf-{number}", "Merge, split and rotate PDF files, and extract their tables.")
+    [finding] = doctor(home)
+    assert "and 195 more" in finding.message

@@ -24,10 +24,9 @@ def test_findings_in_plugins_are_counted_by_code_and_plugin_after_the_users_own(
 
     brief = home.tss("doctor").stdout
     assert heads(brief) == ["not-installed", "empty-body", "near-duplicate"]
-    assert [line.split() for line in brief.partition("yours to edit:")[2].splitlines()[1:4]] == [
-        ["category-folder", "1", "in", "nested"],
-        ["no-description", "19", "in", "tools"],
-        ["no-description", "6", "in", "ops"],
+    assert [" ".join(line.split()) for line in brief.split("edit:")[1].splitlines()[1:3]] == [
+        "category-folder 1 in nested",
+        "no-description 19 in tools, 6 in ops",
     ]
     assert "29 warnings" in brief
     assert "tss doctor --all" in brief
@@ -54,7 +53,7 @@ def test_the_report_stays_short_and_has_every_error_and_every_code(home):
     assert {"empty-body", "loose-file", "no-description"} <= set(heads(done.stdout))
     left_out = sum(map(int, re.findall(r"And (\d+) more", done.stdout)))
     assert len(heads(done.stdout)) + left_out == 2 + 1 + 120
-    assert "40 in plugin0 (1), " in done.stdout
+    assert "and more in 37 others" in done.stdout
 
 
 def test_a_plugin_that_does_not_load_or_lies_among_the_users_skills_is_not_folded(home):

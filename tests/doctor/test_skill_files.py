@@ -28,7 +28,6 @@ MISTAKES = [
     (f"{SKILLS}/hash/SKILL.md", GOOD.replace("Text", "Fix #12"), "misread-description", None),
     (f"{SKILLS}/bold/SKILL.md", GOOD.replace("Text", "\x1b[1mText"), "colour-codes", None),
     (f"{SKILLS}/wide/SKILL.md", {"b64": "//5hAA=="}, "encoding", None),
-    (f"{SKILLS}/cycle/SKILL.md", GOOD.replace("Text", "&a [*a]"), "yaml-cycle", None),
     (f"{SKILLS}/bare/SKILL.md", "Body.\n", "no-description", None),
     (f"{SKILLS}/empty/SKILL.md", GOOD.replace("Body.", " "), "empty-body", None),
     ("shop/kit/skills/a/SKILL.md", "Body.\n", "no-description", None),

@@ -1,16 +1,13 @@
 """`tss check`."""
 
 import os
-import re
 from typing import Annotated, Optional
 
 import typer
 
 from tss.cli.arguments import Json
 from tss.cli.console import print_json, progress
-from tss.cli.findings import Strict, exit_on_failure, print_report, print_verdict
-from tss.doctor import report
-from tss.doctor.authoring import check_paths
+from tss.cli.findings import Ignore, Strict, chosen, exit_on_failure, print_findings, print_verdict
 
 
 def check(
@@ -21,25 +18,27 @@ def check(
             "--against", metavar="PATH", help="Compare with the skills there too. May be repeated."
         ),
     ] = None,
+    spec: Annotated[
+        bool, typer.Option("--spec", help="Fail on a breach of the agentskills.io specification.")
+    ] = False,
+    ignore: Ignore = None,
     strict: Strict = False,
     json: Json = False,
 ) -> None:
     """Check a skill, a plugin, a marketplace or a project that you are writing.
 
-    It reports what Claude Code would skip or misread, vague descriptions, trigger phrases that
-    another skill wins, and near-duplicates. It needs no install, reads no settings and writes
-    nothing. Only findings on the paths given are reported.
+    It reports what Claude Code would skip or misread, links to missing files, vague descriptions,
+    trigger phrases that another skill wins, and near-duplicates. It needs no install, reads no
+    settings and writes nothing. Only findings on the paths given are reported.
     """
+    from tss.doctor.authoring import check_paths  # Slow: it brings a Markdown parser.
+
     with progress() as on_progress:
-        findings, summary = check_paths(paths, against or [], _relative, on_progress)
+        findings, summary = check_paths(paths, against or [], on_progress, with_spec=spec)
+    findings = chosen(findings, ignore)
     if json:
         print_json({"findings": [finding.as_json() for finding in findings]})
     else:
-        print_report(report.in_full(findings), _relative)
+        print_findings(findings, os.path.join(os.getcwd(), ""), "")
         print_verdict(summary, findings)
     exit_on_failure(findings, strict=strict)
-
-
-def _relative(text: str) -> str:
-    """`text` with each path below the working folder written from there."""
-    return re.sub(rf"(?<![^\s(]){re.escape(os.path.join(os.getcwd(), ''))}", "", text)

@@ -1,17 +1,20 @@
 """`tss doctor`."""
 
-import re
+import os
+from collections import Counter, defaultdict
 from typing import Annotated, Optional
 
 import typer
 
 from tss.agents.claude.paths import here
-from tss.cli.arguments import Json
-from tss.cli.completion import complete_skill
+from tss.cli.arguments import Json, complete_skill
 from tss.cli.console import out, paragraph, print_json, progress
-from tss.cli.findings import Strict, exit_on_failure, print_report, print_verdict
-from tss.doctor import report
-from tss.doctor.diagnosis import diagnose
+from tss.cli.findings import Ignore, Strict, chosen, exit_on_failure, print_findings, print_verdict
+from tss.doctor.codes import Finding
+from tss.doctor.diagnosis import Diagnosis, diagnose, owners
+from tss.place import Place
+
+SHOWN_WARNINGS = 8  # With its summary, a report then fits in about 60 lines.
 
 
 def doctor(
@@ -22,6 +25,7 @@ def doctor(
     show_all: Annotated[
         bool, typer.Option("--all", help="Show every finding, those in plugins too.")
     ] = False,
+    ignore: Ignore = None,
     strict: Strict = False,
     json: Json = False,
 ) -> None:
@@ -34,11 +38,7 @@ def doctor(
     place = here()
     with progress() as on_progress:
         diagnosis = diagnose(place, name, on_progress)
-    findings = diagnosis.findings
-
-    def with_tilde(text: str) -> str:
-        return re.sub(rf"(?<!\S){re.escape(place.home)}(?=[/\\])", "~", text)
-
+    findings = chosen(diagnosis.findings, ignore)
     if json:
         answer = {} if name is None else {"summary": diagnosis.summary}
         print_json({"findings": [finding.as_json() for finding in findings], **answer})
@@ -46,13 +46,37 @@ def doctor(
         paragraph(diagnosis.summary, style="bold")
         if findings:
             out.print()
-            print_report(report.in_full(findings), with_tilde)
+            print_findings(findings, place.home + os.sep, "~" + os.sep)
     else:
-        brief = report.in_brief(findings, report.Owners(place, diagnosis.discovery))
-        print_report(report.in_full(findings) if show_all else brief, with_tilde)
+        if show_all:
+            left_out = print_findings(findings, place.home + os.sep, "~" + os.sep)
+        else:
+            left_out = _print_in_brief(place, diagnosis, findings)
         print_verdict(diagnosis.summary, findings)
         if diagnosis.layer:
             paragraph(diagnosis.layer)
-        if not (show_all or brief.is_complete):
+        if left_out:
             paragraph("`tss doctor --all` shows every finding.", style="dim")
     exit_on_failure(findings, strict=strict)
+
+
+def _print_in_brief(place: Place, diagnosis: Diagnosis, findings: list[Finding]) -> int:
+    """What the user can mend comes first, and the rest is counted. Returns how many it left out."""
+    owner_of = owners(place, diagnosis.discovery)
+    own = []
+    counted: dict[str, Counter[str]] = defaultdict(Counter)
+    for found in findings:
+        if owner := owner_of(found):
+            counted[found.code][owner] += 1
+        else:
+            own.append(found)
+    left_out = print_findings(own, place.home + os.sep, "~" + os.sep, SHOWN_WARNINGS)
+    if counted:
+        out.print()
+        paragraph("In plugins and other files that are not yours to edit:", style="bold")
+    for code, by_owner in counted.items():
+        where = ", ".join(f"{number:,} in {owner}" for owner, number in by_owner.most_common(3))
+        if len(by_owner) > 3:
+            where += f", and more in {len(by_owner) - 3:,} others"
+        paragraph(where, label=f"  {code}  ", label_style="yellow")
+    return left_out + len(findings) - len(own)

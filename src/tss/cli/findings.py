@@ -1,60 +1,81 @@
-"""Printing findings, for `tss doctor` and `tss check`."""
+"""Choosing and printing findings, for `tss doctor` and `tss check`."""
 
-from collections.abc import Callable, Sequence
-from typing import Annotated
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import Annotated, Optional
 
 import typer
 from rich.text import Text
 
-from tss.cli.columns import cut
-from tss.cli.console import PROSE_COLUMNS, out, paragraph
+from tss.cli.console import out, paragraph
 from tss.common.text import count, flatten
-from tss.doctor.codes import Finding
-from tss.doctor.report import Folded, Group, Report
-
-Strict = Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")]
+from tss.doctor.codes import KNOWN_CODES, Finding
 
 _STYLES = {"error": "bold red", "warning": "bold yellow"}
 
 
-def print_report(report: Report, shorten_paths: Callable[[str], str]) -> None:
-    """`shorten_paths` rewrites the paths in a text, as `~/x` for one."""
-    for index, group in enumerate(report.groups):
+def _known_codes(codes: Optional[list[str]]) -> Optional[list[str]]:
+    for code in codes or []:
+        if code not in KNOWN_CODES:
+            near = [known for known in KNOWN_CODES if code and code in known]
+            near = near[:5] or get_close_matches(code.lower(), KNOWN_CODES)
+            hint = "Each finding shows its code."
+            if near:
+                hint = f"Did you mean {' or '.join(near)}?"
+            raise typer.BadParameter(f"no finding has the code `{flatten(code)}`. {hint}")
+    return codes
+
+
+Strict = Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")]
+Ignore = Annotated[
+    Optional[list[str]],
+    typer.Option(
+        "--ignore",
+        metavar="CODE",
+        callback=_known_codes,
+        help="Leave out findings with this code. May be repeated.",
+    ),
+]
+
+
+def chosen(findings: Sequence[Finding], ignore: Optional[list[str]]) -> list[Finding]:
+    """Those that are not ignored, each once, with the errors first."""
+    kept = [found for found in dict.fromkeys(findings) if found.code not in (ignore or ())]
+    return sorted(kept, key=lambda found: found.level != "error")
+
+
+def print_findings(
+    findings: Sequence[Finding], folder: str, written: str, warnings: Optional[int] = None
+) -> int:
+    """Print them by code, with paths that begin with `folder` beginning with `written` instead.
+
+    With `warnings`, the codes share that many, and each gets one. Returns how many were left out.
+    """
+    groups = defaultdict(list)
+    for found in findings:
+        groups[found.level, found.code].append(found)
+    left_out = 0
+    for index, ((level, code), group) in enumerate(groups.items()):
+        shown = group
+        if warnings and level == "warning":
+            shown = group[: max(1, warnings // len(groups))]
         if index:
             out.print()
-        _print_group(group, shorten_paths)
-    if report.folded:
-        if report.groups:
-            out.print()
-        paragraph("In plugins and other files that are not yours to edit:", style="bold")
-        _print_folded(report.folded)
-
-
-def _print_group(group: Group, shorten_paths: Callable[[str], str]) -> None:
-    """A remedy that several findings in a row share is printed once, after the last of them."""
-    next_remedies = [finding.remedy for finding in group.shown[1:]]
-    for finding, next_remedy in zip(group.shown, [*next_remedies, ""]):
-        head = (f"{finding.level} {finding.code}", _STYLES[finding.level])
-        out.print(Text.assemble(head, "  ", (flatten(shorten_paths(finding.subject)), "cyan")))
-        paragraph(shorten_paths(finding.message), indent=2)
-        if finding.remedy != next_remedy:
-            paragraph(shorten_paths(finding.remedy), label="  Fix: ", label_style="green")
-    if group.more:
-        paragraph(f"And {group.more:,} more of this kind.", indent=2, style="dim")
-
-
-def _print_folded(lines: Sequence[Folded]) -> None:
-    code_columns = max(len(line.code) for line in lines)
-    for line in lines:
-        owners = line.by_owner.most_common()
-        if len(owners) == 1:
-            where = owners[0][0]
-        else:
-            where = ", ".join(f"{owner} ({number})" for owner, number in owners)
-        text = flatten(f"{sum(line.by_owner.values()):,} in {where}")
-        room = min(out.width, PROSE_COLUMNS) - code_columns - 4
-        code = (line.code.ljust(code_columns), "yellow")
-        out.print(Text.assemble("  ", code, "  ", cut(text, room)))
+        for found, following in zip(shown, [*shown[1:], None]):
+            subject, message, remedy = (
+                re.sub(rf"(?<![^\s(]){re.escape(folder)}", lambda _: written, flatten(text))
+                for text in (found.subject, found.message, found.remedy)
+            )
+            out.print(Text.assemble((f"{level} {code}", _STYLES[level]), "  ", (subject, "cyan")))
+            paragraph(message, indent=2)
+            if following is None or following.remedy != found.remedy:  # Say a shared one once.
+                paragraph(remedy, label="  Fix: ", label_style="green")
+        if more := len(group) - len(shown):
+            paragraph(f"And {more:,} more of this kind.", indent=2, style="dim")
+            left_out += more
+    return left_out
 
 
 def print_verdict(summary: str, findings: Sequence[Finding]) -> None:

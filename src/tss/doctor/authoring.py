@@ -4,64 +4,65 @@ from __future__ import annotations
 
 import itertools
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.packages import Packages
+from tss.agents.claude import frontmatter_keys
+from tss.agents.claude.packages import Packages, is_near_skill_file
 from tss.common.progress import Progress
 from tss.common.text import count
-from tss.doctor import checks
+from tss.doctor import descriptions, duplicates, links, skill_files, spec
 from tss.doctor.codes import Finding
-from tss.doctor.collisions import bare_name
-from tss.doctor.survey import Survey
+from tss.doctor.descriptions import bare_name
+from tss.doctor.diagnosis import file_findings
 from tss.skill import Skill
 
 
 def check_paths(
-    paths: Sequence[str], against: Sequence[str], short: Callable[[str], str], progress: Progress
+    paths: Sequence[str], against: Sequence[str], progress: Progress, *, with_spec: bool
 ) -> tuple[list[Finding], str]:
     """The findings on `paths`, and a summary. Skills under `against` are only compared with."""
     files_read = itertools.count(1)
     packages = Packages(on_file=lambda: progress("Reading skills", next(files_read), 0))
-    targets = _Targets([packages.add(path) for path in paths])
+    targets = {packages.add(path) for path in paths}
     for path in against:
         packages.add(path)
 
-    progress("Checking files", 0, 0)
-    findings: list[Finding] = []
-    for package in packages.found:
-        survey = Survey(package, short)
-        findings += [found for check in checks.FILE_CHECKS for found in check(survey)]
+    def is_given(path: str | None) -> bool:
+        """Whether the path is one of those given, or lies in one."""
+        while path and path not in targets and path != os.path.dirname(path):
+            path = os.path.dirname(path)
+        return path in targets
+
+    progress("Checking skills", 0, 0)
     skills = [skill for package in packages.found for skill in package.skills]
-    given = [skill for skill in skills if targets.hold(skill.path)]
-    rivals = [skill for skill in _without_copies([*given, *skills]) if not targets.hold(skill.path)]
-    together = Survey(Discovery(_without_copies(given)), short, rivals)
-    comparisons = [*checks.RIVAL_CHECKS, *checks.AUTHOR_CHECKS]
-    for done, check in enumerate(comparisons):
-        progress("Checking descriptions", done, len(comparisons))
-        findings += check(together)
+    given = [skill for skill in skills if is_given(skill.path)]
+    files = list(dict.fromkeys(skill.path for skill in given if skill.path))
+    findings = [found for package in packages.found for found in file_findings(package)]
+    if with_spec:
+        # Another agent may load a file that Claude Code skips.
+        skipped = [file for found in findings for file in (found.subject, *found.files)]
+        for file in filter(is_given, dict.fromkeys([*files, *skipped])):
+            if is_near_skill_file(os.path.basename(file)):
+                findings += spec.violations(file)
+    for file in files:
+        findings += skill_files.in_words(frontmatter_keys.ignored_in(file))
+    findings += links.missing_files(given)
+
+    distinct = _without_copies([*given, *skills])
+    own = _without_copies(given)
+    findings += duplicates.near_duplicates(distinct)
+    findings += descriptions.weak_descriptions(own)
+    findings += descriptions.lost_triggers(own, distinct[len(own) :])
 
     reported: dict[tuple[str, str, str], Finding] = {}
     for found in filter(_holds_anywhere, findings):
-        if own := next(filter(targets.hold, (found.subject, *found.files)), None):
+        if subject := next(filter(is_given, (found.subject, *found.files)), None):
             # A link may have brought one file in twice.
-            key = (found.code, os.path.realpath(own), found.message)
-            reported.setdefault(key, replace(found, subject=own))
+            key = (found.code, os.path.realpath(subject), found.message)
+            reported.setdefault(key, replace(found, subject=subject))
     checked = count(len({(skill.path, bare_name(skill.name)) for skill in given}), "skill")
     return list(reported.values()), f"Checked {checked}."
-
-
-class _Targets:
-    def __init__(self, paths: Iterable[str]) -> None:
-        self._paths = set(paths)
-
-    def hold(self, path: str | None) -> bool:
-        """Whether the path is one of those given, or lies in one."""
-        while path and path not in self._paths:
-            parent = os.path.dirname(path)
-            path = None if parent == path else parent
-        return bool(path)
 
 
 def _without_copies(skills: Iterable[Skill]) -> list[Skill]:

@@ -1,16 +1,19 @@
 """Every finding's code, with its level, its message and its remedy.
 
 A key is a code, or `code/case` where one code has several wordings. A check fills in the
-`{placeholders}` through `finding()`. `tss.doctor.checks` says how to add a check.
+`{placeholders}` through `finding()`. docs/troubleshooting.md or docs/check.md lists each code.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from tss.install.entries import ALLOW_BASH, CAP
+from tss.skill import Skill
+
+MAX_NAMED_SKILLS = 5
 
 Level = Literal["error", "warning"]
 
@@ -41,7 +44,8 @@ _INSTALL = "Run `tss install`."
 _REINSTALL = "Run `tss install`, or `python3 install.py` in a clone if `tss` does not start."
 _NO_POINTER = "Claude sees skill names only and is not told how to search."
 _WITHOUT_CACHE = "Offers may repeat, and changed skills are read again for each prompt."
-_ADD_DESCRIPTION = "Add a `description` to its frontmatter."
+_KEEP_ONE = "Rename or remove one of them, unless the one is meant to replace the other."
+_FOLLOW_SPEC = "See https://agentskills.io/specification."
 _SAY_WHAT_AND_WHEN = "Say what the skill does and when to use it, in the words people ask with."
 _RENAME_ONE = "Rename one of them."
 _NOT_PRELOADED = "Claude Code does not load its `skills:` entry `{entry}`"
@@ -181,15 +185,13 @@ _THE_INDEX = {
 
 _SKIPPED_FILES = {
     "category-folder": _warning(
-        "Claude Code looks only one folder deep, so it misses {number} in this category folder: "
-        "{missed}.",
+        "Claude Code looks only one folder deep, so in this category folder it misses {missed}.",
         "Move or link each into {parent}.",
     ),
     "wrong-file-name": _warning(
         "Claude Code skips `{file}`: it reads only `SKILL.md`.", "Rename it to SKILL.md."
     ),
-    "loose-file": _skipped("a skill needs a folder of its own", "Move it to {target}."),
-    "loose-file/archive": _skipped("a skill needs a folder of its own", "Unpack it to {target}."),
+    "loose-file": _skipped("a skill needs a folder of its own", "{verb} it to {target}."),
     "other-agents-folder": _warning(
         "Claude Code does not read this folder, so it misses {missed}.",
         "Link each one that you want into {target}.",
@@ -267,20 +269,10 @@ _MISREAD_FILES = {
         "Put the description on one line, in double quotes.",
     ),
     "yaml-limit": _warning(
-        "The frontmatter nests over {depth} levels, or its aliases expand past {chars:,} "
-        "characters. tss reads only its top-level lines.",
+        "The frontmatter nests too deeply or has too many aliases, so tss reads only its top lines.",
         "Simplify the frontmatter.",
     ),
-    "no-description": _warning(
-        '`{name}` has no description, so its first line stands in: "{line}".', _ADD_DESCRIPTION
-    ),
-    "no-description/no-text": _warning(
-        "`{name}` has no description, so nothing says when to use it.", _ADD_DESCRIPTION
-    ),
-    "no-description/unlisted": _warning(
-        "`{name}` has no description, so Claude Code leaves it out of its listing.",
-        _ADD_DESCRIPTION,
-    ),
+    "no-description": _misread("It has no description", "Add a `description` to its frontmatter."),
     "empty-body": _warning(
         "`{name}` has no instructions, so invoking it does nothing.",
         "Write them below the frontmatter.",
@@ -288,14 +280,9 @@ _MISREAD_FILES = {
 }
 
 _COLLISIONS = {
-    "same-name": _warning(
-        "`{name}` has {number} origins: {origins}. The winner is {winner}.",
-        "Rename or remove one of them, unless the one is meant to replace the other.",
-    ),
-    "same-name/two-winners": _warning(
-        "`{name}` has {number} origins: {origins}. "
-        "Typing it runs {typed}, while Claude runs {called}.",
-        "Rename or remove one of them, unless the one is meant to replace the other.",
+    "same-name": _warning("{skills} have one name. The winner is {winner}.", _KEEP_ONE),
+    "same-name/two": _warning(
+        "{skills} have one name. Typing it runs {typed}, while Claude runs {called}.", _KEEP_ONE
     ),
     "same-name-but-case": _warning(
         "{skills} differ only in case. Each wins under its exact spelling, and one folder cannot "
@@ -332,13 +319,11 @@ _SUBAGENTS = {
         _NOT_PRELOADED + ": it takes no such spelling.", "Write {choices}."
     ),
     "agent-skill-unresolved/hidden": _warning(
-        _NOT_PRELOADED + ": `{name}` {reason}.",
-        "Let the model use {origin} (see `tss doctor {name}`) and write `{name}`, "
-        "or remove the entry.",
+        _NOT_PRELOADED + ": `{name}` is hidden from the model.",
+        "Change that (`tss doctor {name}` says how) and write `{name}`, or remove the entry.",
     ),
     "agent-skill-ambiguous": _warning(
-        "Its `skills:` entry `{entry}` fits {number} skills, and Claude Code takes the first, "
-        "`{first}`.",
+        "Its `skills:` entry `{entry}` fits several skills, and Claude Code takes `{first}`.",
         "Write {choices}.",
     ),
 }
@@ -424,8 +409,29 @@ _AUTHORING = {
         "Claude Code ignores the frontmatter key `{written}`.", "Write `{meant}`."
     ),
     "trigger-lost": _warning(
-        "`{name}` quotes {phrases}, but `{winner}` ({origin}) is as good a match or better.",
+        "`{name}` quotes {phrases}, but `{winner}` ({file}) is as good a match or better.",
         "Quote words that only this skill is for, or say when to use `{winner}` instead.",
+    ),
+    "unknown-value": _warning(
+        "Claude Code does not know `{field}: {value}`.",
+        "Write {known}, unless a newer Claude Code has added that value.",
+    ),
+    "missing-file": _warning(
+        "`{name}` links to `{link}`, which does not exist.", "Add the file, or mend the link."
+    ),
+    "spec-frontmatter": _error("The frontmatter cannot be read: {fault}.", _FOLLOW_SPEC),
+    "spec-frontmatter/strict": _error(
+        "The specification's validator refuses {fault}.",
+        "Write each key once, with text in quotes or with its items on lines of their own.",
+    ),
+    "spec-name": _error(
+        "`name` {faults}.", "Give the skill and its folder one name, such as `pdf-tools`."
+    ),
+    "spec-description": _error("`description` {faults}.", "Write 1 to 1,024 characters of text."),
+    "spec-value": _error("`{field}` {faults}.", _FOLLOW_SPEC),
+    "spec-extra-field": _error(
+        "The specification has no field {keys}.",
+        "Move it under `metadata`. To keep an agent's own, give `--ignore spec-extra-field`.",
     ),
 }
 
@@ -439,6 +445,9 @@ CODES = {
     **_ONE_SKILL,
     **_AUTHORING,
 }
+# Earlier releases raised these, so `--ignore` takes them.
+_RETIRED = ("yaml-cycle",)
+KNOWN_CODES = sorted({key.partition("/")[0] for key in CODES}.union(_RETIRED))
 
 
 @dataclass(frozen=True)
@@ -450,9 +459,7 @@ class Finding:
     remedy: str
     # These relate a finding to skills and to other findings. They are not printed.
     names: tuple[str, ...] = ()  # The skills that it is about, or that its files were meant to be.
-    files: tuple[
-        str, ...
-    ] = ()  # The files that it is about, where the subject is not the only one.
+    files: tuple[str, ...] = ()  # Its files, where the subject is not the only one.
 
     def as_json(self) -> dict[str, str]:
         fields = ("level", "code", "subject", "message", "remedy")
@@ -479,3 +486,23 @@ def finding(
         names=tuple(names),
         files=tuple(files),
     )
+
+
+def about(key: str, skill: Skill, /, **details: object) -> Finding:
+    subject = skill.path or skill.name
+    return finding(key, subject, names=[skill.name], files=(), name=skill.name, **details)
+
+
+def about_group(key: str, group: Sequence[Skill], /, **details: object) -> Finding:
+    """A finding whose subject is the group's last file: in order of precedence, a loser's."""
+    named = [f"`{skill.name}` ({origin(skill)})" for skill in group[:MAX_NAMED_SKILLS]]
+    if more := len(group) - len(named):
+        named.append(f"{more:,} more")
+    skills = f"{', '.join(named[:-1])} and {named[-1]}"
+    names = [skill.name for skill in group]
+    files = [skill.path for skill in group if skill.path]
+    return finding(key, (files or names)[-1], names=names, files=files, skills=skills, **details)
+
+
+def origin(skill: Skill) -> str:
+    return skill.path or ("a built-in" if skill.source == "builtin" else skill.source)

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from tss.agents.claude import restrictions
 from tss.agents.claude.settings import Layer, effective, read_layers
 from tss.doctor.codes import Finding, finding
-from tss.doctor.survey import Survey
 from tss.install.entries import CAP
+from tss.inventory import Inventory
 from tss.place import Place
 from tss.store import preferences
 from tss.store.preferences import Preferences
@@ -34,9 +34,9 @@ def ignored_settings(place: Place) -> Iterator[Finding]:
             yield finding("setting-ignored", layer.path, reason=fault)
 
 
-def skills_turned_off(place: Place, survey: Survey) -> Iterator[Finding]:
+def skills_turned_off(place: Place, inventory: Inventory) -> Iterator[Finding]:
     """With no Skill tool a search finds nothing, whether or not tss is installed."""
-    if reason := survey.discovery.skills_off:
+    if reason := inventory.skills_off:
         by_rules = list(_skill_tool_rules(read_layers(place), preferences.load_or_default(place)))
         yield from by_rules or [finding("skill-tool-denied/no-rule", place.cwd, reason=reason)]
 

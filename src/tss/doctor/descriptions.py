@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from tss.agents.claude.budget import STOCK_CAP
 from tss.common.text import folded, shorten, units
 from tss.context.descriptions import first_sentence
-from tss.doctor.codes import Finding, finding
-from tss.doctor.collisions import bare_name
-from tss.doctor.survey import Survey
+from tss.doctor.codes import Finding, about
+from tss.search.sentences import quoted_phrases
 from tss.search.terms import terms
 from tss.skill import Skill
 
+MAX_RIVALS = 5  # Compared for one phrase, so that a thousand copies cost no more than a few.
+
 # Words that fit any skill. A text with no other word cannot tell Claude when to use this one.
-_FILLER = frozenset(
+FILLER = frozenset(
     terms("""
     able actually advanced agent ai always amazing anything applicable appropriate ask assist
     assistance assistant automatically available awesome basic best better brief call capability
@@ -34,43 +37,92 @@ _FILLER = frozenset(
 _PLACEHOLDER = re.compile(r"\W*(TODO:|TBD\b|FIXME:|(?i:todo\W*$|lorem ipsum))")
 
 
+def bare_name(name: str) -> str:
+    return name.rpartition(":")[2]
+
+
 def _says_nothing(text: str) -> bool:
-    return bool(_PLACEHOLDER.match(text)) or _FILLER.issuperset(terms(text))
+    return bool(_PLACEHOLDER.match(text)) or FILLER.issuperset(terms(text))
 
 
-def _only_repeats_name(skill: Skill) -> bool:
-    """`Skill Tester`, for `skill-tester`: a title where the description belongs."""
-    return folded(skill.description).replace(" ", "-") == folded(bare_name(skill.name))
-
-
-def chosen_by_description(skills: Sequence[Skill]) -> list[Skill]:
+def _chosen_by_description(skills: Sequence[Skill]) -> list[Skill]:
     """The skills that Claude picks by a description. One that is only ever typed needs none."""
-    return [
-        skill
-        for skill in skills
-        if skill.unlisted in ("", "conditional") and skill.facts and skill.facts["described"]
-        if not skill.stub
-    ]
+    listed = [skill for skill in skills if skill.unlisted in ("", "conditional") and not skill.stub]
+    return [skill for skill in listed if skill.facts and skill.facts["described"]]
 
 
-def weak_descriptions(survey: Survey) -> Iterator[Finding]:
-    for skill in chosen_by_description(survey.skills):
+def weak_descriptions(skills: Sequence[Skill]) -> Iterator[Finding]:
+    for skill in _chosen_by_description(skills):
         opening = first_sentence(skill.description)
         is_opening_vague = _says_nothing(opening)
         if is_opening_vague and _says_nothing(skill.description):
-            yield _about("vague-description", skill, text=shorten(skill.description, 80))
-        elif _only_repeats_name(skill):
-            yield _about("vague-description/name", skill, text=shorten(skill.description, 80))
+            yield about("vague-description", skill, text=shorten(skill.description, 80))
+        elif folded(skill.description).replace(" ", "-") == folded(bare_name(skill.name)):
+            yield about("vague-description/name", skill, text=skill.description)
         elif is_opening_vague:
-            yield _about("vague-first-sentence", skill, text=shorten(opening, 80))
-
-
-def cut_descriptions(survey: Survey) -> Iterator[Finding]:
-    for skill in chosen_by_description(survey.skills):
+            yield about("vague-first-sentence", skill, text=shorten(opening, 80))
         if units(skill.listed) > STOCK_CAP:
-            yield _about("description-cut", skill, length=units(skill.listed), limit=STOCK_CAP)
+            yield about("description-cut", skill, length=units(skill.listed), limit=STOCK_CAP)
 
 
-def _about(key: str, skill: Skill, **details: object) -> Finding:
-    subject = skill.path or skill.name
-    return finding(key, subject, names=[skill.name], files=(), name=skill.name, **details)
+def lost_triggers(skills: Sequence[Skill], others: Sequence[Skill]) -> Iterator[Finding]:
+    """Phrases that one of `skills` quotes, and to which another skill has as good a claim."""
+    claimants: dict[str, list[Skill]] = defaultdict(list)
+    for skill in _chosen_by_description([*skills, *others]):
+        for claim in _claims(skill):
+            claimants[claim].append(skill)
+
+    for skill in _chosen_by_description(skills):
+        lost: dict[Skill, list[str]] = defaultdict(list)
+        for phrase in _requests_quoted_by(skill):
+            rivals = claimants[f'"{folded(phrase)}"'][:MAX_RIVALS]
+            rivals += claimants[" ".join(terms(phrase))][:MAX_RIVALS]
+            rivals = [r for r in rivals if r is not skill and not refer_to_each_other(skill, r)]
+            # The first of equals is taken, so a rival wins a tie.
+            winner = max([*rivals, skill], key=partial(_strength, phrase))
+            if winner is not skill:
+                lost[winner].append(f'"{phrase}"')
+        for winner, phrases in lost.items():
+            details = {"phrases": ", ".join(phrases), "winner": winner.name, "file": winner.path}
+            yield about("trigger-lost", skill, **details)
+
+
+def _requests_quoted_by(skill: Skill) -> list[str]:
+    """Quoted phrases of several words. One word is a topic, which skills may well share."""
+    return [
+        phrase
+        for phrase in quoted_phrases(skill.description)
+        if (" " in phrase or not phrase.isascii())
+        and f"`{phrase}`" not in skill.description  # That is code.
+    ]
+
+
+def _claims(skill: Skill) -> set[str]:
+    """The phrases that it quotes, and the terms of its name and of its description's first words.
+
+    Words that merely occur in a description are no claim: skills on one topic share many.
+    """
+    quoted = {f'"{folded(phrase)}"' for phrase in _requests_quoted_by(skill)}
+    opening = terms(first_sentence(skill.description))
+    starts = [terms(bare_name(skill.name)), *(opening[:length] for length in range(2, 7))]
+    return quoted | {" ".join(start) for start in starts if len(start) > 1}
+
+
+def _strength(phrase: str, skill: Skill) -> int:
+    """How many of the phrase's terms a skill has in its name, and in its first sentence."""
+    words = set(terms(phrase))
+    places = (bare_name(skill.name), first_sentence(skill.description))
+    return sum(len(words.intersection(terms(place))) for place in places)
+
+
+def refer_to_each_other(one: Skill, other: Skill) -> bool:
+    """Whether either description sends the reader to the other skill: "For X, see other"."""
+    is_one_name = bare_name(one.name) == bare_name(other.name)
+    return not is_one_name and (_refers(one, other) or _refers(other, one))
+
+
+def _refers(skill: Skill, target: Skill) -> bool:
+    name, text = folded(bare_name(target.name)), folded(skill.description)
+    # A name of one word may be only a word, so it needs a lead-in.
+    lead_in = r"(?<![\w-])" if "-" in name else r"(\b(see|use) (the )?|→ ?|[`/:])"
+    return name in text and bool(re.search(rf"{lead_in}{re.escape(name)}(?![\w-])", text))

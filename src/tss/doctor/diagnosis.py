@@ -4,27 +4,38 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from tss.agents.claude.access import aliases_of, person_can_run
+from tss.agents.claude.access import person_can_run
 from tss.agents.claude.discovery import Discovery, discover
+from tss.agents.claude.disk import is_inside
+from tss.agents.claude.loader import SYNCED_PREFIX
+from tss.agents.claude.project import upwards
 from tss.agents.claude.settings import read_layers
 from tss.common.errors import TssError
 from tss.common.progress import Progress
 from tss.common.text import count, flatten
-from tss.doctor import checks
+from tss.doctor import (
+    collisions,
+    conflicts,
+    duplicates,
+    health,
+    index_file,
+    pins,
+    skill_files,
+    subagents,
+)
 from tss.doctor.codes import Finding, finding
 from tss.doctor.survey import Survey
 from tss.doctor.visibility import obstacles, out_of_reach
 from tss.place import Place
-from tss.search.names import resolve
+from tss.search.names import aliases_of, named, resolve
 from tss.skill import Skill
 from tss.stats.cost import costs
 from tss.stats.layer import Layer, in_force, layer_here
 from tss.store import preferences, refresh
-from tss.store.lookup import named
-from tss.store.pins import pinned_names
+from tss.store.marks import Marks
 
 _CONSEQUENCES = {
     "too-many-files": ("search-broken", "hook-broken"),
@@ -35,7 +46,7 @@ _CONSEQUENCES = {
 
 @dataclass(frozen=True)
 class Diagnosis:
-    findings: list[Finding]  # Errors first.
+    findings: list[Finding]
     summary: str
     discovery: Discovery
     layer: str = ""  # Which is in force, in words. "" where tss is not installed or does not run.
@@ -43,26 +54,34 @@ class Diagnosis:
 
 def diagnose(place: Place, name: str | None, progress: Progress) -> Diagnosis:
     progress("Running the launcher and the hook", 0, 0)
-    about_install = [found for check in checks.INSTALL_CHECKS for found in check(place)]
+    about_install = [
+        *index_file.index_findings(place),
+        *index_file.unwritable_cache(place),
+        *conflicts.ignored_settings(place),
+        *health.logged_errors(place),
+        *health.install_findings(place),
+    ]
     discovery, failures = _load(place, progress)
     about_install = _without_consequences([*about_install, *failures])
     progress("Checking skills", 0, 0)
-    survey = Survey(discovery, place.short)
-    about_skills: list[Finding] = []
-    for check in (*checks.FILE_CHECKS, *checks.RIVAL_CHECKS):
-        about_skills += check(survey)
-    about_skills += [found for check in checks.SETUP_CHECKS for found in check(place, survey)]
+    about_skills = [
+        *file_findings(discovery),
+        *duplicates.near_duplicates(discovery.skills),
+        *conflicts.skills_turned_off(place, discovery),
+        *skill_files.other_agents_folders(place, discovery.skills),
+        *pins.pin_findings(place, Survey(discovery)),
+    ]
     if name is None:
-        checked = count(sum(not skill.stub for skill in survey.skills), "skill")
+        checked = count(sum(not skill.stub for skill in discovery.skills), "skill")
         summary = f"Checked the install and {checked}."
         layer = _layer_in_words(place, about_install)
-        return Diagnosis(errors_first([*about_install, *about_skills]), summary, discovery, layer)
+        return Diagnosis([*about_install, *about_skills], summary, discovery, layer)
 
     findings, summary = _one_skill(place, name, discovery, about_skills)
     errors = [found for found in about_install if found.level == "error"]
     if errors:
         summary += " The install has errors, which affect every skill."
-    return Diagnosis(errors_first([*findings, *errors]), summary, discovery)
+    return Diagnosis([*findings, *errors], summary, discovery)
 
 
 def _layer_in_words(place: Place, about_install: Sequence[Finding]) -> str:
@@ -92,8 +111,37 @@ def _without_consequences(findings: Sequence[Finding]) -> list[Finding]:
     return [found for found in findings if found.code not in hidden]
 
 
-def errors_first(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(dict.fromkeys(findings), key=lambda found: found.level != "error")
+def file_findings(discovery: Discovery) -> list[Finding]:
+    """What Claude Code skips or misreads. `tss check` runs these too, so they read no settings."""
+    return [
+        *skill_files.in_words(discovery.skipped),
+        *skill_files.misplaced_files(discovery),
+        *skill_files.misread_files(discovery.skills),
+        *skill_files.empty_files(discovery.skills),
+        *collisions.name_clashes(discovery.skills),
+        *subagents.unloaded_entries(discovery),
+    ]
+
+
+def owners(place: Place, discovery: Discovery) -> Callable[[Finding], str]:
+    """Tells whose files a finding is about, or gives "" if the user can mend it in one of them."""
+    by_path = {plugin.root: plugin.name for plugin in discovery.plugins}
+    for skill in discovery.skills:
+        if skill.name.startswith(SYNCED_PREFIX + ":"):
+            by_path[skill.path or ""] = "claude.ai"
+        elif skill.source in ("plugin", "managed"):
+            by_path[skill.path or ""] = skill.plugin or "managed"
+    own_folder = os.path.join(place.config, "skills")  # A plugin that lies here is the user's.
+    by_path = {p: o for p, o in by_path.items() if o == "claude.ai" or not is_inside(p, own_folder)}
+
+    def owner_of(found: Finding) -> str:
+        for file in (*found.files, found.subject):
+            owner = next(filter(None, map(by_path.get, upwards(file))), "")
+            if not owner:
+                break
+        return owner
+
+    return owner_of
 
 
 def _one_skill(
@@ -127,7 +175,7 @@ def _how_it_is_seen(place: Place, skill: Skill, discovery: Discovery) -> str:
     installed, chosen = in_force(place)
     if installed:
         text = "Search finds its description, and `tss listing` shows what Claude reads unasked."
-        if pinned_names(place, chosen, [skill.name]):
+        if skill.name in Marks(place, chosen).pins:
             return f"{text} It is pinned."
         return (
             f"{text} If it never fires, put the words that people ask with in its description, "

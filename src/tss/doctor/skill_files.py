@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from tss.agents.claude import hostyaml
+from tss.agents.claude.discovery import Discovery
 from tss.agents.claude.disk import Disk, entries
-from tss.agents.claude.frontmatter_keys import misspelt_keys
 from tss.agents.claude.manifest import MANIFEST
 from tss.agents.claude.packages import is_near_skill_file
+from tss.agents.claude.plugins import Plugin
 from tss.agents.claude.project import git_root
 from tss.agents.claude.scan import SKILL_FILE
 from tss.agents.claude.skill_locations import SYNCED_FOLDER
+from tss.common.problems import Problem
 from tss.common.text import count, shorten
-from tss.doctor.codes import Finding, finding
-from tss.doctor.survey import Survey
-from tss.frontmatter import is_inline
+from tss.doctor.codes import Finding, about, finding
+from tss.frontmatter import texts_of
 from tss.place import Place
 from tss.skill import Facts, Skill
 
@@ -37,84 +37,71 @@ def _about_file(key: str, path: str, **details: str) -> Finding:
     return finding(key, path, names=[_meant_name(path)], files=(), **details)
 
 
-def skipped_files(survey: Survey) -> Iterator[Finding]:
-    """The files and plugins that discovery came across and had to leave out."""
-    for problem in survey.discovery.skipped:
-        yield _about_file(problem.code, problem.subject, **problem.details)
+def in_words(problems: Iterable[Problem]) -> list[Finding]:
+    """What an agent's package reports, as findings."""
+    return [_about_file(problem.code, problem.subject, **problem.details) for problem in problems]
 
 
-def misread_files(survey: Survey) -> Iterator[Finding]:
-    for skill in survey.skills:
-        is_in_use = skill.unlisted not in ("shadowed", "off") and not skill.stub
-        if is_in_use and skill.facts and skill.path:
-            yield from _misreadings(skill, skill.facts, skill.path)
+def _in_use(skills: Sequence[Skill]) -> Iterator[tuple[Skill, Facts]]:
+    for skill in skills:
+        if skill.facts and skill.unlisted not in ("shadowed", "off") and not skill.stub:
+            yield skill, skill.facts
 
 
-def _misreadings(skill: Skill, facts: Facts, path: str) -> Iterator[Finding]:
-    def about(key: str, **details: object) -> Finding:
-        return finding(key, path, names=[skill.name], files=(), name=skill.name, **details)
-
-    problem = facts["problem"]
-    listed_text = shorten(facts["summary"].strip(), 60)
-    if problem == "yaml-limit":
-        yield about(problem, depth=hostyaml.MAX_DEPTH, chars=hostyaml.MAX_EXPANDED_CHARS)
-    elif problem == "encoding" and facts["described"] and "\ufffd" not in skill.listed:
-        yield about("encoding/body")
-    elif problem:
-        yield about(problem, effect=_effect_on_listing(skill, listed_text))
-    elif skill.unlisted == "no-description":
-        yield about("no-description/unlisted")
-    elif not facts["described"] and not facts["manual_only"]:
-        yield about("no-description" if listed_text else "no-description/no-text", line=listed_text)
-    if facts["empty_body"] and problem != "unclosed-frontmatter":
-        yield about("empty-body")
+def empty_files(skills: Sequence[Skill]) -> Iterator[Finding]:
+    for skill, facts in _in_use(skills):
+        if facts["empty_body"] and facts["problem"] != "unclosed-frontmatter":
+            yield about("empty-body", skill)
 
 
-def _effect_on_listing(skill: Skill, listed_text: str) -> str:
+def misread_files(skills: Sequence[Skill]) -> Iterator[Finding]:
+    for skill, facts in _in_use(skills):
+        problem = facts["problem"]
+        if problem == "encoding" and facts["described"] and "\ufffd" not in skill.listed:
+            yield about("encoding/body", skill)
+        elif problem:
+            yield about(problem, skill, effect=_effect_on_listing(skill, facts))
+        elif not facts["described"] and not facts["manual_only"]:
+            yield about("no-description", skill, effect=_effect_on_listing(skill, facts))
+
+
+def _effect_on_listing(skill: Skill, facts: Facts) -> str:
     if skill.unlisted == "no-description":
         return f"leaves `{skill.name}` out of its listing"
-    if listed_text:
+    if listed_text := shorten(facts["summary"].strip(), 60):
         return f'lists `{skill.name}` as "{listed_text}"'
     return f"has no text for `{skill.name}`"
 
 
-def misspelt_frontmatter(survey: Survey) -> Iterator[Finding]:
-    for skill in survey.skills:
-        if skill.path and not is_inline(skill.path):
-            for written, meant in misspelt_keys(skill.path).items():
-                yield finding(
-                    "misspelt-key", skill.path, names=[skill.name], written=written, meant=meant
-                )
-
-
-def misplaced_files(survey: Survey) -> Iterator[Finding]:
+def misplaced_files(discovery: Discovery) -> Iterator[Finding]:
     """What lies in a folder of skills, looks meant to be one, and is not where skills are read."""
-    loaded = _LoadedFiles(survey.skills)
-    for folder in survey.discovery.folders:
+    paths = {skill.path for skill in discovery.skills if skill.path}
+    # A link or a manifest may load a file by another path.
+    loaded = set(map(_identity, paths))
+    curated = {plugin.root for plugin in discovery.plugins if _picks_its_skills(plugin)}
+    for folder in discovery.folders:
         if os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK):
             yield finding("unreadable/folder", folder)
+        is_curated = os.path.dirname(folder) in curated
         for entry in entries(folder):
             name = entry.name.lower()
-            if entry.path + os.sep + SKILL_FILE in loaded.paths:
+            if entry.path + os.sep + SKILL_FILE in paths:
                 continue
-            if os.path.isdir(entry.path):
-                if name != SYNCED_FOLDER and not name.startswith("."):
-                    yield from _folder_findings(entry.path, loaded)
-            elif not os.path.exists(entry.path):
+            if not os.path.exists(entry.path):
                 yield _about_file("dead-link", entry.path)
-            elif _looks_like_a_skill(name) and entry.path not in loaded:
-                yield _loose_file(entry.path)
+            elif not entry.is_dir():
+                if _looks_like_a_skill(name) and _identity(entry.path) not in loaded:
+                    yield _loose_file(entry.path)
+            elif name != SYNCED_FOLDER and not name.startswith("."):
+                found = _folder_finding(entry.path, loaded)
+                if found and not (is_curated and found.code == "category-folder"):
+                    yield found
 
 
-class _LoadedFiles:
-    """The files of the skills that load. A link or a manifest may reach one by another path."""
-
-    def __init__(self, skills: Sequence[Skill]) -> None:
-        self.paths = {skill.path for skill in skills if skill.path}
-        self._identities = set(map(_identity, self.paths))
-
-    def __contains__(self, path: str) -> bool:
-        return _identity(path) in self._identities
+def _picks_its_skills(plugin: Plugin) -> bool:
+    """Whether it names single skills or categories, and so leaves the others out on purpose."""
+    named = texts_of(plugin.manifest.get("skills")) + texts_of(plugin.entry.get("skills"))
+    return any(os.sep in os.path.normpath(path) for path in named)
 
 
 def _identity(path: str) -> object:
@@ -125,28 +112,26 @@ def _identity(path: str) -> object:
     return status.st_dev, status.st_ino
 
 
-def _folder_findings(folder: str, loaded: _LoadedFiles) -> Iterator[Finding]:
+def _folder_finding(folder: str, loaded: set[object]) -> Finding | None:
     skill_file = os.path.join(folder, SKILL_FILE)
     if os.path.exists(skill_file) or os.path.exists(os.path.join(folder, MANIFEST)):
-        return
-    misnamed = [entry for entry in entries(folder) if is_near_skill_file(entry.name)]
+        return None
     if not os.access(folder, os.R_OK | os.X_OK):
-        yield finding("unreadable/folder", folder, names=[os.path.basename(folder)])
-    elif os.path.islink(skill_file):
-        yield _about_file("dead-link", skill_file)
-    elif misnamed:
-        yield _about_file("wrong-file-name", misnamed[0].path, file=misnamed[0].name)
-    elif missed := [f for f in _skill_files_below(folder, MAX_CATEGORY_DEPTH) if f not in loaded]:
-        names = [_meant_name(file) for file in missed]
-        yield finding(
-            "category-folder",
-            folder,
-            names=names,
-            files=missed,
-            number=count(len(missed), "skill"),
-            missed=_quoted(names),
-            parent=os.path.dirname(folder),
-        )
+        return _about_file("unreadable/folder", folder)
+    if os.path.islink(skill_file):
+        return _about_file("dead-link", skill_file)
+    for entry in entries(folder):
+        if is_near_skill_file(entry.name):
+            return _about_file("wrong-file-name", entry.path, file=entry.name)
+    below = _skill_files_below(folder, MAX_CATEGORY_DEPTH)
+    missed = [file for file in below if _identity(file) not in loaded]
+    if not missed:
+        return None
+    names = list(map(_meant_name, missed))
+    parent = os.path.dirname(folder)
+    return finding(
+        "category-folder", folder, names=names, files=missed, missed=_quoted(names), parent=parent
+    )
 
 
 def _skill_files_below(folder: str, depth: int) -> Iterator[str]:
@@ -161,7 +146,8 @@ def _skill_files_below(folder: str, depth: int) -> Iterator[str]:
 
 
 def _quoted(names: Sequence[str]) -> str:
-    return shorten(", ".join(f"`{name}`" for name in names), 200)
+    listed = shorten(", ".join(f"`{name}`" for name in names), 200)
+    return f"{count(len(names), 'skill')}: {listed}"
 
 
 def _looks_like_a_skill(file_name: str) -> bool:
@@ -174,20 +160,20 @@ def _loose_file(path: str) -> Finding:
     name, extension = os.path.splitext(file_name)
     if name.lower() == "skill":
         name = "<name>"
-    key = "loose-file" if extension.lower() == ".md" else "loose-file/archive"
-    return _about_file(key, path, target=os.path.join(folder, name, SKILL_FILE))
+    verb = "Move" if extension.lower() == ".md" else "Unpack"
+    return _about_file("loose-file", path, verb=verb, target=os.path.join(folder, name, SKILL_FILE))
 
 
-def other_agents_folders(place: Place, survey: Survey) -> Iterator[Finding]:
+def other_agents_folders(place: Place, skills: Sequence[Skill]) -> Iterator[Finding]:
     """Skills installed for other agents, which people expect Claude Code to see too."""
-    loaded = _LoadedFiles(survey.skills)
-    taken = {skill.name for skill in survey.skills}
+    loaded = {_identity(skill.path) for skill in skills if skill.path}
+    taken = {skill.name for skill in skills}
     for base in sorted({place.home, place.cwd, git_root(place.cwd, Disk()) or place.cwd}):
         folder = os.path.join(base, ".agents", "skills")
         missed = [
             _meant_name(file)
             for file in _skill_files_below(folder, 1)
-            if _meant_name(file) not in taken and file not in loaded
+            if _meant_name(file) not in taken and _identity(file) not in loaded
         ]
         if missed:
             config = place.config if base == place.home else os.path.join(base, ".claude")

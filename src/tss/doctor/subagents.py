@@ -11,56 +11,33 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
 from tss.agents.claude.access import aliases_of
+from tss.agents.claude.discovery import Discovery
 from tss.agents.claude.subagent_types import preloaded
 from tss.doctor.codes import Finding, finding
-from tss.doctor.survey import Survey
 from tss.search.names import resolve
 from tss.skill import Skill
 
-_NOT_PRELOADED = {
-    "manual-only": "is manual-only",
-    "off": "is switched off",
-    "conditional": "has `paths`, and is unknown until a matching file is read",
-    "no-description": "has no description",
-}
 
-
-def unloaded_entries(survey: Survey) -> Iterator[Finding]:
-    for agent in survey.discovery.agents + survey.discovery.unloaded_agents:
+def unloaded_entries(discovery: Discovery) -> Iterator[Finding]:
+    for agent in discovery.agents + discovery.unloaded_agents:
         path = agent.path or agent.name
         for entry in agent.skills:
-            names = [skill.name for skill in preloaded(entry, agent.plugin, survey.skills)]
+            names = [skill.name for skill in preloaded(entry, agent.plugin, discovery.skills)]
             if not names:
-                yield _unresolved(survey, path, entry)
+                yield _unresolved(path, entry, _skills_meant(entry, discovery.skills))
             elif len(names) > 1:
-                yield finding(
-                    "agent-skill-ambiguous",
-                    path,
-                    names=names,
-                    entry=entry,
-                    number=len(names),
-                    first=names[0],
-                    choices=_either(names),
-                )
+                key, choices = "agent-skill-ambiguous", _either(names)
+                yield finding(key, path, names=names, entry=entry, first=names[0], choices=choices)
 
 
-def _unresolved(survey: Survey, path: str, entry: str) -> Finding:
-    meant = _skills_meant(entry, survey.skills)
+def _unresolved(path: str, entry: str, meant: Sequence[Skill]) -> Finding:
+    code = "agent-skill-unresolved"
     if usable := [skill.name for skill in meant if not skill.unlisted]:
-        key = "agent-skill-unresolved/spelling"
-        return finding(key, path, names=usable, entry=entry, choices=_either(usable))
-    for skill in meant:
-        if skill.unlisted in _NOT_PRELOADED:
-            return finding(
-                "agent-skill-unresolved/hidden",
-                path,
-                names=[skill.name],
-                entry=entry,
-                name=skill.name,
-                reason=_NOT_PRELOADED[skill.unlisted],
-                origin=survey.origin(skill),
-            )
-    return finding("agent-skill-unresolved", path, entry=entry)
+        return finding(f"{code}/spelling", path, names=usable, entry=entry, choices=_either(usable))
+    if meant:
+        name = meant[0].name
+        return finding(f"{code}/hidden", path, names=[name], entry=entry, name=name)
+    return finding(code, path, entry=entry)
 
 
 def _skills_meant(entry: str, skills: Sequence[Skill]) -> list[Skill]:

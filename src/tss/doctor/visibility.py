@@ -36,7 +36,7 @@ def obstacles(place: Place, skill: Skill, preferences: Preferences) -> list[Find
     elif skill.unlisted == "conditional":
         found.append(finding("conditional", file))
     elif skill.unlisted == "no-description":
-        found.append(finding("no-description/unlisted", file, name=skill.name))
+        found.append(finding("no-description", file, effect="leaves it out of its listing"))
     if skill.denied:
         found += _denials(place, layers, skill, preferences)
     if skill.offered and not skill.path and not preferences.listing:
