@@ -269,7 +269,7 @@ _MISREAD_FILES = {
         "Put the description on one line, in double quotes.",
     ),
     "yaml-limit": _warning(
-        "The frontmatter nests too deeply or has too many aliases, so tss reads only its top lines.",
+        "The frontmatter nests too deeply or has too many aliases, so tss reads only part of it.",
         "Simplify the frontmatter.",
     ),
     "no-description": _misread("It has no description", "Add a `description` to its frontmatter."),

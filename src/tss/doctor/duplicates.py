@@ -80,8 +80,8 @@ def _vectors(skills: Sequence[Skill]) -> list[Vector]:
         counts.append(Counter(chain.from_iterable(map(terms_of, chunks(text)))))
     holders = Counter(chain.from_iterable(counts))
     rarity = {term: position for position, (term, _) in enumerate(holders.most_common()[::-1])}
-    # With a few skills, plain IDF would make light of just the words that two copies share.
-    idfs = {term: log((len(skills) + 100) / number) for term, number in holders.items()}
+    # Plain IDF would make light of just the words that copies share, be they two or a thousand.
+    idfs = {term: max(3, log((len(skills) + 100) / number)) for term, number in holders.items()}
 
     vectors = []
     for found in counts:
