@@ -3,31 +3,36 @@
 from __future__ import annotations
 
 from tss.common.text import inert
-from tss.context import results as output
+from tss.context.answers import cut_to_bytes
 from tss.search.corpus import Corpus
-from tss.search.groups import avoid_sentences, supporters
-from tss.search.results import Results
+from tss.search.results import Results, supporters
+from tss.search.sentences import avoid_sentences
 
 _REMARK_BYTES = 220
 
 
 class Group:
+    """The best hit and those that support it. It has no members if none does."""
+
     def __init__(self, corpus: Corpus, results: Results, bodies: list[str]) -> None:
         """`bodies` has each hit's instructions."""
+        support = supporters(corpus, [hit.skill for hit in results.hits])
+        places = [0, *support] if support else []
+        self.members = [results.hits[place] for place in places]
+        self._needs: dict[str, dict[str, str]] = {}
+        self._avoid: dict[str, list[str]] = {}
+        for place in places:
+            skill = results.hits[place].skill
+            if skill.needs:
+                self._needs[skill.name] = skill.needs
+            if sentences := avoid_sentences(skill.description, bodies[place]):
+                self._avoid[skill.name] = sentences
         self._results = results
-        skills = [hit.skill for hit in results.hits]
-        texts = [(skill.name, skill.description, body) for skill, body in zip(skills, bodies)]
-        support = supporters(corpus, texts) if len(skills) > 1 else []
-        self._members = [0, *support] if support else []
-        self.members = [results.hits[n] for n in self._members]  # The entry point comes first.
-        self._needs = {skills[n].name: skills[n].needs for n in self._members if skills[n].needs}
-        avoid = {skills[n].name: avoid_sentences(*texts[n][1:]) for n in self._members}
-        self._avoid = {name: sentences for name, sentences in avoid.items() if sentences}
 
     def fields(self) -> dict[str, object] | None:
-        if not self._members:
+        if not self.members:
             return None
-        entry, *support = (self._results.hits[n].skill.name for n in self._members)
+        entry, *support = (hit.skill.name for hit in self.members)
         fields = {"entry": entry, "support": support, "needs": self._needs, "avoid": self._avoid}
         return {key: value for key, value in fields.items() if value}
 
@@ -46,29 +51,19 @@ class Group:
         return lines
 
     def as_text(self, *, listing: bool, more_hint: str) -> str:
-        results, size = self._results, len(self._members)
-        if not size:
-            return output.as_text(results, listing=listing, more_hint=more_hint)
-        order = self._members + [n for n in range(len(results.hits)) if n not in self._members]
-        hits = [results.hits[n] for n in order]
-        headings = {0: f"{output.RESULTS_HEAD}\nStart with:", 1: "Supported by:"}
-        if size < len(hits):
-            headings[size] = "Other matches:"
-        needs = {
-            name: "; ".join(f"{key}: {value}" for key, value in fields.items())
-            for name, fields in self._needs.items()
-        }
-        avoid = {name: " ".join(sentences) for name, sentences in self._avoid.items()}
-        return output.as_text(
-            Results(hits, results.total, True, results.corrections),
-            listing=listing,
-            more_hint=more_hint,
-            headings=headings,
-            remarks={size: _section("Needs:", needs) + _section("Avoid:", avoid)},
-        )
+        """Until tss-search calls `in_full` itself."""
+        from tss.context import results
+
+        if not self.members:
+            return results.as_text(self._results, listing=listing, more_hint=more_hint)
+        from tss.context.answers import in_full
+        from tss.context.routes import Routes
+
+        load = results.how_to_load(listing).removeprefix("To use one, ").removesuffix(".")
+        return in_full(self._results, Routes("", load), more_hint=more_hint, group=self)
 
 
 def _section(heading: str, texts: dict[str, str]) -> list[str]:
     remarks = (inert(f"{name}: {text}") for name, text in texts.items())
-    lines = [output.cut_to_bytes(remark, _REMARK_BYTES) for remark in remarks]
+    lines = [cut_to_bytes(remark, _REMARK_BYTES) for remark in remarks]
     return [heading, *(f"  {line}" for line in lines)] if lines else []
