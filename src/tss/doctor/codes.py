@@ -409,8 +409,8 @@ _AUTHORING = {
         "Claude Code ignores the frontmatter key `{written}`.", "Write `{meant}`."
     ),
     "trigger-lost": _warning(
-        "`{name}` quotes {phrases}, but `{winner}` ({file}) is as good a match or better.",
-        "Quote words that only this skill is for, or say when to use `{winner}` instead.",
+        "`{name}` quotes {phrases}, but {rival} is as good a match or better.",
+        "Quote words that only this skill is for, or say when to use the other one.",
     ),
     "unknown-value": _warning(
         "Claude Code does not know `{field}: {value}`.",

@@ -11,6 +11,7 @@ from tss.agents.claude.budget import STOCK_CAP
 from tss.common.text import folded, shorten, units
 from tss.context.descriptions import first_sentence
 from tss.doctor.codes import Finding, about
+from tss.frontmatter import read_body
 from tss.search.sentences import quoted_phrases
 from tss.search.terms import terms
 from tss.skill import Skill
@@ -83,8 +84,9 @@ def lost_triggers(skills: Sequence[Skill], others: Sequence[Skill]) -> Iterator[
             if winner is not skill:
                 lost[winner].append(f'"{phrase}"')
         for winner, phrases in lost.items():
-            details = {"phrases": ", ".join(phrases), "winner": winner.name, "file": winner.path}
-            yield about("trigger-lost", skill, **details)
+            if not (_routes_to(skill, winner) or _routes_to(winner, skill)):
+                rival = f"`{winner.name}` ({winner.path})"
+                yield about("trigger-lost", skill, phrases=", ".join(phrases), rival=rival)
 
 
 def _requests_quoted_by(skill: Skill) -> list[str]:
@@ -103,9 +105,16 @@ def _claims(skill: Skill) -> set[str]:
     Words that merely occur in a description are no claim: skills on one topic share many.
     """
     quoted = {f'"{folded(phrase)}"' for phrase in _requests_quoted_by(skill)}
-    opening = terms(first_sentence(skill.description))
-    starts = [terms(bare_name(skill.name)), *(opening[:length] for length in range(2, 7))]
+    name, opening = terms(bare_name(skill.name)), terms(first_sentence(skill.description))
+    starts = [name, *(opening[:length] for length in range(3, 7))]
+    if set(name).intersection(opening[:2]):  # Else, as in "configure AWS", they say too little.
+        starts.append(opening[:2])
     return quoted | {" ".join(start) for start in starts if len(start) > 1}
+
+
+def _routes_to(skill: Skill, target: Skill) -> bool:
+    """Whether its instructions hand over to the other's file, as an entry point to several does."""
+    return f"{bare_name(target.name)}/SKILL.md" in read_body(skill.path)
 
 
 def _strength(phrase: str, skill: Skill) -> int:

@@ -96,18 +96,20 @@ def _are_told_apart(one: Skill, other: Skill) -> bool:
     """Whether two skills that read alike are siblings, with different jobs."""
     if bare_name(one.name) == bare_name(other.name):
         return False
-    return _has_own_job(one, other) or _has_own_job(other, one) or refer_to_each_other(one, other)
+    ones, others = _own_words(one, other), _own_words(other, one)
+    # A word such as "helper" is not enough, unless each has one, as `list-agents` and `list-tools`.
+    return bool((ones and others) or (ones | others) - FILLER) or refer_to_each_other(one, other)
 
 
-def _has_own_job(skill: Skill, other: Skill) -> bool:
-    """Whether its name and its description share a word that the other does not open with.
+def _own_words(skill: Skill, other: Skill) -> set[str]:
+    """The terms of its name that its description bears out, and the other does not open with.
 
-    `ci-validator` says "validate", and `deploy-prod` says "production". A renamed copy has no such
-    word, since its new name is not in its description.
+    `ci-validator` says "validate", and `deploy-prod` says "production". A renamed copy has none,
+    since its new name is not in its description.
     """
     theirs = terms(f"{bare_name(other.name)} {first_sentence(other.description)}")
     # A later sentence counts only if the other never says that word.
     later = set(terms(skill.description)).difference(terms(other.description))
     said = later.union(terms(first_sentence(skill.description))).difference(theirs)
-    named = set(terms(bare_name(skill.name))).difference(theirs, FILLER)
-    return any(word.startswith(start) for start in named for word in said)
+    named = set(terms(bare_name(skill.name))).difference(theirs)
+    return {start for start in named if any(word.startswith(start) for word in said)}
