@@ -5,8 +5,11 @@ Searches and hooks import this module, so it imports neither `typing` nor `datac
 
 from __future__ import annotations
 
+import os
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
     from typing import Literal, TypedDict
 
     Source = Literal["user", "project", "plugin", "managed", "builtin", "unknown"]
@@ -78,14 +81,19 @@ class Skill:
         self.denied = False  # A `Skill(name)` deny rule: still listed, but refused.
         self.user_invocable = True  # Typing `/name` reaches this very skill.
         self.shadowed_by = ""  # The path of the skill that took its name.
-        self.unscoped = ""  # Its own name, where a clash made it `<folder>:<name>`.
         # For a dormant skill: why it is not live, and what makes it so. See docs/discovery.md.
         self.state = "live"
         self.how = ""
+        self.unscoped = ""  # Old, and unused.
         self.stub = False  # tss's own skill, through which the model searches without a shell.
 
     def __repr__(self) -> str:
         return f"<Skill {self.name} from {self.path or self.source}>"
+
+    def copy(self) -> Skill:
+        other = object.__new__(Skill)
+        vars(other).update(vars(self))
+        return other
 
     @property
     def offered(self) -> bool:
@@ -100,3 +108,43 @@ class Skill:
     def bare_alias(self) -> str:
         """A plugin skill's frontmatter `name`, which is also accepted with no prefix."""
         return self.facts["name"] if self.facts and self.plugin else ""
+
+    @property
+    def person_can_run(self) -> bool:
+        """Whether `/name`, typed into a new conversation, reaches this very skill."""
+        is_known = self.unlisted not in ("off", "shadowed", "conditional")
+        is_one_word = self.name.split() == [self.name]  # A typed name ends at the first space.
+        return self.user_invocable and is_known and is_one_word
+
+    def model_can_run(self, *, listing: bool = True) -> bool:
+        """Without a listing there is no Skill tool, and the model can only read a skill's file."""
+        if not listing:
+            return self.is_live(listing=False)
+        return self.unlisted in ("", "no-description") and not self.denied
+
+    @property
+    def is_twin(self) -> bool:
+        """Whether it is only a second path to the file that shadows it."""
+        if not (self.path and self.shadowed_by):
+            return False
+        return os.path.realpath(self.path) == os.path.realpath(self.shadowed_by)
+
+    @property
+    def source_in_words(self) -> str:
+        return f"plugin {self.plugin}" if self.plugin else self.source
+
+    def origin(self, short: Callable[[str], str]) -> str:
+        """Its file, as `short` writes paths, or its source where it has none."""
+        if self.path:
+            return short(self.path)
+        if self.source == "builtin":
+            return "the built-in skills"
+        return self.source_in_words
+
+
+def accepted_names(skills: Sequence[Skill]) -> dict[str, str]:
+    """Every spelling that the Skill tool accepts, with the name of the skill that it runs."""
+    # It takes a skill's frontmatter `name` with no plugin prefix, too.
+    bare = {s.facts["name"]: s.name for s in reversed(skills) if s.facts and s.facts["name"]}
+    aliases = {skill.alias: skill.name for skill in reversed(skills) if skill.alias}
+    return {**bare, **aliases, **{skill.name: skill.name for skill in skills}}

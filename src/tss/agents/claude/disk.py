@@ -1,23 +1,40 @@
-"""Looking at other people's files: never blocking, never unbounded, and noting what was seen."""
+"""Looking at other people's files: never blocking, never unbounded, and noting what was seen.
+
+This runs for every skill whenever one of them changes, so it costs one `stat` a skill.
+"""
 
 from __future__ import annotations
 
 import os
-from operator import attrgetter
-from typing import Any
+import stat
+from collections import Counter
+from typing import Any, NamedTuple
 
 from tss.common import lightjson
+from tss.common.errors import TssError
 from tss.common.files import read_regular
-from tss.common.stamps import Watch, stamp
+from tss.common.problems import Problem
+from tss.common.stamps import ABSENT, Watch, stamp, stamp_of
 
+SKILL_FILE = "SKILL.md"
 MAX_JSON_BYTES = 16 * 1024 * 1024
+MAX_DEPTH = 64  # Of the folders that hold commands.
+MAX_FILES = 65_000  # For one working folder, all sources together.
+
+
+class File(NamedTuple):
+    name: str  # A skill's folder, or a command's path with `:` between its parts.
+    path: str
+    stamp: int
+    inode: int
+    linked: bool  # The file, or a folder on the way to it, is a symbolic link.
 
 
 def entries(folder: str) -> list[os.DirEntry[str]]:
-    """What a folder holds, by name. Nothing when it cannot be read."""
+    """What a folder holds, in alphabetical order. Nothing when it cannot be read."""
     try:
         with os.scandir(folder) as found:
-            return sorted(found, key=attrgetter("name"))
+            return sorted(found, key=lambda entry: (entry.name.lower(), entry.name))
     except (OSError, ValueError):
         return []
 
@@ -31,9 +48,12 @@ class Disk:
 
     def __init__(self, watch: Watch | None = None) -> None:
         self.watch = watch or Watch()
-        # How many skill and command files `scan` has met, in all and under each folder.
-        self.counted_in_all = 0
-        self.counted: dict[str, int] = {}
+        self.skipped: list[Problem] = []  # What was met on the way, and does not load.
+        self._counts: Counter[str] = Counter()  # The entries met under each folder.
+        self._total = 0
+
+    def skip(self, code: str, subject: str, **details: str) -> None:
+        self.skipped.append(Problem(code, subject, details))
 
     def note(self, path: str) -> bool:
         """Watch a folder or a configuration file. Returns whether it is there."""
@@ -42,6 +62,7 @@ class Disk:
         return bool(self.watch.folders[path])
 
     def exists(self, path: str) -> bool:
+        """Watch only whether `path` is there."""
         if path not in self.watch.present:
             self.watch.present[path] = os.path.exists(path)
         return self.watch.present[path]
@@ -53,10 +74,81 @@ class Disk:
         """A configuration file, or None when there is none. Raises OSError if unreadable."""
         return read_regular(path, MAX_JSON_BYTES) if self.note(path) else None
 
-    def json(self, path: str) -> Any:
-        """A JSON file's value, or None when there is none. Raises ValueError if it is bad."""
+    def json(self, path: str) -> dict[str, Any]:
+        """The object in a JSON file. It is empty when there is no file. Raises TssError."""
         try:
             content = self.read(path)
-        except OSError as error:
-            raise ValueError(error.strerror) from None
-        return None if content is None else lightjson.loads(content)
+            return {} if content is None else lightjson.as_object(lightjson.loads(content))
+        except (OSError, ValueError) as error:
+            problem = f"{path} cannot be read as JSON: {error}"
+            raise TssError(problem, remedy="Fix that file.") from None
+
+    def file(self, name: str, path: str, *, linked: bool = False) -> File | None:
+        """The file at `path`, if there is one. It is watched either way."""
+        try:
+            status = os.lstat(path)
+            if stat.S_ISLNK(status.st_mode):
+                status, linked = os.stat(path), True
+        except (OSError, ValueError):
+            self.watch.files[path] = ABSENT
+            return None
+        file_stamp = self.watch.files[path] = stamp_of(status)
+        return File(name, path, file_stamp, status.st_ino, linked)
+
+    def subfolders(self, folder: str) -> list[os.DirEntry[str]]:
+        """The folders in `folder`, and its links, which may lead to one."""
+        return [entry for entry in self.entries(folder) if entry.is_symlink() or entry.is_dir()]
+
+    def skill_files(self, folder: str) -> list[File]:
+        """The SKILL.md in each subfolder."""
+        folders = self.subfolders(folder)
+        self._count(folder, len(folders))
+        tail = os.sep + SKILL_FILE
+        found = (self.file(f.name, f.path + tail, linked=f.is_symlink()) for f in folders)
+        return [file for file in found if file]
+
+    def markdown_files(self, top: str, *, follow_links: bool = True) -> list[File]:
+        """The commands or subagents at any depth. A SKILL.md stands for its folder's files."""
+        files: list[File | None] = []
+        visited = set()
+        folders: list[tuple[str, list[str], bool]] = [(top, [], False)]
+        for folder, parts, linked in folders:
+            if not self.note(folder) or os.path.realpath(folder) in visited:
+                continue
+            visited.add(os.path.realpath(folder))
+            held = [e for e in self._readable(folder, parts) if follow_links or not e.is_symlink()]
+            self._count(top, len(held))
+            skill_file = next((e for e in held if e.name.lower() == "skill.md"), None)
+            for entry in held:
+                if entry.is_symlink() and not self.exists(entry.path):
+                    self.skip("dead-link", entry.path)
+                elif entry.is_dir() and entry.name != "node_modules":
+                    folders.append((entry.path, [*parts, entry.name], linked or entry.is_symlink()))
+                elif entry is skill_file:
+                    name = ":".join(parts) or os.path.basename(top)
+                    files.append(self.file(name, entry.path, linked=linked))
+                elif entry.name.endswith(".md") and not skill_file:
+                    name = ":".join([*parts, entry.name.removesuffix(".md")])
+                    files.append(self.file(name, entry.path, linked=linked))
+        return sorted(filter(None, files), key=lambda file: (file.name.lower(), file.path))
+
+    def _readable(self, folder: str, parts: list[str]) -> list[os.DirEntry[str]]:
+        if len(parts) > MAX_DEPTH:
+            self.skip("folder-too-deep", folder, limit=str(MAX_DEPTH))
+            return []
+        if os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK):
+            self.skip("unreadable/folder", folder)
+        return entries(folder)
+
+    def _count(self, top: str, number: int) -> None:
+        """Refuse a tree that is too large as soon as its names are known, before it is read."""
+        self._counts[top] += number
+        self._total += number
+        if self._total > MAX_FILES:
+            [(largest, _)] = self._counts.most_common(1)
+            raise TssError(
+                f"More than {MAX_FILES:,} skill and command files would load here, and the folder "
+                f"with the most is {largest}.",
+                remedy="Move what is not a skill or a command out of that folder. "
+                "Projects that do not load it are not affected.",
+            )

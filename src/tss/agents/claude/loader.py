@@ -1,65 +1,53 @@
-"""Turning the files that were found into skills, with the names and text that Claude Code gives."""
+"""Turning files into skills, with the names and text that Claude Code (2.1.358) gives them."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
 
 from tss import frontmatter
-from tss.agents.claude import project, scan
-from tss.agents.claude.disk import Disk, is_inside
-from tss.agents.claude.listed_text import as_listed
-from tss.agents.claude.naming import shadow
-from tss.agents.claude.scan import File
-from tss.agents.claude.skill_locations import SYNCED_FOLDER, Folder
-from tss.common.problems import Problem
-from tss.common.text import folded
+from tss.agents.claude import project
+from tss.agents.claude.disk import SKILL_FILE, Disk, File, is_inside
 from tss.skill import Facts, Skill, Source
 
-Reader = Callable[[str, int], Facts]
+Reader = Callable[[str, int], Facts]  # Gives a file's facts from its path and its stamp.
 
+# Skills from claude.ai lie in this folder, and get this prefix. No other skill may use either.
+SYNCED_FOLDER = "synced"
 SYNCED_PREFIX = "anthropic-skills"
 
 _UNREAD = "(an unread link)"
-_ORDINARY_NAME = re.compile(r"[\w.-]+(?::[\w.-]+)?", re.ASCII)
 _ALIAS = re.compile(r"[\w.:-]{1,256}")
+_BAD_NAME = re.compile(r"[<>]|^[ :]|[ :]$|  | :|: ")
 
 
-def _is_well_formed(name: str) -> bool:
-    if _ORDINARY_NAME.fullmatch(name):
-        return True
-    parts = name.split(":")
-    is_tidy = all(part == " ".join(part.split()) for part in parts) and parts[0] and parts[-1]
-    return bool(is_tidy) and as_listed(name) == name
+def read_afresh(path: str, _stamp: int) -> Facts:
+    return frontmatter.read_facts(path)
+
+
+def is_name(name: str) -> bool:
+    return name.isprintable() and name != "" and not _BAD_NAME.search(name)
 
 
 def is_alias(name: str) -> bool:
-    return bool(_ALIAS.fullmatch(name)) and _is_well_formed(name)
+    return bool(_ALIAS.fullmatch(name)) and is_name(name)
 
 
-@dataclass
 class Loader:
-    """Collects what discovery learns on the way: what it read, and what Claude Code skips."""
+    """Makes a Skill of each file that Claude Code would load, and notes the others in `disk`."""
 
-    disk: Disk
-    read: Reader
-    home: str = ""
-    skipped: list[Problem] = field(default_factory=list)
-    folders: list[str] = field(default_factory=list)
-    _first_paths: dict[int, list[str]] = field(default_factory=dict)  # By inode.
-    # Commands, and a project's skills. A plugin may list the same file again.
-    _open_to_plugins: set[str] = field(default_factory=set)
+    def __init__(self, disk: Disk, read: Reader, home: str = "") -> None:
+        self.disk = disk
+        self.folders: list[str] = []  # Every folder of skills that was read.
+        self._read = read
+        self._home = home
+        self._first_paths: dict[int, str] = {}  # By inode.
 
-    def skip(self, path: str, code: str) -> None:
-        self.skipped.append(Problem(code, path))
-
-    def facts(self, file: File, limit_bytes: int = frontmatter.MAX_FILE_BYTES) -> Facts | None:
-        facts = self.read(file.path, file.stamp)
-        problem = "file-too-large" if facts["size_bytes"] > limit_bytes else facts["problem"]
-        if problem in frontmatter.SKIPPING_PROBLEMS:
-            self.skip(file.path, problem)
+    def facts(self, file: File) -> Facts | None:
+        facts = self._read(file.path, file.stamp)
+        if facts["problem"] in frontmatter.SKIPPING_PROBLEMS:
+            self.disk.skip(facts["problem"], file.path)
             return None
         return facts
 
@@ -67,8 +55,8 @@ class Loader:
         self, name: str, source: Source, file: File, facts: Facts, fallback: str
     ) -> Skill | None:
         """The skill in `file`. `fallback` is Claude Code's text for a file that has none."""
-        if not _is_well_formed(name):
-            self.skip(file.path, "bad-name")
+        if not is_name(name):
+            self.disk.skip("bad-name", file.path)
             return None
         listed = facts["summary"] or fallback
         if facts["when_to_use"]:
@@ -84,102 +72,83 @@ class Loader:
         skill.user_invocable = facts["user_invocable"]
         if facts["manual_only"]:
             skill.unlisted = "manual-only"
-        if file.inode in self._first_paths:
-            self._compare_with_earlier(skill, file.path, self._first_paths[file.inode])
-        elif file.inode is not None:
-            self._first_paths[file.inode] = [file.path]
         return skill
 
-    def _compare_with_earlier(self, skill: Skill, path: str, earlier: list[str]) -> None:
-        """One real file is one skill. Hard links count as separate files."""
-        rivals = earlier
-        if skill.source == "plugin":
-            rivals = [other for other in earlier if other not in self._open_to_plugins]
-        first = next((other for other in rivals if _is_same_file(path, other)), None)
-        if first is None:
-            earlier.append(path)
-        else:
-            shadow(skill, first)
+    def list_once(self, skill: Skill, file: File) -> None:
+        """A file that symbolic links reach by several paths is listed under the first."""
+        first = self._first_paths.setdefault(file.inode, file.path)
+        if first is not file.path and os.path.realpath(first) == os.path.realpath(file.path):
+            _shadow(skill, first)
 
-    def skills(self, folder: Folder) -> list[Skill]:
+    def skills_in(self, folder: str, source: Source) -> list[Skill]:
         """The skills in a folder outside plugins."""
-        if folder.path in self.folders or not self.disk.note(folder.path):
+        if folder in self.folders or not self.disk.note(folder):
             return []
-        self.folders.append(folder.path)
-        files, unread = self._set_links_aside(folder, scan.skill_files(self.disk, folder.path))
-        return unread + self.skills_from(files, folder.source)
+        self.folders.append(folder)
+        return self.skills(self.disk.skill_files(folder), source, folder)
 
-    def skills_from(self, files: list[File], source: Source) -> list[Skill]:
-        skills = []
-        for file in files:
-            lowered = file.name.lower()
-            if _is_reserved(lowered) or lowered.rstrip(". ") == SYNCED_FOLDER:
-                self.skip(file.path, "reserved-name")
+    def skills(self, files: Sequence[File], source: Source, folder: str = "") -> list[Skill]:
+        skills = self._load(files, source, folder, "Skill")
+        for skill in skills:
+            if not skill.facts:
                 continue
-            facts = self.facts(file)
-            skill = facts and self.skill(file.name, source, file, facts, "Skill")
-            if not (facts and skill):
-                continue
-            if source == "project":
-                self._open_to_plugins.add(file.path)
-            own = facts["name"]
-            if own and not f":{file.name}".endswith(f":{own}") and is_alias(own):
-                skill.alias = own
-            if facts["conditional"]:  # Claude Code does not know it until a file matches.
+            own_name = skill.facts["name"]
+            if own_name != skill.name.rpartition(":")[2] and is_alias(own_name):
+                skill.alias = own_name
+            if skill.facts["conditional"]:  # Claude Code does not know it until a file matches.
                 skill.unlisted = skill.unlisted or "conditional"
                 skill.user_invocable = False
-            skills.append(skill)
         return skills
 
-    def commands(self, folder: Folder) -> list[Skill]:
+    def commands_in(self, folder: str, source: Source) -> list[Skill]:
         """The commands under a folder outside plugins."""
-        files = scan.command_files(self.disk, folder.path, self.skipped)
-        files, unread = self._set_links_aside(folder, files)
-        return unread + self.commands_from(files, folder.source)
+        return self.commands(self.disk.markdown_files(folder), source, folder)
 
-    def commands_from(self, files: list[File], source: Source) -> list[Skill]:
-        commands = []
-        for file in files:
-            if _is_reserved(file.name.lower()):
-                self.skip(file.path, "reserved-name")
-                continue
-            facts = self.facts(file)
-            command = facts and self.skill(file.name, source, file, facts, "Custom command")
-            if command:
-                self._open_to_plugins.add(file.path)
-                commands.append(command)
-        return commands
+    def commands(self, files: Sequence[File], source: Source, folder: str = "") -> list[Skill]:
+        return self._load(files, source, folder, "Custom command")
 
     def synced_skills(self, folder: str) -> list[Skill]:
         skills = []
-        for file in scan.skill_files(self.disk, folder):
+        for file in self.disk.skill_files(folder):
             name, facts = f"{SYNCED_PREFIX}:{file.name}", self.facts(file)
             if skill := facts and self.skill(name, "user", file, facts, "Skill"):
                 skills.append(skill)
         return skills
 
-    def _set_links_aside(self, folder: Folder, files: list[File]) -> tuple[list[File], list[Skill]]:
-        """The files to read, and a bare name for each link that may lead to a private file.
-
-        Claude Code loads those too. Having a record keeps their text from coming in by its listing.
-        """
-        if folder.source != "project" or not files:
-            return files, []
-        boundary = project.boundary(folder.path, self.home, self.disk)
-        all_linked = not is_inside(os.path.realpath(folder.path), boundary)
-        safe, unread = [], []
+    def _load(
+        self, files: Sequence[File], source: Source, folder: str, fallback: str
+    ) -> list[Skill]:
+        private = self._private_links(files, folder) if source == "project" else set()
+        skills = []
         for file in files:
-            if not (file.linked or all_linked) or _is_skill_text(file.path, boundary):
-                safe.append(file)
-                continue
-            self.skip(file.path, "link-to-other-file")
-            if _is_well_formed(file.name):
-                unread.append(Skill(file.name, "project", _UNREAD, _UNREAD))
-        return safe, unread
+            if _is_reserved(file):
+                self.disk.skip("reserved-name", file.path)
+            elif file.path in private:
+                self.disk.skip("link-to-other-file", file.path)
+                # Claude Code loads it. This record keeps its text from coming in by the listing.
+                if is_name(file.name):
+                    skills.append(Skill(file.name, source, _UNREAD, _UNREAD))
+            else:
+                facts = self.facts(file)
+                if skill := facts and self.skill(file.name, source, file, facts, fallback):
+                    self.list_once(skill, file)
+                    skills.append(skill)
+        return skills
+
+    def _private_links(self, files: Sequence[File], folder: str) -> set[str]:
+        """A cloned project can hold a link to any file of the user's, such as a private key."""
+        if not files:
+            return set()
+        boundary = project.boundary(folder, self._home, self.disk)
+        all_linked = not is_inside(os.path.realpath(folder), boundary)
+        links = [file.path for file in files if file.linked or all_linked]
+        return {link for link in links if not _is_skill_text(link, boundary)}
 
 
-def _is_reserved(lowered_name: str) -> bool:
-    return lowered_name.partition(":")[0] == SYNCED_PREFIX
+def _is_reserved(file: File) -> bool:
+    name = file.name.lower()
+    is_synced_folder = name == SYNCED_FOLDER and file.path.endswith(SKILL_FILE)
+    return is_synced_folder or name.partition(":")[0] == SYNCED_PREFIX
 
 
 def _is_skill_text(link: str, boundary: str) -> bool:
@@ -188,11 +157,34 @@ def _is_skill_text(link: str, boundary: str) -> bool:
     *folders, name = target.split(os.sep)
     if not name.lower().endswith(".md"):
         return False
-    return is_inside(target, boundary) or name == scan.SKILL_FILE or "commands" in folders
+    return is_inside(target, boundary) or name == SKILL_FILE or "commands" in folders
 
 
-def _is_same_file(one: str, other: str) -> bool:
-    """For two paths to one inode. Some disks ignore letter case, so folders go by identity."""
-    folder, name = os.path.split(os.path.realpath(one))
-    other_folder, other_name = os.path.split(os.path.realpath(other))
-    return folded(name) == folded(other_name) and project.is_same_folder(folder, other_folder)
+def _shadow(skill: Skill, winner_path: str) -> None:
+    skill.unlisted = "shadowed"
+    skill.shadowed_by = winner_path
+    skill.user_invocable = False
+
+
+def assign_names(skills: Iterable[Skill]) -> None:
+    """Give each name and alias to one skill. `skills` come in order of precedence.
+
+    The listing and the `/` menu are settled apart: a manual-only skill keeps `/name`, and still
+    lets the model have the next skill of that name.
+    """
+    known = [skill for skill in skills if skill.unlisted not in ("shadowed", "conditional")]
+    typed: dict[str, Skill] = {}
+    listed: dict[str, Skill] = {}
+    for skill in known:
+        first = typed.setdefault(skill.name, skill)
+        winner = first if skill.unlisted else listed.setdefault(skill.name, skill)
+        if winner is not skill:
+            _shadow(skill, winner.path or "")
+        elif first is not skill:
+            skill.user_invocable = False
+    taken = set(typed)
+    for skill in known:
+        if skill.alias in taken or skill.unlisted == "shadowed":
+            skill.alias = ""
+        elif skill.alias:
+            taken.add(skill.alias)

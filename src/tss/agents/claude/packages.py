@@ -9,34 +9,25 @@ import os
 from collections.abc import Callable, Iterator
 
 from tss import frontmatter
-from tss.agents.claude import naming, plugin_skills, scan
+from tss.agents.claude import plugins
 from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.disk import Disk, entries, is_inside
-from tss.agents.claude.loader import Loader
-from tss.agents.claude.manifest import CATALOGUE, MANIFEST, entry_fault
-from tss.agents.claude.plugins import (
-    INLINE,
-    Plugin,
-    catalogue_entries,
-    folder_plugin,
-    plugin_in_marketplace,
-)
+from tss.agents.claude.disk import SKILL_FILE, Disk, entries, is_inside
+from tss.agents.claude.loader import Loader, assign_names
+from tss.agents.claude.plugins import CATALOGUE, INLINE, MANIFEST, Plugin
 from tss.agents.claude.project import git_root, upwards
-from tss.agents.claude.scan import SKILL_FILE
-from tss.agents.claude.skill_locations import Folder
-from tss.agents.claude.subagent_types import agents_in_folder, agents_in_plugin
+from tss.agents.claude.subagent_types import subagents_in, subagents_of
 from tss.common.errors import TssError
 from tss.common.problems import Problem
 from tss.skill import Facts, Skill
 
 MAX_SEARCHED_FOLDERS = 20_000
-CONFIG_FOLDER = ".claude"
 
 # What is built, fetched or broken on purpose. These are read only when they are the path given.
 _UNSEARCHED = (
     *("__pycache__", "build", "dist", "node_modules", "target", "vendor", "venv"),
     *("fixtures", "test", "testdata", "tests"),
 )
+_SEARCHED_THOUGH_HIDDEN = (".agents", ".codex", ".opencode")
 _NEAR_SKILL_FILE = ("skill.md", "skills.md", "skill.markdown")  # In lower case, as prefixes.
 
 
@@ -51,12 +42,10 @@ class Packages:
     def __init__(self, on_file: Callable[[], None]) -> None:
         self.found: list[Discovery] = []
         self._on_file = on_file
-        self._disk = Disk()
         self._catalogues: dict[str, list[Plugin]] = {}  # By the marketplace's folder.
-        self._listed_roots: set[str] = set()  # The folders of the plugins in those.
         self._plugins: set[tuple[str, str]] = set()  # The root and key of each that was read.
         self._roots: set[str] = set()  # The folder or the file of each package that was read.
-        self._files: set[str] = set()  # Every skill file that was read.
+        self._paths: set[str] = set()  # Each file that was read, and each folder of them.
 
     def add(self, path: str) -> str:
         """Read what `path` holds, and the package around it. Returns the path it stands for."""
@@ -65,39 +54,33 @@ class Packages:
             self._read_around(folder, target)
         if os.path.isdir(target):
             self._read_below(target)
-        elif target.endswith(".md") and not self._is_placed(target):
-            self._read_command(target)
-        if not (self._is_placed(target) or self._has_package_in(target)):
+        elif target.endswith(".md") and not self._is_read(target):
+            self._read_file(target)
+        if not self._is_read(target) and not any(is_inside(one, target) for one in self._paths):
             raise TssError(
                 f"{path} holds no skill, command or plugin.",
                 remedy="Give a skill's folder or its SKILL.md, or a plugin's or project's folder.",
             )
         return target
 
-    def _is_placed(self, path: str) -> bool:
-        """Whether it has been read, or lies where skills or subagents are looked for."""
-        if path in self._files or self._is_skills_folder(os.path.dirname(path)):
+    def _is_read(self, path: str) -> bool:
+        """Whether it has been read, or lies where skills or subagents were looked for."""
+        if path in self._paths or any(os.path.dirname(path) in one.folders for one in self.found):
             return True
         return any(is_inside(path, os.path.join(root, "agents")) for root in self._roots)
-
-    def _is_skills_folder(self, folder: str) -> bool:
-        return any(folder in package.folders for package in self.found)
-
-    def _has_package_in(self, folder: str) -> bool:
-        if folder in self._roots or self._is_skills_folder(folder):
-            return True
-        return any(is_inside(path, folder) for path in (*self._roots, *self._files))
 
     def _read_around(self, folder: str, target: str) -> None:
         """Read the package at `folder`, a parent of the target, for the target's neighbours."""
         for plugin in self._plugins_at(folder):
             if is_inside(target, plugin.root):
                 self._read_plugin(plugin)
-        if os.path.basename(folder) == CONFIG_FOLDER:
-            part = os.path.relpath(target, folder).split(os.sep)[0]
-            if part in ("skills", "commands", "agents"):
-                self._read_config(folder)
-        elif os.path.basename(folder) == "skills" and os.path.dirname(target) == folder:
+        name, first_step = (
+            os.path.basename(folder),
+            os.path.relpath(target, folder).split(os.sep)[0],
+        )
+        if name == ".claude" and first_step in ("skills", "commands", "agents"):
+            self._read_config(folder)
+        elif name == "skills" and os.path.dirname(target) == folder:
             self._read_skills_folder(folder)
 
     def _read_below(self, target: str) -> None:
@@ -115,136 +98,119 @@ class Packages:
                 )
 
     def _read_at(self, folder: str, held: list[str], *, is_target: bool) -> None:
-        if ".claude-plugin" in held:
-            for plugin in self._plugins_at(folder):
-                self._read_plugin(plugin)
-        if CONFIG_FOLDER in held:
-            self._read_config(os.path.join(folder, CONFIG_FOLDER))
-        if not is_target and self._is_in_package(folder):
-            return
         name = os.path.basename(folder)
-        if name == CONFIG_FOLDER:
+        for plugin in self._plugins_at(folder):
+            self._read_plugin(plugin)
+        if ".claude" in held:
+            self._read_config(os.path.join(folder, ".claude"))
+        if not is_target and not self._roots.isdisjoint(upwards(folder)):
+            return  # It is part of a package that has been read.
+        if name == ".claude":
             self._read_config(folder)
         elif name == "skills" and (is_target or _holds_a_skill(folder)):
             self._read_skills_folder(folder)
-        elif any(map(is_near_skill_file, held)) and (is_target or SKILL_FILE in held):
-            self._read_skill(folder, held)
-        elif is_target and name == "commands":
-            self._read_commands_folder(folder)
-        elif is_target and "commands" in held and CONFIG_FOLDER not in held:
+        elif SKILL_FILE in held:
+            self._read_file(os.path.join(folder, SKILL_FILE))
+        elif not is_target or self._is_read(folder):
+            return
+        elif misnamed := next(filter(is_near_skill_file, held), ""):
+            self._report("wrong-file-name", os.path.join(folder, misnamed), file=misnamed)
+        elif name == "commands" and not any(is_inside(path, folder) for path in self._paths):
+            loader = self._loader()
+            self._keep(folder, loader.commands_in(folder, "user"), loader)
+        elif "commands" in held and ".claude" not in held:
             self._read_plugin(self._folder_plugin(folder))  # A manifest is optional.
-
-    def _is_in_package(self, folder: str) -> bool:
-        return not self._roots.isdisjoint(upwards(folder))
 
     def _plugins_at(self, folder: str) -> list[Plugin]:
         """The plugins that a folder's marketplace.json lists, and the one that it is itself."""
-        if folder not in self._catalogues:
+        if folder not in self._catalogues and os.path.lexists(os.path.join(folder, CATALOGUE)):
             self._catalogues[folder] = list(self._listed_plugins(folder))
-            self._listed_roots.update(plugin.root for plugin in self._catalogues[folder])
-        plugins = self._catalogues[folder]
-        if folder not in self._listed_roots and os.path.lexists(os.path.join(folder, MANIFEST)):
-            return [*plugins, self._folder_plugin(folder)]
-        return plugins
+        found = self._catalogues.get(folder, [])
+        if os.path.lexists(os.path.join(folder, MANIFEST)):
+            listed_roots = {one.root for listed in self._catalogues.values() for one in listed}
+            if folder not in listed_roots:
+                return [*found, self._folder_plugin(folder)]
+        return found
 
     def _listed_plugins(self, folder: str) -> Iterator[Plugin]:
         catalogue = os.path.join(folder, CATALOGUE)
-        if not os.path.lexists(catalogue):
-            return
+        self._paths.add(catalogue)
         try:
-            listed = catalogue_entries(self._disk, catalogue)
+            listed = plugins.catalogue_entries(Disk(), catalogue)
         except TssError as error:
-            self._refuse("plugin-not-loaded/marketplace", catalogue, str(error), error.remedy)
+            code = "plugin-not-loaded/marketplace"
+            self._report(code, catalogue, reason=str(error), remedy=error.remedy)
             return
-        self._roots.add(catalogue)
         for name, entry in sorted(listed.items()):
-            fault = entry_fault(entry)
-            if not fault and isinstance(entry["source"], str):  # Any other lies elsewhere.
+            if isinstance(entry.get("source"), str):  # Any other lies elsewhere.
                 try:
-                    yield plugin_in_marketplace(self._disk, f"{name}@{INLINE}", entry, folder)
+                    yield plugins.plugin_in_marketplace(Disk(), f"{name}@{INLINE}", entry, folder)
                 except TssError as error:
-                    fault = str(error)
-            if fault:
-                remedy = "Fix that, or remove its entry."
-                self._refuse("plugin-not-loaded/entry", catalogue, fault, remedy, plugin=name)
+                    code, remedy = "plugin-not-loaded/entry", "Fix that, or remove its entry."
+                    self._report(code, catalogue, reason=str(error), remedy=remedy, plugin=name)
 
     def _folder_plugin(self, root: str) -> Plugin:
         """If its manifest is refused, that is reported and its skills are read all the same."""
         try:
-            return folder_plugin(self._disk, root)
+            return plugins.folder_plugin(Disk(), root)
         except TssError as error:
             manifest = os.path.join(root, MANIFEST)
-            self._refuse("plugin-not-loaded", manifest, str(error), "Fix that file.")
+            self._report("plugin-not-loaded", manifest, reason=str(error), remedy="Fix that file.")
             name = os.path.basename(root)
             return Plugin(f"{name}@{INLINE}", name, root, root, {})
 
-    def _refuse(self, code: str, file: str, reason: str, remedy: str, **details: str) -> None:
-        self._roots.add(file)
-        problem = Problem(code, file, {"reason": reason, "remedy": remedy, **details})
-        self.found.append(Discovery(skipped=[problem]))
+    def _report(self, code: str, path: str, **details: str) -> None:
+        self._paths.add(path)
+        self.found.append(Discovery(skipped=[Problem(code, path, details)]))
 
     def _read_plugin(self, plugin: Plugin) -> None:
         if (plugin.root, plugin.key) not in self._plugins:
             self._plugins.add((plugin.root, plugin.key))
             loader = self._loader()
-            skills = plugin_skills.commands_of(plugin, loader)
-            skills += plugin_skills.skills_of(plugin, loader)
+            skills = plugins.commands_of(plugin, loader) + plugins.skills_of(plugin, loader)
             package = self._keep(plugin.root, skills, loader)
-            package.agents += agents_in_plugin(self._disk, plugin)
+            package.plugins.append(plugin)
+            package.agents += subagents_of(plugin, loader.disk)
 
     def _read_config(self, folder: str) -> None:
         if folder not in self._roots:
             loader = self._loader()
-            skills = loader.skills(Folder(os.path.join(folder, "skills"), "project"))
-            skills += loader.commands(Folder(os.path.join(folder, "commands"), "project"))
+            skills = loader.skills_in(os.path.join(folder, "skills"), "project")
+            skills += loader.commands_in(os.path.join(folder, "commands"), "project")
             package = self._keep(folder, skills, loader)
-            package.agents += agents_in_folder(
-                self._disk, os.path.join(folder, "agents"), "project"
-            )
+            package.agents += subagents_in(os.path.join(folder, "agents"), "project", loader.disk)
 
     def _read_skills_folder(self, folder: str) -> None:
-        if not self._is_skills_folder(folder):
+        if folder not in self._paths:
             loader = self._loader()
-            self._keep(folder, loader.skills(Folder(folder, "user")), loader)
+            self._keep(folder, loader.skills_in(folder, "user"), loader)
 
-    def _read_commands_folder(self, folder: str) -> None:
-        if not self._has_package_in(folder):
-            loader = self._loader()
-            self._keep(folder, loader.commands(Folder(folder, "user")), loader)
-
-    def _read_skill(self, folder: str, held: list[str]) -> None:
-        path = os.path.join(folder, SKILL_FILE)
-        if path in self._files or self._is_placed(folder):
+    def _read_file(self, path: str) -> None:
+        """A skill or a command that belongs to no package."""
+        folder, file_name = os.path.split(path)
+        if file_name == SKILL_FILE and (path in self._paths or self._is_read(folder)):
             return
         loader = self._loader()
-        file = scan.look_at(self._disk, os.path.basename(folder), path)
-        if SKILL_FILE not in held:
-            misnamed = next(filter(is_near_skill_file, held))
-            details = {"file": misnamed}
-            loader.skipped.append(
-                Problem("wrong-file-name", os.path.join(folder, misnamed), details)
-            )
-        elif file is None:
-            loader.skip(path, "dead-link")
-        self._keep(folder, loader.skills_from([file] if file else [], "user"), loader)
-
-    def _read_command(self, path: str) -> None:
-        loader = self._loader()
-        file = scan.look_at(self._disk, os.path.basename(path).removesuffix(".md"), path)
-        self._keep(path, loader.commands_from([file] if file else [], "user"), loader)
+        if not os.path.exists(path):
+            self._report("dead-link", path)
+        elif file_name != SKILL_FILE and (file := loader.disk.file(file_name[:-3], path)):
+            self._keep(path, loader.commands([file], "user"), loader)
+        elif file := loader.disk.file(os.path.basename(folder), path):
+            self._keep(folder, loader.skills([file], "user"), loader)
 
     def _loader(self) -> Loader:
         def read(path: str, _stamp: int) -> Facts:
-            self._files.add(path)
+            self._paths.add(path)
             self._on_file()
             return frontmatter.read_facts(path)
 
-        return Loader(self._disk, read)
+        return Loader(Disk(), read)
 
     def _keep(self, root: str, skills: list[Skill], loader: Loader) -> Discovery:
-        naming.assign_names(skills)
+        assign_names(skills)
         self._roots.add(root)
-        self.found.append(Discovery(skills, folders=loader.folders, skipped=loader.skipped))
+        self._paths.update([root, *loader.folders])
+        self.found.append(Discovery(skills, folders=loader.folders, skipped=loader.disk.skipped))
         return self.found[-1]
 
 
@@ -272,7 +238,8 @@ def _parents(path: str) -> list[str]:
 
 
 def _is_searched(entry: os.DirEntry[str]) -> bool:
-    if entry.name.startswith(".") or not entry.is_dir(follow_symlinks=False):
+    is_hidden = entry.name.startswith(".") and entry.name not in _SEARCHED_THOUGH_HIDDEN
+    if is_hidden or not entry.is_dir(follow_symlinks=False):
         return False
     return entry.name not in _UNSEARCHED or os.path.exists(os.path.join(entry.path, SKILL_FILE))
 

@@ -10,24 +10,6 @@ from tss.skill import Skill
 SKILL_TOOL = "Skill"
 
 
-def split_list(text: str) -> list[str]:
-    """The rules in a flag or in frontmatter, parted by commas and spaces outside brackets."""
-    rules = [""]
-    in_brackets = False
-    for char in text:
-        if char in "()":
-            in_brackets = char == "("
-        if char in ", " and not in_brackets:
-            rules.append("")
-        else:
-            rules[-1] += char
-    return [rule.strip() for rule in rules if rule.strip()]
-
-
-def tool_of(rule: str) -> str:
-    return rule.partition("(")[0]
-
-
 def _argument(rule: str, tool: str) -> str:
     """What a rule for `tool` has in its brackets, or ""."""
     if not (rule.startswith(tool + "(") and rule.endswith(")")):
@@ -63,7 +45,7 @@ def covers_skill(rule: str, skill: Skill) -> bool:
     pattern = _argument(rule, SKILL_TOOL)
     if not pattern:
         return False
-    names = [name for name in (skill.name, skill.unscoped, skill.alias, skill.bare_alias) if name]
+    names = [name for name in (skill.name, skill.alias, skill.bare_alias) if name]
     if pattern.startswith("skill:") and pattern != "skill:":
         pattern = pattern.removeprefix("skill:").strip().removeprefix("/")
         return any(_fits(name, pattern) for name in names)

@@ -1,21 +1,30 @@
-"""One plugin: its folder, its manifest and its entry in a marketplace's catalogue."""
+"""One plugin: its manifest, its entry in a marketplace, and the skills that those name."""
 
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from tss.agents.claude import manifest as schema
-from tss.agents.claude.disk import Disk, is_inside
-from tss.agents.claude.manifest import MANIFEST
+from tss.agents.claude.disk import SKILL_FILE, Disk, File, is_inside
+from tss.agents.claude.loader import Loader, is_alias, is_name
 from tss.common.errors import TssError
 from tss.common.lightjson import as_object
+from tss.common.text import flatten
+from tss.frontmatter import as_listed, text_of, texts_of
+from tss.skill import Facts, Skill
+
+MANIFEST = os.path.join(".claude-plugin", "plugin.json")
+CATALOGUE = os.path.join(".claude-plugin", "marketplace.json")
 
 # What stands for the marketplace in the key of a plugin that has none.
 IN_SKILLS_FOLDER = "skills-dir"  # It lies among the skills.
-INLINE = "inline"  # It came by `--plugin-dir` or CLAUDE_CODE_PLUGIN_DIRS.
+INLINE = "inline"  # It was given by its folder.
 REINSTALL = "Install it again with `/plugin`, or remove it from `enabledPlugins`."
+
+_COMPONENTS = ("skills", "commands", "agents")
+_NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_-]")
 
 
 @dataclass
@@ -24,95 +33,207 @@ class Plugin:
     name: str  # The prefix of its skills.
     root: str
     boundary: str  # A link to a skill may lead anywhere inside this folder.
-    manifest: dict[str, Any]  # The entry stands in for a missing plugin.json.
+    manifest: dict[str, Any]  # Empty when it has no plugin.json.
     entry: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def dependencies(self) -> list[str]:
+        """The keys of the plugins that it needs."""
+        wanted = (self.manifest or self.entry).get("dependencies")
+        keys = []
+        for one in wanted if isinstance(wanted, list) else []:
+            if isinstance(one, dict):
+                one = f"{one.get('name')}@{one.get('marketplace', '')}"
+            name, _, marketplace = str(one).partition("@^")[0].partition("@")
+            keys.append(f"{name}@{marketplace or self.key.partition('@')[2]}")
+        return keys
 
-def _rooted(entry: dict[str, Any], base: object) -> dict[str, Any]:
-    """A bare name as `source` is a folder under the catalogue's `pluginRoot`."""
-    source = entry.get("source")
-    if isinstance(base, str) and isinstance(source, str) and source != "." and "/" not in source:
-        return {**entry, "source": f"./{base}/{source}"}
-    return entry
+    def paths(self, component: str) -> list[str]:
+        """Those that the manifest and the entry give for "skills", "commands" or "agents"."""
+        return texts_of(self.manifest.get(component)) + texts_of(self.entry.get(component))
 
 
-def read_json(disk: Disk, path: str) -> Any:
-    try:
-        return disk.json(path)
-    except ValueError as error:
-        raise TssError(f"{path} cannot be read as JSON: {error}", remedy="Fix that file.") from None
+def _check(values: dict[str, Any], where: str) -> None:
+    """The common mistakes for which Claude Code (2.1.358) refuses a manifest or an entry."""
+    remedy = "Fix that file, or tell the plugin's author."
+    name = text_of(values.get("name"))
+    if not name or " " in name:
+        raise TssError(f"in {where}, `name` must be text without spaces", remedy=remedy)
+    for key in (*_COMPONENTS, "source"):
+        if not all(path == "." or path.startswith("./") for path in texts_of(values.get(key))):
+            raise TssError(f"in {where}, a path in `{key}` must start with `./`", remedy=remedy)
+    if not all(path.endswith(".md") for path in texts_of(values.get("agents"))):
+        raise TssError(f"in {where}, each path in `agents` must be a `.md` file", remedy=remedy)
 
 
-def _manifest(disk: Disk, root: str) -> dict[str, Any] | None:
+def _manifest(disk: Disk, root: str) -> dict[str, Any]:
     path = os.path.join(root, MANIFEST)
-    if not disk.note(path):
-        return None
-    manifest: dict[str, Any] = read_json(disk, path)
-    if fault := schema.manifest_fault(manifest):
-        raise TssError(f"in {path}, {fault}", remedy="Fix that file, or tell the plugin's author.")
+    manifest = disk.json(path)
+    if disk.note(path):
+        _check(manifest, path)
     return manifest
 
 
-def folder_switch(disk: Disk, root: str) -> str:
-    """The key that turns a user skill's folder off. It works even if the manifest is refused."""
-    try:
-        name = as_object(disk.json(os.path.join(root, MANIFEST))).get("name")
-    except ValueError:
-        name = None
-    if not name or not isinstance(name, str):
-        name = os.path.basename(root)
-    return f"{name}@{IN_SKILLS_FOLDER}"
+def folder_plugin(disk: Disk, root: str, origin: str = INLINE) -> Plugin:
+    """The plugin in a folder of no marketplace. Raises TssError if Claude Code refuses it."""
+    manifest = _manifest(disk, root)
+    name = manifest.get("name", os.path.basename(root))
+    return Plugin(f"{name}@{origin}", name, root, root, manifest)
 
 
-def catalogue_entries(disk: Disk, path: str) -> dict[str, dict[str, Any]]:
-    """The entries of a marketplace.json by name. Raises TssError if Claude Code refuses it."""
-    if not disk.note(path):
-        raise TssError(f"its marketplace's {path} is gone", remedy=REINSTALL)
-    catalogue = as_object(read_json(disk, path))
-    if fault := schema.catalogue_fault(catalogue):
-        raise TssError(f"in {path}, {fault}", remedy="Fix that file.")
-    base = as_object(catalogue.get("metadata")).get("pluginRoot")
-    entries: dict[str, dict[str, Any]] = {}
-    for entry in map(as_object, catalogue["plugins"]):
-        entries.setdefault(str(entry.get("name")), _rooted(entry, base))
-    return entries
+def listed_plugin(disk: Disk, key: str, entry: dict[str, Any], root: str, boundary: str) -> Plugin:
+    """The plugin of a marketplace's entry. Raises TssError if Claude Code refuses it."""
+    if not disk.exists(root):
+        raise TssError(f"its folder {root} is gone", remedy=REINSTALL)
+    manifest = _manifest(disk, root)
+    if manifest and entry.get("strict") is False and entry.keys() & _COMPONENTS:
+        raise TssError(
+            "it has a plugin.json, and its entry has `strict: false` and components too",
+            remedy="Remove `strict` from its entry in marketplace.json.",
+        )
+    return Plugin(key, manifest.get("name", key.partition("@")[0]), root, boundary, manifest, entry)
 
 
 def plugin_in_marketplace(disk: Disk, key: str, entry: dict[str, Any], folder: str) -> Plugin:
-    """The plugin of an entry whose `source` is a path in a local marketplace. Raises TssError."""
+    """The plugin of an entry whose `source` is a path in the marketplace. Raises TssError."""
+    _check(entry, os.path.join(folder, CATALOGUE))
     root = os.path.normpath(os.path.join(folder, entry["source"]))
     if not is_inside(root, folder):
         raise TssError("its `source` leaves the marketplace", remedy="Move it inside.")
     return listed_plugin(disk, key, entry, root, boundary=folder)
 
 
-def listed_plugin(disk: Disk, key: str, entry: dict[str, Any], root: str, boundary: str) -> Plugin:
-    if not disk.exists(root):
-        raise TssError(f"its folder {root} is gone", remedy=REINSTALL)
-    manifest = _manifest(disk, root)
-    if manifest and entry.get("strict") is False and entry.keys() & schema.COMPONENTS:
-        raise TssError(
-            "it has a plugin.json, and its entry has `strict: false` and components too",
-            remedy="Remove `strict` from its entry in marketplace.json.",
-        )
-    if manifest is None:
-        manifest = {name: entry[name] for name in ("name", "dependencies") if name in entry}
-    return Plugin(key, manifest["name"], root, boundary, manifest, entry)
+def catalogue_entries(disk: Disk, path: str) -> dict[str, dict[str, Any]]:
+    """The entries of a marketplace.json by name. Raises TssError if Claude Code refuses it."""
+    if not disk.note(path):
+        raise TssError(f"its marketplace's {path} is gone", remedy=REINSTALL)
+    catalogue = disk.json(path)
+    if not (isinstance(catalogue.get("plugins"), list) and catalogue.get("owner")):
+        raise TssError(f"{path} needs an `owner` and a list of `plugins`", remedy="Fix that file.")
+    base = text_of(as_object(catalogue.get("metadata")).get("pluginRoot"))
+    entries: dict[str, dict[str, Any]] = {}
+    for entry in map(as_object, catalogue["plugins"]):
+        source = text_of(entry.get("source"))
+        if base and source not in ("", ".") and "/" not in source:
+            entry["source"] = f"./{base}/{source}"
+        entries.setdefault(str(entry.get("name")), entry)
+    return entries
 
 
-def folder_plugin(disk: Disk, root: str, origin: str = INLINE) -> Plugin:
-    """The plugin in a folder of no marketplace. Raises TssError if Claude Code refuses it."""
-    manifest = _manifest(disk, root) or {"name": os.path.basename(root)}
-    return Plugin(f"{manifest['name']}@{origin}", manifest["name"], root, root, manifest)
+def path_inside(plugin: Plugin, relative: str, disk: Disk) -> str:
+    """A path that the plugin names, or "" when it is absent or leads out of the plugin."""
+    path = os.path.normpath(os.path.join(plugin.root, relative))
+    if not is_inside(path, plugin.root) or not disk.note(path):
+        return ""
+    is_direct = os.path.dirname(path) == plugin.root and not os.path.islink(path)
+    if is_direct or is_inside(os.path.realpath(path), os.path.realpath(plugin.root)):
+        return path
+    disk.skip("link-leaves-plugin", path)
+    return ""
 
 
-def dependencies_of(plugin: Plugin) -> list[str]:
-    """The plugins that it needs, each as `name@marketplace`."""
-    marketplace = plugin.key.partition("@")[2]
-    keys = []
-    for wanted in plugin.manifest.get("dependencies", ()):
-        if isinstance(wanted, dict):
-            wanted = f"{wanted['name']}@{wanted.get('marketplace', marketplace)}"
-        name, _, other = wanted.partition("@^")[0].partition("@")
-        keys.append(f"{name}@{other or marketplace}")
-    return keys
+def _skill(
+    plugin: Plugin, name: str, file: File, facts: Facts, loader: Loader, fallback: str
+) -> Skill | None:
+    skill = loader.skill(f"{plugin.name}:{name}", "plugin", file, facts, fallback)
+    if skill is None:
+        return None
+    skill.plugin, skill.plugin_root = plugin.name, plugin.root
+    namespace = skill.name[: skill.name.rindex(":") + 1]
+    alias = namespace + facts["name"].removeprefix(namespace)
+    if alias != skill.name and is_alias(alias):
+        skill.alias = alias
+    if not facts["described"] and not skill.unlisted:
+        skill.unlisted = "no-description"
+    return skill
+
+
+def commands_of(plugin: Plugin, loader: Loader) -> list[Skill]:
+    """The manifest's `commands` replace the folder `commands`, and the entry's add to it."""
+    disk = loader.disk
+    default = [] if "commands" in plugin.manifest else ["commands"]
+    files: dict[str, File] = {}
+    for relative in default + plugin.paths("commands"):
+        path = path_inside(plugin, relative, disk)
+        if os.path.isdir(path):
+            files.update((f.path, f) for f in disk.markdown_files(path, follow_links=False))
+        elif path.endswith(".md") and (file := disk.file(os.path.basename(path)[:-3], path)):
+            files[path] = file
+    commands = []
+    for file in files.values():
+        if facts := loader.facts(file):
+            commands.append(_skill(plugin, file.name, file, facts, loader, "Plugin command"))
+    for values in (plugin.manifest, plugin.entry):
+        for name, command in as_object(values.get("commands")).items():
+            commands.append(_mapped_command(plugin, name, as_object(command), loader))
+    return [command for command in commands if command]
+
+
+def _mapped_command(
+    plugin: Plugin, name: str, command: dict[str, Any], loader: Loader
+) -> Skill | None:
+    """`commands` may be a map from a name to a `description`, and a `source` or a `content`."""
+    description = flatten(text_of(command.get("description")))
+    if "content" in command and description and is_name(f"{plugin.name}:{name}"):
+        skill = Skill(f"{plugin.name}:{name}", "plugin", description, as_listed(description))
+        skill.plugin = plugin.name
+        return skill
+    path = path_inside(plugin, text_of(command.get("source")), loader.disk)
+    file = loader.disk.file(name, path) if path.endswith(".md") else None
+    facts = file and loader.facts(file)
+    if not (file and facts):
+        return None
+    if description:
+        facts = facts.copy()
+        facts["description"], facts["summary"] = description, as_listed(description)
+        facts["described"] = True
+    return _skill(plugin, name, file, facts, loader, "Plugin command")
+
+
+def _skill_folders(plugin: Plugin, disk: Disk) -> list[str]:
+    """Each is one skill, or a folder of them."""
+    picked = texts_of(plugin.entry.get("skills"))
+    if picked and plugin.entry.get("source") in (".", "./"):
+        relatives = picked  # Plugins that share a marketplace's root each pick their own skills.
+    else:
+        relatives = ["skills", *plugin.paths("skills")]
+    folders = [folder for path in relatives if (folder := path_inside(plugin, path, disk))]
+    if not folders and disk.exists(os.path.join(plugin.root, SKILL_FILE)):
+        folders = [plugin.root]
+    if plugin.key.endswith("@" + IN_SKILLS_FOLDER):  # Its root counts as a skill of the user's.
+        folders = [folder for folder in folders if folder != plugin.root]
+    return folders
+
+
+def skills_of(plugin: Plugin, loader: Loader) -> list[Skill]:
+    disk = loader.disk
+    found: dict[str, Skill] = {}
+    for folder in _skill_folders(plugin, disk):
+        lone = disk.file(os.path.basename(folder), os.path.join(folder, SKILL_FILE))
+        if lone:
+            files = [lone]
+        else:
+            loader.folders.append(folder)
+            files = sorted(disk.skill_files(folder), key=lambda file: file.linked)
+        for file in files:
+            if file.linked and _leaves(plugin, file.path):
+                disk.skip("link-leaves-plugin", file.path)
+            elif file.path not in found and (facts := loader.facts(file)):
+                # Only a path that is itself a skill takes its name from the frontmatter.
+                own_name = facts["name"].strip().removeprefix(plugin.name + ":") if lone else ""
+                name = _NOT_IN_A_NAME.sub("-", own_name or file.name)
+                if skill := _skill(plugin, name, file, facts, loader, "Plugin skill"):
+                    loader.list_once(skill, file)
+                    found[file.path] = skill
+    return list(found.values())
+
+
+def _leaves(plugin: Plugin, link: str) -> bool:
+    return not is_inside(os.path.realpath(link), os.path.realpath(plugin.boundary))
+
+
+# Old names, kept until their last caller has moved.
+
+
+def folder_switch(disk: Disk, root: str) -> str:
+    return folder_plugin(disk, root, IN_SKILLS_FOLDER).key

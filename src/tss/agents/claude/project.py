@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from tss.agents.claude.disk import Disk, is_inside
+from tss.agents.claude.disk import SKILL_FILE, Disk, is_inside
 from tss.place import Place
+
+_AGENT_FOLDERS = (".claude", ".agents", ".codex", ".opencode")
 
 
 def upwards(folder: str) -> Iterator[str]:
@@ -53,6 +55,11 @@ def main_checkout(root: str, disk: Disk) -> str:
     return os.path.dirname(common) if os.path.basename(common) == ".git" else common
 
 
+def repository(folder: str, disk: Disk) -> str:
+    """The main checkout of the repository that holds `folder`, or `folder` if there is none."""
+    return main_checkout(git_root(folder, disk), disk) or folder
+
+
 def project_folders(place: Place, kind: str, disk: Disk) -> list[str]:
     """Every `.claude/<kind>` that Claude Code reads for the working folder, nearest first."""
     root = git_root(place.cwd, disk)
@@ -66,7 +73,14 @@ def project_folders(place: Place, kind: str, disk: Disk) -> list[str]:
     main = main_checkout(root, disk)
     if main != root and not disk.note(os.path.join(root, ".claude", kind)):
         folders.append(os.path.join(main, ".claude", kind))
-    return folders
+    return [path for path in folders if not is_same_folder(os.path.dirname(path), place.config)]
+
+
+def project_files_named(project: str, name: str) -> list[str]:
+    """The skill and the command called `name` in a project's `.claude`, if they exist."""
+    skill = os.path.join(project, ".claude", "skills", name, SKILL_FILE)
+    command = os.path.join(project, ".claude", "commands", *f"{name}.md".split(":"))
+    return [path for path in (skill, command) if os.path.isfile(path)]
 
 
 def boundary(path: str, home: str, disk: Disk) -> str:
@@ -74,8 +88,8 @@ def boundary(path: str, home: str, disk: Disk) -> str:
 
     A repository of dotfiles, which holds the whole home, does not count.
     """
-    own_folder = next((f for f in upwards(path) if os.path.basename(f) == ".claude"), path)
-    project = os.path.dirname(own_folder)
+    hidden = (folder for folder in upwards(path) if os.path.basename(folder) in _AGENT_FOLDERS)
+    project = os.path.dirname(next(hidden, path))
     root = git_root(project, disk)
     if root and not any(is_same_folder(root, folder) for folder in upwards(home)):
         project = root

@@ -1,4 +1,6 @@
-"""Moved to `tss.recovery`."""
+"""Old names, kept until their last caller has moved."""
+
+from __future__ import annotations
 
 from tss.recovery import decode, split
 

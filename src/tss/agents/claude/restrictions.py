@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import Any, Literal, NamedTuple
-from urllib.parse import urlsplit
 
 from tss.agents.claude.permissions import SKILL_TOOL, covers_command, covers_skill, covers_tool
-from tss.agents.claude.settings import DENY_FLAG, Layer, effective
+from tss.agents.claude.settings import Layer, effective
 from tss.common.lightjson import as_object
+from tss.frontmatter import texts_of
 from tss.skill import Skill
 
 Kind = Literal["allow", "ask", "deny"]
@@ -34,13 +34,13 @@ def _managed(layers: Sequence[Layer]) -> list[Layer]:
 def permission_rules(layers: Sequence[Layer], kind: Kind) -> list[Rule]:
     """The rules in force. Those of all layers add up, unless a policy allows only its own."""
     if effective(_managed(layers), "allowManagedPermissionRulesOnly")[0] is True:
-        layers = [one for one in layers if one.scope == "managed" or one.path == DENY_FLAG]
-    return [
-        Rule(kind, text, layer)
-        for layer in layers
-        for text in as_object(layer.values.get("permissions")).get(kind, ())
-        if isinstance(text, str)
-    ]
+        layers = _managed(layers)
+    rules = []
+    for layer in layers:
+        texts = as_object(layer.values.get("permissions")).get(kind)
+        if isinstance(texts, list):
+            rules += [Rule(kind, text, layer) for text in texts_of(texts)]
+    return rules
 
 
 def skill_tool_rules(
@@ -62,6 +62,15 @@ def skill_rules(layers: Sequence[Layer], kind: Kind, skill: Skill) -> list[Rule]
     return [rule for rule in permission_rules(layers, kind) if covers_skill(rule.text, skill)]
 
 
+def mark_denied(layers: Sequence[Layer], skills: Sequence[Skill], *, everything: bool) -> None:
+    """Set `denied` on the skills that the Skill tool would refuse."""
+    rules = [rule.text for rule in permission_rules(layers, "deny")]
+    rules = [rule for rule in rules if rule.startswith(f"{SKILL_TOOL}(")]
+    if everything or rules:
+        for skill in skills:
+            skill.denied |= everything or any(covers_skill(rule, skill) for rule in rules)
+
+
 def command_rules(layers: Sequence[Layer], kind: Kind, tool: str, command: str) -> list[Rule]:
     """The rules that cover a command of the Bash or the PowerShell tool."""
     return [r for r in permission_rules(layers, kind) if covers_command(r.text, tool, command)]
@@ -70,12 +79,9 @@ def command_rules(layers: Sequence[Layer], kind: Kind, tool: str, command: str) 
 def plugins_only(layers: Sequence[Layer], what: str) -> Ban | None:
     """The policy that lets "skills", "agents" or "hooks" come from plugins and itself alone."""
     key = "strictPluginOnlyCustomization"
-    for layer in reversed(_managed(layers)):
-        value = layer.values.get(key, [])
-        if value in (False, None, "false"):
-            return None
-        if not isinstance(value, list) or what in value:  # A wrong value locks everything.
-            return Ban(key, layer)
+    value, layer = effective(_managed(layers), key)
+    if layer and (value is True or what in texts_of(value)):
+        return Ban(key, layer)
     return None
 
 
@@ -124,5 +130,5 @@ def _names(entry: dict[str, Any], source: dict[str, Any]) -> bool:
 def _host(source: dict[str, Any]) -> str:
     if source.get("source") == "github":
         return "github.com"
-    url = str(source.get("url", ""))
-    return urlsplit(url).hostname or url.partition("@")[2].partition(":")[0]  # `git@host:path`.
+    # Both `https://user@host/path` and `git@host:path`.
+    return re.sub(r"^(\w+://)?([^/@]*@)?|[:/].*", "", str(source.get("url", "")))

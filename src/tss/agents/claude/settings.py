@@ -1,4 +1,7 @@
-"""Claude Code's settings: the layers, their precedence, and what it ignores in them."""
+"""Claude Code's settings: where they are, and which of them wins.
+
+Only the keys that tss uses are looked at, and a value of the wrong type counts as absent.
+"""
 
 from __future__ import annotations
 
@@ -6,30 +9,28 @@ import codecs
 import json
 import os
 import sys
-from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, NoReturn
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple
 
-from tss.agents.claude import managed, settings_schema
 from tss.agents.claude.disk import Disk
-from tss.agents.claude.managed import Document, read_documents
-from tss.agents.claude.paths import VARIABLES
-from tss.agents.claude.project import git_root, is_same_folder, main_checkout
+from tss.agents.claude.project import is_same_folder, repository
 from tss.common.lightjson import as_object
 from tss.common.stamps import Watch
 from tss.place import Place
 
-Scope = Literal["user", "project", "local", "flag", "managed"]
+Scope = Literal["user", "project", "local", "managed"]
 
-DENY_FLAG = "--disallowedTools"
+REGISTRY_KEY = r"SOFTWARE\Policies\ClaudeCode"
+MACOS_PROFILE = "/Library/Managed Preferences/com.anthropic.claudecode.plist"
 
 
 class Layer(NamedTuple):
     scope: Scope
-    path: str  # A file, a registry key or a flag.
+    path: str  # A file or a registry key.
     values: dict[str, Any]  # Empty when the file is rejected.
     rejected: str = ""  # Why Claude Code ignores the whole file.
-    # The wrong values in managed settings. Claude Code ignores these and keeps the rest.
-    dropped: tuple[settings_schema.Fault, ...] = ()
+    dropped: tuple[str, ...] = ()  # What is wrong in managed settings, whose other values hold.
 
 
 def managed_dir() -> str:
@@ -43,113 +44,116 @@ def managed_dir() -> str:
 
 def encoding_fault(content: bytes) -> str:
     """Why Claude Code cannot read a settings file in this encoding, or ""."""
-    codec = json.detect_encoding(content)
-    if codec.startswith("utf-8") or (codec == "utf-16" and content[:2] == codecs.BOM_UTF16_LE):
+    if json.detect_encoding(content).startswith("utf-8"):
+        return ""
+    if content.startswith(codecs.BOM_UTF16_LE) and not content.startswith(codecs.BOM_UTF32_LE):
         return ""
     return "it is saved as big-endian UTF-16, as UTF-16 without a byte order mark, or as UTF-32"
 
 
-def _load(content: bytes) -> dict[str, Any]:
-    """The JSON object in a settings file. Raises ValueError, which says what is wrong."""
+def _bad_listing_limits(values: dict[str, Any]) -> dict[str, str]:
+    """People set these to 0 to hide the listing. Claude Code (2.1.358) then drops the file."""
+    faults = {}
+    for key in ("skillListingMaxDescChars", "skillListingBudgetFraction"):
+        value = values.get(key)
+        if isinstance(value, (int, float)) and value <= 0:
+            faults[key] = f"`{key}` must be a number above 0"
+    return faults
 
-    def refuse(constant: str) -> NoReturn:
-        raise ValueError(f"it is not valid JSON (`{constant}`)")
 
+def layer_of(scope: Scope, path: str, content: bytes) -> Layer:
+    """What Claude Code takes from one file."""
     if fault := encoding_fault(content):
-        raise ValueError(fault)
-    text = content.decode(json.detect_encoding(content), "replace")
+        return Layer(scope, path, {}, fault)
     try:
-        value = json.loads(text.rstrip() or "{}", parse_constant=refuse)
+        values = json.loads(
+            content.decode(json.detect_encoding(content), "replace").rstrip() or "{}"
+        )
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
-        raise ValueError(f"it is not valid JSON ({where})") from None
-    except RecursionError:
-        raise ValueError("it is not valid JSON") from None
-    if not isinstance(value, dict):
-        raise ValueError("it is not a JSON object")
-    return value
+        return Layer(scope, path, {}, f"it is not valid JSON ({where})")
+    except (ValueError, RecursionError):
+        return Layer(scope, path, {}, "it is not valid JSON")
+    if not isinstance(values, dict):
+        return Layer(scope, path, {}, "it is not a JSON object")
+    faults = _bad_listing_limits(values)
+    if faults and scope != "managed":
+        return Layer(scope, path, {}, " and ".join(faults.values()))
+    sound = {key: value for key, value in values.items() if key not in faults}
+    return Layer(scope, path, sound, dropped=tuple(faults.values()))
 
 
-def layer_of(scope: Scope, document: Document) -> Layer:
-    """What Claude Code takes from one file."""
-    if document.unreadable:
-        return Layer(scope, document.path, {}, f"it cannot be read ({document.unreadable})")
+def _from_file(scope: Scope, path: str, disk: Disk) -> Iterator[Layer]:
     try:
-        values = _load(document.content)
-    except ValueError as error:
-        return Layer(scope, document.path, {}, str(error))
-    faults = tuple(settings_schema.faults(values))
-    if scope == "managed":
-        return Layer(scope, document.path, settings_schema.salvage(values, faults), dropped=faults)
-    if faults:
-        return Layer(scope, document.path, {}, str(faults[0]))
-    return Layer(scope, document.path, values)
+        content = disk.read(path)
+    except OSError as error:
+        yield Layer(scope, path, {}, f"it cannot be read ({error.strerror})")
+        return
+    if content is not None:
+        yield layer_of(scope, path, content)
 
 
-def setting_sources(place: Place) -> list[str]:
-    """Which of "user", "project" and "local" this run reads."""
-    if is_on(place.variables.get("CLAUDE_CODE_RESTRICTED")):
-        return []
-    return ["user", "project", "local"]
-
-
-def _file_layers(place: Place, disk: Disk) -> list[Layer]:
-    files: list[tuple[Scope, str]] = [("user", place.settings)]
+def _own_layers(place: Place, disk: Disk) -> Iterator[Layer]:
+    """A project's shared settings are read in the working folder alone, not in its parents."""
+    yield from _from_file("user", place.settings, disk)
     own_folder = os.path.join(place.cwd, ".claude")
     if not is_same_folder(own_folder, place.config):
-        files.append(("project", os.path.join(own_folder, "settings.json")))
-    files.append(("local", os.path.join(own_folder, "settings.local.json")))
-    root = main_checkout(git_root(place.cwd, disk), disk)
-    if root and root != place.cwd and not is_same_folder(root, place.home):
-        files.append(("local", os.path.join(root, ".claude", "settings.local.json")))
-    return [
-        layer_of(scope, document)
-        for scope, path in files
-        if scope in setting_sources(place)
-        for document in read_documents([path], disk)
-    ]
+        yield from _from_file("project", os.path.join(own_folder, "settings.json"), disk)
+    yield from _from_file("local", os.path.join(own_folder, "settings.local.json"), disk)
+    root = repository(place.cwd, disk)
+    if root != place.cwd and not is_same_folder(root, place.home):
+        yield from _from_file("local", os.path.join(root, ".claude", "settings.local.json"), disk)
 
 
-def _managed_layers(place: Place, disk: Disk) -> list[Layer]:
-    """The highest source that sets anything, or every administrator's if that one asks for it."""
+def _managed_layers(place: Place, disk: Disk) -> Iterator[Layer]:
+    """Every source of an organisation's settings, lowest rank first."""
+    yield from _from_registry("HKEY_CURRENT_USER")
+    folder = managed_dir()
+    if disk.exists(folder):
+        yield from _from_file("managed", os.path.join(folder, "managed-settings.json"), disk)
+        for entry in disk.entries(os.path.join(folder, "managed-settings.d")):
+            if entry.name.endswith(".json") and not entry.name.startswith("."):
+                yield from _from_file("managed", entry.path, disk)
+    yield from _from_registry("HKEY_LOCAL_MACHINE")
+    if sys.platform == "darwin" and disk.note(MACOS_PROFILE):
+        yield from_profile(MACOS_PROFILE)
+    # Claude Code's copy of the settings that claude.ai hands out.
+    yield from _from_file("managed", os.path.join(place.config, "remote-settings.json"), disk)
 
-    def read(sources: list[list[Document]]) -> list[list[Layer]]:
-        return [[layer_of("managed", document) for document in source] for source in sources]
 
-    admin = read(managed.admin_sources(place, managed_dir(), disk))
-    rejected: list[Layer] = []
-    for layers in admin + read(managed.fallback_sources(place)):
-        if layers in admin and effective(layers, "managedSourcesBehavior")[0] == "merge":
-            return [layer for source in reversed(admin) for layer in source]
-        if any(layer.values for layer in layers):
-            return rejected + layers
-        rejected += [layer for layer in layers if layer.rejected or layer.dropped]
-    return rejected
+def _from_registry(hive: str) -> list[Layer]:
+    if sys.platform == "win32":
+        import winreg
+
+        with suppress(OSError), winreg.OpenKey(getattr(winreg, hive), REGISTRY_KEY) as key:
+            text = str(winreg.QueryValueEx(key, "Settings")[0])
+            return [layer_of("managed", rf"{hive}\{REGISTRY_KEY}", text.encode("utf-8", "replace"))]
+    return []
+
+
+def from_profile(path: str) -> Layer:
+    """The settings in a macOS configuration profile."""
+    import plistlib  # Slow, and few machines have a profile.
+    from xml.parsers.expat import ExpatError
+
+    try:
+        with open(path, "rb") as file:
+            return Layer("managed", path, as_object(plistlib.load(file)))
+    except (OSError, ValueError, ExpatError):
+        return Layer("managed", path, {}, "it cannot be read as a property list")
 
 
 def read_layers(place: Place, watch: Watch | None = None) -> list[Layer]:
-    """The settings that apply to this folder and run, lowest precedence first."""
+    """The settings that apply to this folder, lowest precedence first."""
     disk = Disk(watch)
-    return _file_layers(place, disk) + _managed_layers(place, disk)
+    return [*_own_layers(place, disk), *_managed_layers(place, disk)]
 
 
-def plugins_enabled_by(added_dirs: Sequence[str], disk: Disk) -> dict[str, Any]:
-    """All that Claude Code takes from the settings of `--add-dir` folders."""
-    names = ("settings.json", "settings.local.json")
-    paths = [os.path.join(folder, ".claude", name) for folder in added_dirs for name in names]
-    layers = [layer_of("project", document) for document in read_documents(paths, disk)]
-    return {key: value for key, value in merged(layers, "enabledPlugins").items() if value is True}
-
-
-def variables(place: Place, layers: Sequence[Layer]) -> dict[str, str]:
-    """`place.variables`, and those under `env` in settings. A project may not set these."""
-    own = [layer for layer in layers if layer.scope in ("user", "flag", "managed")]
-    from_settings = {k: str(v) for k, v in merged(own, "env").items() if k in VARIABLES}
-    return {**place.variables, **from_settings}
-
-
-def is_on(variable: str | None) -> bool:
-    return (variable or "").strip().lower() in ("1", "true", "yes", "on")
+def managed_sources(place: Place) -> list[str]:
+    """The files and registry keys on this machine in which an organisation has set anything."""
+    return [
+        layer.path for layer in _managed_layers(place, Disk()) if layer.values or layer.rejected
+    ]
 
 
 def user_layer(layers: Sequence[Layer]) -> Layer:
@@ -166,8 +170,23 @@ def effective(layers: Sequence[Layer], key: str) -> tuple[object, Layer | None]:
 
 
 def merged(layers: Sequence[Layer], key: str) -> dict[str, Any]:
-    """An object such as `enabledPlugins`, which Claude Code merges key by key."""
+    """An object such as `enabledPlugins`, which Claude Code merges entry by entry."""
     values: dict[str, Any] = {}
     for layer in layers:
         values.update(as_object(layer.values.get(key)))
     return values
+
+
+def deciding_layer(layers: Sequence[Layer], key: str, name: str) -> Layer | None:
+    """The layer whose entry for `name` wins in such an object."""
+    return next((one for one in reversed(layers) if name in as_object(one.values.get(key))), None)
+
+
+def variable(place: Place, layers: Sequence[Layer], name: str) -> str:
+    """From `env` in the settings, else from the environment. A project may not set these."""
+    own = [layer for layer in layers if layer.scope in ("user", "managed")]
+    return str(merged(own, "env").get(name, place.variables.get(name, "")))
+
+
+def is_on(place: Place, layers: Sequence[Layer], name: str) -> bool:
+    return variable(place, layers, name).strip().lower() in ("1", "true", "yes", "on")

@@ -3,25 +3,19 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from tss import frontmatter
-from tss.agents.claude import javascript, permissions, scan
-from tss.agents.claude.disk import Disk, is_inside
-from tss.agents.claude.manifest import as_list
-from tss.agents.claude.plugins import Plugin
-from tss.agents.claude.skill_locations import Locations
+from tss.agents.claude.disk import Disk
+from tss.agents.claude.plugins import Plugin, path_inside
+from tss.frontmatter import read_fields, text_of, texts_of
 from tss.skill import Skill
 
 
-@dataclass(frozen=True)
-class Agent:
-    # As the Agent tool takes it, and as SubagentStart gives it in `agent_type`. Empty for a file
-    # that Claude Code skips.
-    name: str
-    source: str  # "builtin", "plugin", "user", "project", "flag" or "managed".
+class Subagent(NamedTuple):
+    name: str  # As the Agent tool takes it.
+    source: str  # "builtin", "plugin", "user", "project" or "managed".
     description: str = ""  # Empty for a built-in, whose text only a listing has.
     path: str | None = None
     plugin: str = ""
@@ -31,65 +25,29 @@ class Agent:
 
     def has_tool(self, tool: str) -> bool:
         """Here `Skill(pdf)` stands for the whole tool, in both lists."""
-        if tool in map(permissions.tool_of, self.disallowed_tools):
+        if any(entry.partition("(")[0] == tool for entry in self.disallowed_tools):
             return False
-        return self.tools is None or tool in map(permissions.tool_of, self.tools)
-
-    @property
-    def has_skill_tool(self) -> bool:
-        return self.has_tool(permissions.SKILL_TOOL)
+        return self.tools is None or any(entry.partition("(")[0] == tool for entry in self.tools)
 
     @property
     def line(self) -> str:
         """Its entry in the listing of subagent types."""
-        allowed = [tool for tool in self.tools or () if tool not in self.disallowed_tools]
+        tools = "All tools"
         if self.tools:
-            tools = ", ".join(allowed) or "None"
+            tools = ", ".join(t for t in self.tools if t not in self.disallowed_tools) or "None"
         elif self.disallowed_tools:
-            tools = "All tools except " + ", ".join(self.disallowed_tools)
-        else:
-            tools = "All tools"
+            tools += " except " + ", ".join(self.disallowed_tools)
         return f"- {self.name}: {self.description} (Tools: {tools})"
 
 
-BUILTIN_AGENTS = (
-    Agent("claude", "builtin"),
-    Agent("Explore", "builtin"),
-    Agent("fork", "builtin"),
-    Agent("general-purpose", "builtin"),
-    Agent("Plan", "builtin"),
-    Agent("statusline-setup", "builtin", tools=("Read", "Edit")),
-    # Only interactive runs have this one.
-    Agent("claude-code-guide", "builtin", tools=("Bash", "Read", "WebFetch", "WebSearch")),
+# The other built-in types have the Skill tool.
+BUILTIN_SUBAGENTS = (
+    Subagent("statusline-setup", "builtin", tools=("Read", "Edit")),
+    Subagent("claude-code-guide", "builtin", tools=("Bash", "Read", "WebFetch", "WebSearch")),
 )
 
 
-def read_agents(locations: Locations, plugins: Sequence[Plugin]) -> list[Agent]:
-    """Every definition, lowest precedence first."""
-    disk = locations.disk
-    folders = locations.standard("agents")[::-1]
-
-    def from_folders(source: str) -> list[Agent]:
-        paths = [folder.path for folder in folders if folder.source == source]
-        return [agent for path in paths for agent in agents_in_folder(disk, path, source)]
-
-    agents = list(BUILTIN_AGENTS)
-    for plugin in plugins:
-        agents += agents_in_plugin(disk, plugin)
-    agents += from_folders("user")
-    for added in locations.added_dirs("agents"):
-        agents += agents_in_folder(disk, os.path.join(added, ".claude", "agents"), "project")
-    agents += from_folders("project")
-    agents += from_folders("managed")
-    return agents
-
-
-def loaded(definitions: Sequence[Agent]) -> list[Agent]:
-    """One subagent type for each name."""
-    return list({agent.name: agent for agent in definitions if agent.name}.values())
-
-
-def find_agent(name: str, agents: Sequence[Agent]) -> Agent | None:
+def find_agent(name: str, agents: Sequence[Subagent]) -> Subagent | None:
     """The type that `--agent NAME` means. A plugin's can do without its prefix."""
     exact = [agent for agent in agents if agent.name == name]
     return next(iter(exact or [agent for agent in agents if agent.name.endswith(f":{name}")]), None)
@@ -106,20 +64,17 @@ def preloaded(entry: str, plugin: str, skills: Sequence[Skill]) -> list[Skill]:
 
 
 def _entries(value: object) -> tuple[str, ...]:
-    """A list or a string, split at commas and spaces."""
-    written = " ".join(item for item in as_list(value) if isinstance(item, str))
-    return tuple(dict.fromkeys(permissions.split_list(written)))
+    """A list or a text, parted at the commas and spaces outside brackets."""
+    entries = re.findall(r"[^\s,(]+(?:\([^()]*\))?", " ".join(texts_of(value)))
+    return tuple(dict.fromkeys(entries))
 
 
-def _agent(
-    name: str, source: str, fields: dict[str, Any], path: str | None, plugin: str = ""
-) -> Agent:
-    """The subagent that a file's frontmatter, or an entry of `--agents`, describes."""
+def _subagent(name: str, source: str, fields: dict[str, Any], path: str, plugin: str) -> Subagent:
     tools = _entries(fields.get("tools"))
-    return Agent(
+    return Subagent(
         name,
         source,
-        description=javascript.string(fields.get("description")).strip(),
+        description=text_of(fields.get("description")).strip(),
         path=path,
         plugin=plugin,
         skills=_entries(fields.get("skills")),
@@ -128,28 +83,25 @@ def _agent(
     )
 
 
-def agents_in_folder(disk: Disk, folder: str, source: str) -> Iterator[Agent]:
-    for file in scan.agent_files(disk, folder):
-        fields = frontmatter.read_fields(file.path)
-        name = fields.get("name")
-        if not isinstance(name, str) or ":" in name or not fields.get("description"):
-            name = ""
-        yield _agent(name, source, fields, file.path)
+def subagents_in(folder: str, source: str, disk: Disk) -> Iterator[Subagent]:
+    for file in disk.markdown_files(folder):
+        fields = read_fields(file.path)
+        name = text_of(fields.get("name"))
+        if name and ":" not in name and fields.get("description"):
+            yield _subagent(name, source, fields, file.path, "")
 
 
-def agents_in_plugin(disk: Disk, plugin: Plugin) -> Iterator[Agent]:
+def subagents_of(plugin: Plugin, disk: Disk) -> Iterator[Subagent]:
     """Unlike the user's, these need neither a name nor a description."""
     files = []
     if "agents" not in plugin.manifest:
-        files += scan.agent_files(disk, os.path.join(plugin.root, "agents"))
-    for relative in as_list(plugin.manifest.get("agents")) + as_list(plugin.entry.get("agents")):
-        path = os.path.normpath(os.path.join(plugin.root, relative))
-        name = os.path.basename(path).removesuffix(".md")
-        if is_inside(path, plugin.root) and (file := scan.look_at(disk, name, path)):
+        files += disk.markdown_files(os.path.join(plugin.root, "agents"))
+    for relative in plugin.paths("agents"):
+        path = path_inside(plugin, relative, disk)
+        if path and (file := disk.file(os.path.basename(path).removesuffix(".md"), path)):
             files.append(file)
     for file in files:
-        fields = frontmatter.read_fields(file.path)
-        fields["description"] = fields.get("description") or f"Agent from {plugin.name} plugin"
+        fields = {"description": f"Agent from {plugin.name} plugin", **read_fields(file.path)}
         *folders, stem = file.name.split(":")
-        name = ":".join([plugin.name, *folders, javascript.string(fields.get("name")) or stem])
-        yield _agent(name, "plugin", fields, file.path, plugin.name)
+        name = ":".join([plugin.name, *folders, text_of(fields.get("name")) or stem])
+        yield _subagent(name, "plugin", fields, file.path, plugin.name)

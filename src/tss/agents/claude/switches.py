@@ -1,15 +1,16 @@
-"""How a person switches a plugin or a skill off. tests/stats/test_unused.py runs each command."""
+"""How a person switches a plugin or a skill off and on. The tests run each command."""
 
 from __future__ import annotations
 
 import json
 import os
+import re
 import shlex
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from tss.agents.claude.plugins import IN_SKILLS_FOLDER, Plugin, dependencies_of
-from tss.agents.claude.settings import Layer, merged
+from tss.agents.claude.plugins import IN_SKILLS_FOLDER, Plugin
+from tss.agents.claude.settings import Layer, deciding_layer
 from tss.place import Place
 from tss.skill import Skill
 
@@ -24,22 +25,41 @@ _OTHER_PARTS = {
 _SCOPE_TO_WRITE = {"user": "user", "project": "local", "local": "local"}
 
 
-def plugin_command(plugin: Plugin, layers: Sequence[Layer]) -> str | None:
-    """None where an administrator, a flag or a variable enables the plugin."""
-    deciding = [layer.scope for layer in layers if plugin.key in merged([layer], "enabledPlugins")]
-    if not deciding and plugin.key.endswith(f"@{IN_SKILLS_FOLDER}"):  # These are on by default.
-        deciding = ["user"]
-    if not deciding or deciding[-1] not in _SCOPE_TO_WRITE or not plugin.key.isprintable():
-        return None
-    words = ["claude", "plugin", "disable", "--scope", _SCOPE_TO_WRITE[deciding[-1]]]
+def _claude_plugin(verb: str, plugin: Plugin, scope: str) -> str:
+    words = ["claude", "plugin", verb]
+    if scope:
+        words += ["--scope", _SCOPE_TO_WRITE[scope]]
     if plugin.key.startswith("-"):
         words.append("--")
     return shlex.join([*words, plugin.key])
 
 
+def plugin_command(plugin: Plugin, layers: Sequence[Layer]) -> str | None:
+    """The command that disables it. None where an administrator or a variable enables it."""
+    layer = deciding_layer(layers, "enabledPlugins", plugin.key)
+    if not plugin.key.isprintable():
+        return None
+    if layer and layer.scope != "managed":
+        return _claude_plugin("disable", plugin, layer.scope)
+    if not layer and plugin.key.endswith(f"@{IN_SKILLS_FOLDER}"):  # These are on by default.
+        return _claude_plugin("disable", plugin, "user")
+    return None
+
+
+def plugin_on_command(plugin: Plugin, layers: Sequence[Layer], *, is_installed: bool) -> str | None:
+    """The command that enables or installs it. None where an administrator has switched it off."""
+    layer = deciding_layer(layers, "enabledPlugins", plugin.key)
+    scope = ""
+    if layer and layer.values["enabledPlugins"][plugin.key] is not True:
+        scope = layer.scope
+    if scope == "managed":
+        return None
+    return _claude_plugin("enable" if is_installed else "install", plugin, scope)
+
+
 def needed_by(plugin: Plugin, plugins: Sequence[Plugin]) -> list[str]:
     """Claude Code refuses to disable a plugin while these are enabled."""
-    return [other.name for other in plugins if plugin.key in dependencies_of(other)]
+    return [other.name for other in plugins if plugin.key in other.dependencies]
 
 
 def other_parts(plugin: Plugin) -> list[str]:
@@ -78,6 +98,32 @@ def skill_command(place: Place, skill: Skill) -> str | None:
             target = shell_path(place, f"{folder}-off")
             return f"mkdir -p {target} && mv -i {shell_path(place, str(moved))} {target}"
     return None
+
+
+def override_on_command(place: Place, skill: Skill, layer: Layer) -> str:
+    """A POSIX command that turns the skill's `"off"` in `skillOverrides` into `"on"`.
+
+    Claude Code (2.1.358) can do that only in its `/skills` menu, which serves for other names.
+    """
+    if os.name == "nt" or not re.fullmatch(r"[\w:-]+", skill.name, re.ASCII):
+        return "/skills"
+    edit = shlex.quote(f's/("{skill.name}" *: *)"off"/\\1"on"/')
+    return f"sed -E -i.tss-bak {edit} {shell_path(place, os.path.realpath(layer.path))}"
+
+
+def bring_in_command(place: Place, skill: Skill, config: str) -> str:
+    """A POSIX command that puts a dormant skill where it is read, in the folder `config`.
+
+    What was moved away is moved back. Anything else stays where it is, and gets a link.
+    """
+    source = PurePath(skill.path or "")
+    if source.name == "SKILL.md":
+        source, target = source.parent, PurePath(config, "skills", skill.name)
+    else:
+        target = PurePath(config, "commands", f"{skill.name}.md")
+    verb = "mv -i" if skill.state in ("put-away", "trashed") else "ln -s"
+    parent, old, new = (shell_path(place, str(path)) for path in (target.parent, source, target))
+    return f"mkdir -p {parent} && {verb} {old} {new}"
 
 
 def shell_path(place: Place, path: str) -> str:

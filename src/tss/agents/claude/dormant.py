@@ -1,0 +1,180 @@
+"""Skills that are on this machine and not live, each with what would make it so."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+
+from tss.agents.claude import plugins, restrictions, switches
+from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.disk import SKILL_FILE, Disk, File
+from tss.agents.claude.loader import SYNCED_FOLDER, Loader, Reader, read_afresh
+from tss.agents.claude.marketplaces import Marketplaces
+from tss.agents.claude.plugins import Plugin
+from tss.agents.claude.project import project_folders
+from tss.agents.claude.settings import deciding_layer, merged
+from tss.common.errors import TssError
+from tss.common.stamps import Watch
+from tss.place import Place
+from tss.skill import Skill, Source
+
+MAX_CATEGORY_DEPTH = 4
+# Where Codex and OpenCode read skills, from the home folder and from a project's.
+_OTHERS_IN_HOME = (".agents", ".codex", os.path.join(".config", "opencode"))
+_OTHERS_IN_PROJECT = (".agents", ".codex", ".opencode")
+
+
+def dormant_skills(
+    place: Place, discovery: Discovery, *, read: Reader = read_afresh, watch: Watch | None = None
+) -> list[Skill]:
+    """Each has a `state` and a `how`. One that a rule or a policy forbids is `denied` instead.
+
+    What is read beyond `discovery.watch` is noted in `watch`.
+    """
+    loader = Loader(Disk(watch), read, place.home)
+    unloaded = [*_in_plugins(place, discovery, loader), *_in_folders(place, discovery, loader)]
+    restrictions.mark_denied(discovery.layers, unloaded, everything=bool(discovery.skills_off))
+
+    # A copy of a skill that is already known adds nothing.
+    seen = {(skill.name, skill.description) for skill in discovery.skills}
+    dormant = list(_hidden(place, discovery))
+    for skill in unloaded:
+        if skill.unlisted != "shadowed" and (skill.name, skill.description) not in seen:
+            seen.add((skill.name, skill.description))
+            dormant.append(skill)
+    for skill in dormant:
+        if skill.denied or not skill.how.isprintable():
+            skill.how = ""
+    return dormant
+
+
+def _hidden(place: Place, discovery: Discovery) -> Iterator[Skill]:
+    """Those that Claude Code has found, and keeps from the model."""
+    plugin_at = {os.path.join(one.root, SKILL_FILE): one for one in discovery.folder_plugins_off}
+    for found in discovery.skills:
+        if found.offered or found.stub or found.unlisted == "shadowed":
+            continue
+        skill = found.copy()
+        skill.state = skill.unlisted or "denied"
+        layer = deciding_layer(discovery.layers, "skillOverrides", skill.name)
+        if skill.path in plugin_at:
+            _as_part_of(plugin_at[skill.path], skill, discovery, is_installed=True)
+        elif _is_off_by_policy(skill, discovery):
+            skill.denied = True
+        elif layer and skill.state == "off":
+            skill.how = switches.override_on_command(place, skill, layer)
+        elif skill.person_can_run:
+            skill.how = f"/{skill.name}"
+        yield skill
+
+
+def _is_off_by_policy(skill: Skill, discovery: Discovery) -> bool:
+    managed = [layer for layer in discovery.layers if layer.scope == "managed"]
+    return skill.source != "plugin" and merged(managed, "skillOverrides").get(skill.name) == "off"
+
+
+def _as_part_of(plugin: Plugin, skill: Skill, discovery: Discovery, *, is_installed: bool) -> None:
+    how = switches.plugin_on_command(plugin, discovery.layers, is_installed=is_installed)
+    skill.state = "plugin-disabled" if is_installed else "not-installed"
+    skill.how = how or ""
+    skill.denied |= how is None
+
+
+def _in_plugins(place: Place, discovery: Discovery, loader: Loader) -> Iterator[Skill]:
+    marketplaces = Marketplaces(place, discovery.layers, loader.disk)
+    found = [(plugin, True) for plugin in discovery.folder_plugins_off]
+    found += _unloaded_plugins(marketplaces, discovery, loader.disk)
+    for plugin, is_installed in found:
+        origin = plugin.key.partition("@")[2]
+        is_banned = plugin not in discovery.folder_plugins_off and restrictions.marketplace_ban(
+            discovery.layers, marketplaces.named(origin).source
+        )
+        for skill in plugins.commands_of(plugin, loader) + plugins.skills_of(plugin, loader):
+            skill.denied = bool(is_banned)
+            _as_part_of(plugin, skill, discovery, is_installed=is_installed)
+            yield skill
+
+
+def _unloaded_plugins(
+    marketplaces: Marketplaces, discovery: Discovery, disk: Disk
+) -> Iterator[tuple[Plugin, bool]]:
+    """Each with whether it is installed. Broken ones are left for `tss doctor`."""
+    switched = merged(discovery.layers, "enabledPlugins")
+    loaded = {plugin.key for plugin in discovery.plugins}
+    for key, entry in marketplaces.every_entry():
+        marketplace = marketplaces.named(key.partition("@")[2])
+        with suppress(TssError):
+            if key in loaded:
+                continue
+            if marketplaces.installed_copy(key) or (marketplace.is_local and key in switched):
+                if switched.get(key) is not True:
+                    yield marketplaces.plugin(key), True
+            elif isinstance(entry.get("source"), str):  # Any other is not on this machine.
+                yield plugins.plugin_in_marketplace(disk, key, entry, marketplace.folder), False
+
+
+def _in_folders(place: Place, discovery: Discovery, loader: Loader) -> Iterator[Skill]:
+    """Skills in folders that Claude Code does not read."""
+    is_locked = bool(restrictions.plugins_only(discovery.layers, "skills"))
+    configs: dict[str, Source] = {place.config: "user"}
+    for folder in project_folders(place, "skills", loader.disk):
+        configs[os.path.dirname(folder)] = "project"
+    known = {skill.name: skill.description for skill in discovery.skills}
+    for skill in discovery.skills:
+        if skill.path and (file := loader.disk.file(skill.name, skill.path)):
+            loader.list_once(skill.copy(), file)  # So that a file which is linked in is left out.
+    for config, source in configs.items():
+        for state, skill in _around(place, config, source, loader):
+            if skill.path is None:  # A link that may lead to a private file.
+                continue
+            # Before it may be renamed, which must not get it past a rule.
+            restrictions.mark_denied(discovery.layers, [skill], everything=is_locked)
+            skill.denied |= _is_off_by_policy(skill, discovery)
+            if known.get(skill.name, skill.description) != skill.description:
+                skill.name += "-2"  # Its own name is taken.
+            skill.state = state
+            skill.how = switches.bring_in_command(place, skill, config)
+            yield skill
+
+
+def _around(
+    place: Place, config: str, source: Source, loader: Loader
+) -> Iterator[tuple[str, Skill]]:
+    """The unread skills that belong with one `.claude` folder, each with its state."""
+    disk, skills_folder = loader.disk, os.path.join(config, "skills")
+    states = {skills_folder + "-off": "put-away", os.path.join(skills_folder, ".trash"): "trashed"}
+    base, others = place.home, _OTHERS_IN_HOME
+    if source == "project":
+        base, others = os.path.dirname(config), _OTHERS_IN_PROJECT
+    states.update((os.path.join(base, other, "skills"), "other-folder") for other in others)
+    states.update((path, "category-folder") for path in _categories(skills_folder, disk))
+    for folder, state in states.items():
+        # Last first: the trash has one folder for each sweep, named by its time.
+        files = _skill_files_below(folder, disk, MAX_CATEGORY_DEPTH)[::-1]
+        for skill in loader.skills(files, source, folder):
+            yield state, skill
+    for command in loader.commands_in(os.path.join(config, "commands-off"), source):
+        yield "put-away", command
+
+
+def _categories(folder: str, disk: Disk) -> list[str]:
+    """The subfolders that are neither a skill nor a plugin."""
+    return [
+        entry.path
+        for entry in disk.subfolders(folder)
+        if not entry.name.startswith(".")
+        and entry.name not in (SYNCED_FOLDER, "node_modules")
+        and not os.path.exists(os.path.join(entry.path, SKILL_FILE))
+        and not os.path.exists(os.path.join(entry.path, plugins.MANIFEST))
+    ]
+
+
+def _skill_files_below(folder: str, disk: Disk, depth: int) -> list[File]:
+    files = disk.skill_files(folder)
+    for category in _categories(folder, disk) if depth > 1 else []:
+        # A link may lead anywhere, so look only just inside one.
+        is_link = os.path.islink(category)
+        below = _skill_files_below(category, disk, 1 if is_link else depth - 1)
+        files += [file._replace(linked=file.linked or is_link) for file in below]
+    return files
