@@ -5,7 +5,7 @@ import pytest
 from tests.claude.oracle import pinned_only
 from tests.support.claude import claude
 from tests.support.scripted_api import call
-from tss.agents.claude.access import MODEL_ONLY_BUILTINS, model_can_run, person_can_run
+from tss.agents.claude.listing import MODEL_ONLY_BUILTINS
 from tss.skill import Skill
 
 # Folder, frontmatter, who can run it, labels.
@@ -52,9 +52,9 @@ def test_labels_and_a_shadowed_skill_is_run_by_nobody_and_shares_no_pin(home, sk
 
 def test_a_builtin_needs_the_skill_tool():
     builtin = Skill("loop", "builtin", "Text.", "Text.")
-    assert person_can_run(builtin)
-    assert model_can_run(builtin)
-    assert not model_can_run(builtin, listing=False)
+    assert builtin.person_can_run
+    assert builtin.model_can_run()
+    assert not builtin.model_can_run(listing=False)
 
 
 def test_an_unknown_name_is_an_error(home, skills):

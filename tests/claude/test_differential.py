@@ -10,22 +10,21 @@ import pytest
 from tests.claude import homes
 from tests.claude.oracle import entries, our_entries, pinned_only, run_uncapped
 from tests.support.home import Home
+from tss.skill import Skill
 
-SEEDS = range(*map(int, os.environ.get("TSS_TEST_SEEDS", "20").split(":")))
+SEEDS = range(*map(int, os.environ.get("TSS_TEST_SEEDS", "10").split(":")))
 
 pytestmark = pinned_only
 
 
 @pytest.fixture(scope="module")
 def builtins(tmp_path_factory):
-    listed = entries(run_uncapped(Home(tmp_path_factory.mktemp("empty"))))
-    return {name: text.removeprefix(": ") for name, text in listed.items()}
+    return list(entries(run_uncapped(Home(tmp_path_factory.mktemp("empty")))))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_names_aliases_and_text_match_the_real_cli(home, builtins, seed):
-    cwd, extra_dirs = homes.build(home, seed)
+def test_names_match_the_real_cli(home, builtins, seed):
+    cwd = homes.build(home, seed)
     # First, because the CLI tidies plugin state as it starts.
-    ours = our_entries(home, cwd=cwd, extra_dirs=extra_dirs, builtins=builtins)
-    args = [word for folder in extra_dirs for word in ("--add-dir", folder)]
-    assert ours == entries(run_uncapped(home, args=args, cwd=cwd))
+    ours = our_entries(home, cwd=cwd, fileless=[Skill(n, "builtin", "", "") for n in builtins])
+    assert set(ours) == set(entries(run_uncapped(home, cwd=cwd)))

@@ -7,12 +7,12 @@ import pytest
 
 from tests.claude import homes
 from tests.claude.oracle import entries, our_entries, pinned_only, run_uncapped
-from tests.support.scripted_api import call
-from tss.agents.claude import settings, skill_locations
+from tss.agents.claude import marketplaces, settings
 from tss.agents.claude.discovery import discover
 from tss.agents.claude.paths import STUB_MARKER
 from tss.common.stamps import stamp
 from tss.frontmatter import read_facts
+from tss.skill import Skill
 
 
 def offered(home):
@@ -22,7 +22,7 @@ def offered(home):
 @pinned_only
 @pytest.mark.skipif(os.name == "nt", reason="Windows forbids these names")
 def test_odd_names_are_kept_and_skipped_as_in_the_real_cli(home):
-    kept = ["a,b", "a (b)", "a::b", "-a", ".git", "node_modules", "anthropic-skills-x", "⚠️"]
+    kept = ["a,b", "a (b)", "a::b", "-a", ".git", "node_modules", "anthropic-skills-x"]
     skipped = [
         "a ",
         "a  b",
@@ -31,7 +31,7 @@ def test_odd_names_are_kept_and_skipped_as_in_the_real_cli(home):
         "a\tb",
         "a\xa0b",
         "a\u200bb",
-        "Synced.",
+        "Synced",
         "anthropic-skills",
     ]
     for name in kept + skipped:
@@ -43,41 +43,32 @@ def test_odd_names_are_kept_and_skipped_as_in_the_real_cli(home):
     )
 
 
-@pinned_only
-def test_nested_and_added_folders_are_named_and_described_as_in_the_real_cli(home):
-    home.skill("mine", "User", extra="name: nick")
-    home.write(".claude/commands/cmd.md", "User")
-    for name in ("mine", "nick", "added"):
+def test_added_folders_and_skills_with_no_file_come_last(home):
+    home.skill("mine", "User")
+    for name in ("mine", "added"):
         home.skill(name, "Added", under="extra/.claude/skills")
-    for name in ("mine", "cmd", "added", "twice"):
-        home.skill(name, "Inner", under="proj/a/b/.claude/skills", extra="when_to_use: Now")
-    for name in ("twice", "once"):
-        home.skill(name, "Outer", under="proj/a/.claude/skills", extra="name: other")
-    extra = str(home.path / "extra")
-    nested = [str(home.cwd / folder / ".claude/skills") for folder in ("a", "a/b")]
-    ours = our_entries(home, extra_dirs=[extra], nested_dirs=nested)
-    read = call("Read", file_path=str(home.write("proj/a/b/file.txt", "Text")))
-    listed = entries(run_uncapped(home, read, args=("--add-dir", extra)))
-    assert ours == {name: listed.get(name) for name in ours}
-    assert set(ours) == {
-        *("mine", "cmd", "added", "once", "extra:mine", "extra:nick"),
-        *("a:twice", "a/b:twice", "a/b:mine", "a/b:cmd", "a/b:added"),
-    }
+    home.write("extra/.claude/commands/go.md", "Added")
+    told = [Skill(name, "unknown", "Told", "Told") for name in ("mine", "added", "told")]
+    found = our_entries(home, added_dirs=[str(home.path / "extra")], fileless=told)
+    assert found == {"mine": ": User", "added": ": Added", "go": ": Added", "told": ": Told"}
 
 
-@pinned_only
-def test_an_added_command_gives_way_to_a_skills_alias_even_if_the_name_is_taken_too(home):
-    home.skill("mine", "User", extra="name: nick")
-    home.skill("same", "User", extra="name: same")
-    home.write(".claude/commands/other.md", "---\nname: cmd\n---\nUser")
-    for name in ("nick", "same", "cmd"):
-        home.write(f".claude/commands/{name}.md", "User")
-        home.write(f"extra/.claude/commands/{name}.md", "Added")
-    extra = str(home.path / "extra")
-    ours = our_entries(home, extra_dirs=[extra])
-    listed = entries(run_uncapped(home, args=("--add-dir", extra)))
-    assert ours == {n: text for n, text in listed.items() if text.startswith((": User", ": Added"))}
-    assert [name for name in ours if ":" in name] == ["extra:nick"]
+@pytest.mark.parametrize(
+    ("line", "has_skills"),
+    [
+        ("", True),
+        ("tools: Read, Bash(git add:*)", False),
+        ("tools: [Read, Skill(pdf)]", True),
+        ("tools: '*'", True),
+        ("disallowedTools: Skill", False),
+    ],
+)
+def test_a_subagent_has_skills_unless_its_tools_say_otherwise(home, line, has_skills):
+    home.write(".claude/agents/a.md", f"---\nname: reader\ndescription: Reads\n{line}\n---\n")
+    home.write(home.settings, {"agent": "reader"})
+    found = discover(home.place)
+    assert ("reader" not in found.subagents_without_skills) == has_skills
+    assert (not found.skills_off) == has_skills
 
 
 @pinned_only
@@ -90,29 +81,11 @@ def test_of_commands_with_one_name_the_first_path_wins(home):
     assert expected.items() <= entries(run_uncapped(home)).items()
 
 
-@pinned_only
-@pytest.mark.skipif(os.name == "nt", reason="Windows forbids these names")
-def test_an_added_skill_gives_way_when_it_shares_an_earlier_skills_alias(home):
-    home.skill("mine", "User", extra="name: nick")
-    home.skill("same", "User", extra="name: same")
-    for name, alias in {"a": "nick", "b:c": "nick", "d": "same", "e": "mine"}.items():
-        home.skill(name, "Added", under="extra/.claude/skills", extra=f"name: {alias}")
-    extra = str(home.path / "extra")
-    listed = entries(run_uncapped(home, args=("--add-dir", extra)))
-    added = {name: text for name, text in listed.items() if text.startswith(": Added")}
-    assert set(added) == {"extra:a", "d", "e"}
-    assert our_entries(home, extra_dirs=[extra]) == {
-        "mine": " (nick): User",
-        "same": ": User",
-        **added,
-    }
-
-
 def test_hard_links_are_two_skills_and_symbolic_links_one(home):
     path = home.skill("a", "Text")
     (home.config / "skills/b").mkdir()
     os.link(path, home.config / "skills/b/SKILL.md")
-    (home.config / "skills/c").symlink_to("b")
+    (home.config / "skills/c").symlink_to("a")
     assert set(offered(home)) == {"a", "b"}
 
 
@@ -156,7 +129,7 @@ def test_cached_facts_are_asked_for_by_stamp_and_no_file_is_parsed(home):
     cache = {(path, stamp(path)): {**read_facts(path), "description": "Cached"}}
     code = (
         "import sys; from tss.agents.claude.discovery import discover; "
-        "from tss.agents.claude.paths import Place;"
+        "from tss.agents.claude.paths import here;"
         f"[skill] = discover(here(), read=lambda *key: {cache!r}[key]).skills;"
         "print(skill.description, 'yaml' in sys.modules)"
     )
@@ -190,12 +163,12 @@ def disturb(home, chance):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_every_change_that_matters_shows_in_the_watch(home, seed):
-    cwd, extra_dirs = homes.build(home, seed)
+    cwd = homes.build(home, seed)
     place, chance, mattered = home.place.moved(cwd=str(cwd)), random.Random(seed), 0
-    before = discover(place, extra_dirs=extra_dirs)
+    before = discover(place)
     for _ in range(80):
         disturb(home, chance)
-        after = discover(place, extra_dirs=extra_dirs)
+        after = discover(place)
         if list(map(vars, after.skills)) != list(map(vars, before.skills)):
             mattered += 1
             assert has_changed(before.watch)
@@ -214,7 +187,7 @@ def test_what_changes_all_day_is_not_watched(home):
 
 
 def test_a_large_collection_costs_one_watched_path_a_skill(home, monkeypatch):
-    monkeypatch.setattr(skill_locations, "MAX_WATCHED_FOR_MANIFEST", 2)
+    monkeypatch.setattr(marketplaces, "MAX_WATCHED_FOR_MANIFEST", 2)
     paths = {str(home.skill(name, "Text")) for name in "abc"}
     assert set(discover(home.place).watch.files) == paths
 

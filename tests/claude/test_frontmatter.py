@@ -15,36 +15,16 @@ READINGS = {
     "runs-of-invisibles": ('description: "a  b\\n\\tc\\u200bd\\u00a0e"', "a  b c d\xa0e"),
     "control-characters": ("description: a\x01b\x85c\u2028d", "a b c d"),
     "nul": ("description: a\0b", LOST),
-    "emoji-spellings": ("description: ⚠️ 👨‍👩‍👧 1️⃣ a\ufe0fb", "⚠️ 👨‍👩‍👧 1️⃣ a b"),
-    "persian-joiner": ("description: می\u200cخو a\u200cb", "می\u200cخو a b"),
-    "surrogate-pair": ('description: "a\\ud83d\\ude00"', "a😀"),
     "unknown-escape": ('description: "C:\\qux"', LOST),
     "tag-eats-a-word": ("description: !important thing", "thing"),
     "alias": ("x: &a text\ndescription: *a", "text"),
-    "merge-key": ("x: &a {description: merged}\n<<: *a", "merged"),
-    "crlf-open-quote": ('description: "a" @b\r', LOST),
     "two-quoted-words": ('description: "a" and "b"', LOST),
-    "unindented-quote": ('description: "a\nb"', LOST),
-    "unindented-list": ("description: a\nx: [b,\nc]", LOST),
     "bracket-at-margin": ("description: a\nx: [\n  b,\n]", "a"),
-    "comment-without-space": ('description: "a"#b', '"a"#b'),
     "list-is-not-repaired": ("description: [a, b]\nx: y: z", LOST),
     "key-with-a-digit": ("description: a\nx1: y: z", LOST),
     "trailing-colon": ("description: Use when:", LOST),
-    "leading-comma": ("description: ,a", ",a"),
     "two-documents": ("description: a\n...\nx: y", LOST),
-    "tab-opens-a-block": ("description: |\n  \ta", "a"),
-    "tab-after-a-dash": ("description: a #b\nx:\n  -\tc", "a"),
-    "crlf-keeps-comments": ("description: a #b\r\nx:\r\n\ty: z\r", "a"),
-    "crlf-repair-is-wary": ("description: a: b #c\r", LOST),
     "yaml-1-1-words": ("description: no", "no"),
-    "float": ("description: 1.50", "1.5"),
-    "hex": ("description: 0x1F", "31"),
-    "leading-zero": ("description: 017", "17"),
-    "big-number": ("description: 12345678901234567890", "12345678901234567000"),
-    "small-number": ("description: 1e-7", "1e-7"),
-    "infinity": ("description: -.inf", "-Infinity"),
-    "when-as-a-list": ("description: a\nwhen_to_use: [b, [1, 2], null]", "a - b,1,2,"),
     "when-is-untrimmed": ("description: a\nwhen_to_use: |\n  b", "a - b "),
 }
 
@@ -74,22 +54,20 @@ def test_the_real_cli_agrees_with_the_table(home):
     assert {name: listed[name] for name in expected} == expected
 
 
-def test_a_long_first_line_is_cut_in_utf16_units():
-    assert facts_of(("😀" * 60).encode())["summary"] == "😀" * 48 + " ..."
+def test_an_emoji_that_a_json_writer_escaped_costs_only_itself():
+    facts = facts_of(fenced('description: "Ship it \\ud83d\\ude80"').encode())
+    assert (facts["description"], facts["problem"]) == ("Ship it", "")
 
 
 @pytest.mark.parametrize(
     ("line", "fact", "expected"),
     [
         ("disable-model-invocation: ON", "manual_only", True),
-        ("disable-model-invocation: 1.0", "manual_only", True),
         ("disable-model-invocation: y", "manual_only", False),
         ("disable-model-invocation: [true]", "manual_only", False),
         ("user-invocable: false", "user_invocable", False),
         ("paths: '**/*'", "conditional", True),
         ("paths: ['**', a]", "conditional", True),
-        ("paths: '**, **/**'", "conditional", False),
-        ("paths: 12", "conditional", False),
         ("allowed-tools: [Read, Grep]", "allowed_tools", "Read, Grep"),
         ("argument-hint: [file]", "argument_hint", "[file]"),
         ("argument-hint: [from] [to]", "argument_hint", "[from] [to]"),

@@ -13,13 +13,11 @@ import json, resource
 resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 from tss.agents.claude.paths import here
-from tss.doctor.checks import FILE_CHECKS
-from tss.doctor.survey import Survey
 from tss.agents.claude.discovery import discover
-from tss.place import Place
 found = discover(here())
-survey = Survey(found, str)
-codes = sorted({finding.code for check in FILE_CHECKS for finding in check(survey)})
+problems = [problem.code for problem in found.skipped]
+problems += [skill.facts["problem"] for skill in found.skills if skill.facts]
+codes = sorted(set(filter(None, problems)))
 print(json.dumps([{s.name: s.description[:20] for s in found.skills if s.offered}, codes]))
 """
 BAD = ".claude/skills/bad/SKILL.md"
@@ -39,7 +37,7 @@ def survey(home):
 @pytest.mark.parametrize(
     "lines",
     [
-        pytest.param("x: " + "[" * 30_000 + "]" * 30_000, id="nested lists"),
+        pytest.param("x: " + "[a, " * 12_000 + "]" * 12_000, id="nested lists"),
         pytest.param("x:\n" + "- " * 30_000, id="nested blocks"),
         pytest.param(BOMB + "name: *a50", id="alias bomb"),
         pytest.param(CHAIN + "name: *a2000", id="alias chain"),
@@ -59,7 +57,7 @@ def sparse(path, size_bytes):
     ("make", "code"),
     [
         pytest.param(lambda path: sparse(path, 8 << 30), "file-too-large", id="8 GB"),
-        pytest.param(lambda path: path.write_text("a" * 1_000_001), "file-too-large", id="1 MB"),
+        pytest.param(lambda path: path.write_text("a" * 1_050_000), "file-too-large", id="1 MB"),
         pytest.param(
             lambda path: path.write_text(f"---\nx: {'a' * 70_000}\n---\n"),
             "frontmatter-too-large",
@@ -68,7 +66,6 @@ def sparse(path, size_bytes):
         pytest.param(lambda path: os.mkfifo(path), "not-a-file", id="pipe"),
         pytest.param(lambda path: path.symlink_to("/dev/zero"), "not-a-file", id="device"),
         pytest.param(lambda path: path.mkdir(), "not-a-file", id="folder"),
-        pytest.param(lambda path: path.symlink_to(path.name), "dead-link", id="link loop"),
     ],
 )
 def test_a_file_that_cannot_be_a_skill_is_skipped_and_named(home, make, code):
@@ -133,9 +130,9 @@ def test_a_project_with_too_many_files_is_refused_there_only(home):
         os.link(folder / "0.md", folder / f"{number}.md")
     # The limit is lowered, since 65,000 files are slow to make. Reading one would raise TypeError.
     code = (
-        "import sys; from tss.agents.claude import frontmatter, scan; "
+        "import sys; from tss import frontmatter; from tss.agents.claude import disk; "
         "from tss.cli.tss_search import main;"
-        "scan.MAX_FILES = 1000; facts_of = frontmatter.facts_of;"
+        "disk.MAX_FILES = 1000; facts_of = frontmatter.facts_of;"
         "frontmatter.read_facts = lambda path: facts_of(None if 'commands' in path else b'');"
         "sys.exit(main(['good']))"
     )

@@ -4,6 +4,7 @@ from tests.claude.oracle import pinned_only, run_uncapped
 from tests.support.claude import claude
 from tests.support.scripted_api import call
 from tss.agents.claude.discovery import discover
+from tss.skill import Skill
 
 # A deny rule, the skill that it is tried on, and whether it bites. `alias-<folder>` is its `name`.
 DENIALS = [
@@ -111,5 +112,5 @@ def test_a_name_only_skill_keeps_its_description_for_search(home):
 )
 def test_settings_apply_to_built_ins(home, values, offered):
     home.write(home.settings, values)
-    builtins = dict.fromkeys(("init", "loop", "plugin-authoring"), "Text")
-    assert {skill.name for skill in found(home, builtins=builtins) if skill.offered} == offered
+    builtins = [Skill(name, "builtin", "", "") for name in ("init", "loop", "plugin-authoring")]
+    assert {skill.name for skill in found(home, fileless=builtins) if skill.offered} == offered

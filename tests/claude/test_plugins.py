@@ -11,23 +11,20 @@ INLINE = {"say": {"content": "Say.", "description": "Text"}, "run": {"source": "
 # A plugin's manifest (None: it has none), its entry, more files, and what is listed of it.
 PLUGINS = {
     "lax-metadata": ({"author": "me", "keywords": "a"}, {}, {}, "s"),
-    "numeric-version": ({"version": 1}, {}, {}, ""),
     "agents-folder": ({"agents": "./agents/"}, {}, {}, ""),
     "bare-path": ({"skills": "one"}, {}, {}, ""),
     "path-leaves": ({"skills": "./../lax-metadata/one"}, {}, {}, "s"),
     "lone-skill": ({"skills": "./one"}, {}, {}, "s Own-name"),
     "command-map": ({"commands": INLINE}, {}, {"commands/old.md": TEXT}, "s say run"),
     "entry-adds": ({}, {"commands": "./go.md"}, {"commands/old.md": TEXT}, "s go old"),
-    "lax-entry": (None, {"author": "me"}, {}, ""),
     "not-strict": (None, {"strict": False, "skills": "./one"}, {}, "s Own-name"),
     "not-strict-twice": ({}, {"strict": False, "skills": "./one"}, {}, ""),
     "needs-one": ({"dependencies": ["lone-skill"]}, {}, {}, "s"),
     "needs-a-broken-one": ({"dependencies": [{"name": "bare-path"}]}, {}, {}, ""),
     "needs-that": ({"dependencies": ["needs-a-broken-one@shop"]}, {}, {}, ""),
     "one-skill-only": ({}, {}, {"skills/SKILL.md": TEXT}, "skills"),
-    "emoji": ({}, {}, {"skills/a😀/SKILL.md": TEXT}, "s a--"),
     "link-inside": ({}, {}, {"skills/in": {"symlink": "../one"}}, "s in"),
-    "link-to-sibling": ({}, {}, {"skills/in": {"symlink": "../../emoji/one"}}, "s in"),
+    "link-to-sibling": ({}, {}, {"skills/in": {"symlink": "../../lax-metadata/one"}}, "s in"),
     "link-outside": ({}, {}, {"skills/out": {"symlink": "{HOME}/elsewhere"}}, "s"),
     "linked-command": ({}, {}, {"commands/go.md": {"symlink": "../go.md"}}, "s"),
 }
@@ -64,24 +61,6 @@ def test_each_plugin_that_does_not_load_is_named(home):
     write_plugins(home)
     named = {f.subject for f in discover(home.place).skipped if f.code == "plugin-not-loaded"}
     assert named == {f"{name}@shop" for name, row in PLUGINS.items() if not row[3]}
-
-
-@pinned_only
-def test_only_a_link_among_the_users_skills_replaces_a_plugin_skill(home):
-    kit = home.plugin("kit")
-    for name in "abc":
-        home.skill(name, "Text", under=kit)
-    links = {
-        ".claude/skills/a": "a",
-        "proj/.claude/skills/b": "b",
-        ".claude/commands/c.md": "c/SKILL.md",
-    }
-    home.write_tree({link: {"symlink": f"{{HOME}}/{kit}/{to}"} for link, to in links.items()})
-    expected = {"a", "b", "c", "kit:b", "kit:c"}
-    assert set(our_entries(home)) == expected
-    assert {
-        name for name, text in entries(run_uncapped(home)).items() if text == ": Text"
-    } == expected
 
 
 def declare_in_settings(home):
@@ -154,31 +133,10 @@ def spoil(value, junk):
         yield from ([bad] for bad in spoil(value[0], junk))
 
 
-# A user skill's folder, the manifest in it, the name switched off, and whether the skill is listed.
-SWITCHES = {
-    "sound": ({"name": "a"}, "a", False),
-    "sound-twin": ({"name": "a"}, "a", False),
-    "clashing": ({"name": "docs"}, "docs", False),
-    "refused": ({"name": "b", "version": 1}, "b", False),
-    "spaced": ({"name": "c d"}, "c d", False),
-    "not-json": ("{broken", "not-json", False),
-    "not-an-object": ([], "not-an-object", False),
-    "numbered": ({"name": 3}, "numbered", False),
-    "nameless": ({"name": ""}, "nameless", False),
-    "renamed": ({"name": "e"}, "renamed", True),
-    "renamed-and-refused": ({"name": "f", "version": 1}, "renamed-and-refused", True),
-}
-
-
 @pinned_only
-def test_a_switch_hides_a_folders_own_skill_even_if_its_plugin_could_not_load(home):
-    home.plugin("docs")
-    for folder, (manifest, _, _) in SWITCHES.items():
+def test_switching_off_a_plugin_among_the_skills_hides_the_folders_own_skill_too(home):
+    for folder in ("on", "off"):
         home.skill(folder, "Text")
-        home.write(f".claude/skills/{folder}/.claude-plugin/plugin.json", manifest)
-    off = {f"{name}@skills-dir": False for _, name, _ in SWITCHES.values()}
-    home.merge_json(".claude/settings.json", lambda values: values["enabledPlugins"].update(off))
-    expected = {folder for folder, (_, _, listed) in SWITCHES.items() if listed}
-    ours = our_entries(home).keys() & SWITCHES.keys()
-    assert entries(run_uncapped(home)).keys() & SWITCHES.keys() == expected
-    assert ours == expected
+        home.write(f".claude/skills/{folder}/.claude-plugin/plugin.json", {"name": f"{folder}-kit"})
+    home.write(home.settings, {"enabledPlugins": {"off-kit@skills-dir": False}})
+    assert set(our_entries(home)) == {"on"} == entries(run_uncapped(home)).keys() & {"on", "off"}

@@ -1,61 +1,39 @@
-import json
+import plistlib
+import sys
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from tests.claude.oracle import entries, pinned_only, run_uncapped
-from tss.agents.claude import settings as host
-from tss.agents.claude.managed import Document
-from tss.agents.claude.settings_schema import RULES, faults
+from tss.agents.claude import settings
+from tss.agents.claude.discovery import discover
+from tss.agents.claude.restrictions import hook_bans
 
-VOID = [
-    {"skillListingMaxDescChars": 1.5},
-    {"skillListingBudgetFraction": 2},
-    {"model": None},
-    {"cleanupPeriodDays": 0},
-    {"skillOverrides": {"pdf": "hidden"}},
-    {"enabledPlugins": {"kit@shop": "true"}},
-    {"permissions": {"deny": "Skill"}},
-    {"permissions": {"defaultMode": "always"}},
-    {"statusLine": {"type": "command"}},
-    {"hooks": {"PreToolUse": [{"hooks": [{"type": "command"}]}]}},
-    {"hooks": {"PermissionRequest": {}}},
-]
-FORGIVEN = {
-    "theme": 1,
-    "effortLevel": [],
-    "unknown": None,
-    "skillListingBudgetFraction": 1,
-    "cleanupPeriodDays": 30.0,
-    "attribution": False,
-    "env": {"NUMBER": 1},
-    "permissions": {"allow": [1, None]},
-    "hooks": {"Stop": 1, "SessionStart": [{"hooks": 1}], "PreToolUse": None},
-}
+POLICY = "managed/managed-settings.json"
 
 
-def host_obeys(home, values):
-    """Whether the real CLI acts on a settings file that also holds `values`."""
-    home.skill("probe", "Hidden if the file counts")
-    overrides = {"probe": "off", **values.get("skillOverrides", {})}
-    home.write(home.settings, {**values, "skillOverrides": overrides})
-    return "probe" not in entries(run_uncapped(home))
+@pytest.fixture(autouse=True)
+def _managed_folder(home, monkeypatch):
+    monkeypatch.setattr(settings, "managed_dir", lambda: str(home.path / "managed"))
 
 
-@pytest.mark.parametrize("values", VOID, ids=json.dumps)
-def test_a_wrong_value_voids_the_file_and_is_named(values):
-    assert f"`{next(iter(values))}" in str(faults(values)[0])
+def offered(home):
+    return {skill.name for skill in discover(home.place).skills if skill.offered}
 
 
-def test_other_wrong_values_are_forgiven():
-    assert faults(FORGIVEN) == []
+def test_a_value_that_a_newer_claude_code_accepts_changes_nothing(home):
+    home.skill("s", "Text", under=home.plugin("kit"))
+    home.merge_json(home.settings, lambda values: values.update(tui="a-future-value", new=[1]))
+    assert home.names("--list") == ["kit:s"]
 
 
-@pinned_only
-@pytest.mark.parametrize("values", [*VOID, FORGIVEN], ids=json.dumps)
-def test_the_real_cli_voids_the_same_files(home, values):
-    assert host_obeys(home, values) == (not faults(values))
+@pytest.mark.parametrize("junk", [None, 1, "Skill", [[]], {"deny": "Skill", "mine": []}], ids=repr)
+def test_a_value_of_the_wrong_type_counts_as_absent(home, junk):
+    home.skill("mine", "Text")
+    keys = "enabledPlugins skillOverrides permissions env agent extraKnownMarketplaces"
+    keys += " strictPluginOnlyCustomization strictKnownMarketplaces disableBundledSkills"
+    home.write(POLICY, dict.fromkeys(keys.split(), junk))
+    assert offered(home) == {"mine"}
 
 
 @pytest.mark.parametrize(
@@ -69,76 +47,95 @@ def test_the_real_cli_voids_the_same_files(home, values):
         ("{}".encode("utf-16-le"), "without a byte order mark"),
         ("{}".encode("utf-32"), "UTF-32"),
         (b'{\n"a": 1 // why\n}', "line 2"),
-        (b'{"a": NaN}', "not valid JSON"),
         (b"[]", "not a JSON object"),
+        (b'{"skillListingBudgetFraction": 0}', "above 0"),
     ],
 )
-def test_which_files_the_host_can_read(home, content, reason):
+def test_which_files_claude_code_can_read(home, content, reason):
     home.write(home.settings, content)
-    [layer] = host.read_layers(home.place)
+    [layer] = settings.read_layers(home.place)
     assert reason in layer.rejected
     assert bool(reason) == bool(layer.rejected)
 
 
-def test_layers_come_lowest_first_and_a_void_one_sets_nothing(home, monkeypatch):
-    monkeypatch.setattr(host, "managed_dir", lambda: str(home.path / "managed"))
+def test_layers_come_lowest_first_and_the_managed_ones_are_named(home):
     home.write("proj/.git/HEAD", "")
-    files = [
-        ".claude/settings.json",
-        "proj/sub/.claude/settings.json",
-        "proj/sub/.claude/settings.local.json",
-        "proj/.claude/settings.local.json",
-        "managed/managed-settings.json",
-        "managed/managed-settings.d/10-team.json",
-    ]
-    for file in [*files, "proj/.claude/settings.json"]:
-        home.write(file, {"model": file})
-    home.write(files[1], {"language": "French", "env": 1})
-    layers = host.read_layers(home.place.moved(cwd=str(home.cwd / "sub")))
-    assert [layer.path for layer in layers] == [str(home.path / file) for file in files]
-    assert host.effective(layers, "model") == (files[-1], layers[-1])
-    assert host.effective(layers, "language") == (None, None)
-
-
-def test_the_home_folder_is_not_a_project_as_well(home):
-    home.write(home.settings, {})
-    assert [layer.scope for layer in host.read_layers(home.place.moved(cwd=str(home.path)))] == [
-        "user"
-    ]
-
-
-MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
-keys = st.sampled_from([*RULES, *["hooks", "permissions", "PreToolUse", "type", "deny"] * 20])
-values = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(keys, inner, max_size=2),
-    max_leaves=6,
-)
-documents = st.dictionaries(keys, values, max_size=2).map(lambda value: json.dumps(value).encode())
-
-
-@settings(max_examples=400, derandomize=True, deadline=None, database=None)
-@given(st.sampled_from([b"", *MARKS]), st.binary() | documents)
-def test_any_bytes_are_taken_whole_or_not_at_all_unless_they_are_managed(mark, rest):
-    content = mark + rest
-    layer = host.layer_of("user", Document("", content))
-    text = content.decode(json.detect_encoding(content), "replace")
-    assert layer.values == ({} if layer.rejected or not text.strip() else json.loads(text))
-    assert faults(host.layer_of("managed", Document("", content)).values) == []
-
-
-def test_a_stray_byte_does_not_change_the_names_around_it(home):
-    home.skill("café", "Text")
-    home.skill("other", "Text")
-    home.write(home.settings, b'{"note": "\xe9", "skillOverrides": {"caf\xc3\xa9": "off"}}')
-    assert home.names("--list") == ["other"]
+    own = [".claude/settings.json", "proj/sub/.claude/settings.json"]
+    own += ["proj/sub/.claude/settings.local.json", "proj/.claude/settings.local.json"]
+    managed = [POLICY, "managed/managed-settings.d/10.json", ".claude/remote-settings.json"]
+    paths = [str(home.write(file, {"model": file})) for file in own + managed]
+    home.write("proj/.claude/settings.json", {"model": "a parent's"})
+    layers = settings.read_layers(home.place.moved(cwd=str(home.cwd / "sub")))
+    assert [layer.path for layer in layers] == paths
+    assert settings.managed_sources(home.place) == paths[len(own) :]
 
 
 @pytest.mark.parametrize(
-    ("key", "name"), [("skillOverrides", "my-skill"), ("enabledPlugins", "a.b@c")]
+    ("policy", "expected"),
+    [
+        ({"skillListingMaxDescChars": 0, "skillOverrides": {"mine": "off"}}, {"kit:s", "own:s"}),
+        ({"permissions": {"deny": ["Skill"]}}, set()),
+        ({"enabledPlugins": {"kit@shop": False}}, {"mine", "own:s"}),
+        ({"strictPluginOnlyCustomization": ["skills"]}, {"kit:s"}),
+        ({"strictKnownMarketplaces": []}, {"mine"}),
+        ({"strictKnownMarketplaces": [{"source": "skills-dir"}]}, {"mine", "own:s"}),
+        ({"blockedMarketplaces": [{"source": "skills-dir"}]}, {"mine", "kit:s"}),
+        (
+            {"strictKnownMarketplaces": [{"source": "pathPattern", "pathPattern": "shop$"}]},
+            {"mine", "kit:s"},
+        ),
+    ],
+    ids=lambda value: str(value) if isinstance(value, dict) else "",
 )
-def test_install_gives_the_line_and_column_of_a_bad_value(home, key, name):
-    home.write(home.settings, f'{{\n"{key}": {{\n  "{name}":\n    3\n}}}}')
-    done = home.tss("install")
-    assert done.returncode == 1
-    assert f"line 4, column 5: `{key}.{name}` must be" in " ".join(done.stderr.split())
+def test_a_policy_decides_what_loads(home, policy, expected):
+    home.skill("mine", "Text")
+    home.skill("s", "Text", under=home.plugin("kit"))
+    home.write(".claude/skills/own/.claude-plugin/plugin.json", {"name": "own"})
+    home.skill("s", "Text", under=".claude/skills/own/skills")
+    home.write(POLICY, policy)
+    assert offered(home) == expected
+
+
+@pytest.mark.parametrize(
+    ("policy", "banned"),
+    [
+        ({"allowManagedHooksOnly": True}, True),
+        ({"disableAllHooks": False}, False),
+        ({"strictPluginOnlyCustomization": ["hooks", "unknown"]}, True),
+        ({"strictPluginOnlyCustomization": ["skills"]}, False),
+    ],
+    ids=str,
+)
+def test_which_policies_ban_hooks(home, policy, banned):
+    home.write(POLICY, policy)
+    assert bool(hook_bans(settings.read_layers(home.place))) == banned
+
+
+def test_a_policy_can_void_the_users_deny_rules(home):
+    home.skill("mine", "Text")
+    home.write(home.settings, {"permissions": {"deny": ["Skill"]}})
+    home.write(POLICY, {"allowManagedPermissionRulesOnly": True})
+    assert offered(home) == {"mine"}
+
+
+def test_the_windows_registry_is_read(home, monkeypatch):
+    def open_key(hive, key):
+        if (hive, key) != ("machine", r"SOFTWARE\Policies\ClaudeCode"):
+            raise FileNotFoundError
+        return nullcontext({"Settings": '{"allowManagedHooksOnly": true}'})
+
+    winreg = SimpleNamespace(HKEY_LOCAL_MACHINE="machine", HKEY_CURRENT_USER="user")
+    winreg.OpenKey, winreg.QueryValueEx = open_key, lambda key, name: (key[name], 1)
+    monkeypatch.setitem(sys.modules, "winreg", winreg)
+    monkeypatch.setattr(settings, "sys", SimpleNamespace(platform="win32"))
+    assert hook_bans(settings.read_layers(home.place))
+
+
+def test_a_macos_profile_is_read(home, monkeypatch):
+    profile = home.write("profile", plistlib.dumps({"allowManagedHooksOnly": True}))
+    monkeypatch.setattr(settings, "MACOS_PROFILE", str(profile))
+    monkeypatch.setattr(settings, "sys", SimpleNamespace(platform="darwin"))
+    assert hook_bans(settings.read_layers(home.place))
+    profile.write_text("<plist><dict>")
+    [layer] = settings.read_layers(home.place)
+    assert "property list" in layer.rejected

@@ -116,7 +116,7 @@ def _managed_layers(place: Place, disk: Disk) -> Iterator[Layer]:
                 yield from _from_file("managed", entry.path, disk)
     yield from _from_registry("HKEY_LOCAL_MACHINE")
     if sys.platform == "darwin" and disk.note(MACOS_PROFILE):
-        yield from_profile(MACOS_PROFILE)
+        yield _from_profile(MACOS_PROFILE)
     # Claude Code's copy of the settings that claude.ai hands out.
     yield from _from_file("managed", os.path.join(place.config, "remote-settings.json"), disk)
 
@@ -131,7 +131,7 @@ def _from_registry(hive: str) -> list[Layer]:
     return []
 
 
-def from_profile(path: str) -> Layer:
+def _from_profile(path: str) -> Layer:
     """The settings in a macOS configuration profile."""
     import plistlib  # Slow, and few machines have a profile.
     from xml.parsers.expat import ExpatError
