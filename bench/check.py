@@ -1,6 +1,7 @@
 """What `tss check` finds in the benchmark's skills: `python -m bench.check FOLDER [CODE]`.
 
 Each source repository is checked on its own, as a marketplace, as its author would check it.
+The benchmark holds only SKILL.md files, so links to missing files are ignored.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ def main(folder: str, code: str = "") -> None:
     files = set()
     for source in sorted({skill.source for skill in skills}):
         with home_with([skill for skill in skills if skill.source == source]) as home:
-            done = home.tss("check", "--json", ".", cwd=home.path / "shop")
+            done = home.tss("check", "--json", "--ignore", "missing-file", home.path / "shop")
             for finding in json.loads(done.stdout)["findings"]:
                 counts[finding["code"]] += 1
                 files.add(finding["subject"])

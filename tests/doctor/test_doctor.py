@@ -170,4 +170,5 @@ def test_the_docs_explain_exactly_the_codes_that_exist():
     )
     page += (REPO / "docs" / "check.md").read_text("utf-8").partition("## Codes")[2]
     codes = {key.partition("/")[0] for key in CODES}
-    assert set(re.findall(r"^\| `([a-z-]+)` \|", page, re.MULTILINE)) == codes
+    first_cells = re.findall(r"^\| `[^|]+", page, re.MULTILINE)
+    assert set(re.findall("`(.+?)`", "".join(first_cells))) == codes
