@@ -59,7 +59,7 @@ def test_replacing_a_builtin_is_a_collision(home):
     assert home.tss("index").returncode == 0
     write(home, "loop")
     [finding] = collisions(home)
-    assert "a built-in" in finding.message
+    assert "built-in" in finding.message
 
 
 def test_two_paths_to_one_file_do_not_collide(home):

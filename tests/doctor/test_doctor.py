@@ -11,6 +11,8 @@ from tss.store import preferences
 
 SKILL = "---\ndescription: Text.\n---\nWork.\n"
 USER = ".claude/skills/it/SKILL.md"
+TRASHED = ".claude/skills/.trash/1767225600-ab12/it/SKILL.md"
+PUT_AWAY = ".claude/skills-off/it/SKILL.md"
 LOCAL = "proj/.claude/settings.local.json"
 
 
@@ -97,6 +99,8 @@ def test_an_index_from_a_newer_release_does_not_stop_the_other_checks(home):
         ({".claude/skills/it.md": SKILL}, "loose-file", ".claude/skills/it.md"),
         ({".claude/skills/group/it/SKILL.md": SKILL}, "category-folder", ".claude/skills/group"),
         ({".agents/skills/it/SKILL.md": SKILL}, "other-agents-folder", ".agents/skills"),
+        ({TRASHED: SKILL}, "dormant", TRASHED),
+        ({PUT_AWAY: SKILL}, "dormant", PUT_AWAY),
         ({f"proj/app/{USER}": SKILL}, "other-folder", f"proj/app/{USER}"),
         (
             {"shop/docs/skills/it/SKILL.md": "Work."},
@@ -133,6 +137,13 @@ def test_the_setting_that_switches_a_skill_off_is_the_one_named(home):
     assert finding.message.startswith("`enabledPlugins`")
 
 
+def test_a_muted_skill_comes_with_the_way_back(home):
+    home.write(USER, SKILL)
+    assert home.tss("mute", "it").returncode == 0
+    [finding] = check(home, "it").findings
+    assert (finding.code, "tss unmute it" in finding.remedy) == ("muted", True)
+
+
 def test_a_plugin_that_does_not_load_explains_its_skills(home):
     home.skill("it", "Text.", under=home.plugin("docs"))
     home.write("shop/docs/.claude-plugin/plugin.json", "{broken")
@@ -145,7 +156,7 @@ def test_a_plugin_that_does_not_load_explains_its_skills(home):
 def test_a_visible_skill_is_told_apart_from_one_that_the_budget_strips(home):
     for number in range(12):
         home.skill(f"s{number:02}", f"w{number}x " * 250)
-    assert check(home, "s00").summary == "Claude can see `s00`. It is in the listing."
+    assert check(home, "s00").summary == "The model can see `s00`. It is in the listing."
     assert "on a 200k window the listing is over its budget" in check(home, "s11").summary
 
 

@@ -73,7 +73,7 @@ def test_a_plugin_that_does_not_load_comes_with_the_cause(home):
     path = home.write("shop/kit/.claude-plugin/plugin.json", {"name": "kit", "skills": "extra"})
     [finding] = doctor(home)
     assert (finding.code, finding.subject) == ("plugin-not-loaded", "kit@shop")
-    assert f"{path}, `skills`" in finding.message
+    assert all(part in finding.message for part in (str(path), "`skills`"))
 
 
 @pytest.mark.skipif(os.name == "nt" or os.geteuid() == 0, reason="needs file permissions to bind")
@@ -96,19 +96,3 @@ def test_a_code_page_is_named_as_the_cause_wherever_its_letters_are(home):
     listed, instructions = doctor(home)
     assert (listed.code, "cp1251" in listed.message) == ("encoding", True)
     assert (instructions.code, "instructions" in instructions.message) == ("encoding", True)
-
-
-def test_plugins_from_a_seed_or_a_variable_load_and_are_checked(home):
-    entry = {"name": "kit", "source": {"source": "github", "repo": "a/kit"}}
-    catalogue = {"name": "shop", "owner": {"name": "S"}, "plugins": [entry]}
-    known = {"source": {"source": "github", "repo": "a/shop"}, "installLocation": "/build/shop"}
-    home.write("seed/known_marketplaces.json", {"shop": known})
-    home.write("seed/marketplaces/shop/.claude-plugin/marketplace.json", catalogue)
-    home.write(".claude/settings.json", {"enabledPlugins": {"kit@shop": True}})
-    files = ["own/skills/b/SKILL.md", "seed/cache/shop/kit/1.0.0/skills/a/SKILL.md"]
-    home.write_tree(dict.fromkeys(files, "Body."))
-    env = {
-        "CLAUDE_CODE_PLUGIN_SEED_DIR": str(home.path / "seed"),
-        "CLAUDE_CODE_PLUGIN_DIRS": str(home.path / "own"),
-    }
-    assert located(home, doctor(home, env=env)) == [("no-description", file) for file in files]

@@ -111,12 +111,3 @@ def test_an_odd_agent_file_stops_nothing(home):
     (home.config / "agents" / "loop").symlink_to(home.config / "agents")
     good = write_agent(home, "nope", ".claude/agents/other.md")
     assert [f.subject for f in findings(home) if "`nope`" in f.message] == [str(good)]
-
-
-def test_a_file_that_is_shadowed_here_or_has_no_name_is_checked_too(home):
-    written = [
-        write_agent(home, "nope"),
-        write_agent(home, "nope", "proj/.claude/agents/helper.md"),
-    ]
-    written.append(home.write(".claude/agents/nameless.md", "---\nskills: nope\n---\n"))
-    assert {finding.subject for finding in findings(home)} == set(map(str, written))

@@ -33,7 +33,7 @@ def _warning(message: str, remedy: str) -> Wording:
 
 
 def _skipped(reason: str, remedy: str) -> Wording:
-    return _warning(f"Claude Code skips this file: {reason}.", remedy)
+    return _warning(f"This file does not load: {reason}.", remedy)
 
 
 def _misread(cause: str, remedy: str) -> Wording:
@@ -47,10 +47,12 @@ _WITHOUT_CACHE = "Offers may repeat, and changed skills are read again for each 
 _KEEP_ONE = "Rename or remove one of them, unless the one is meant to replace the other."
 _FOLLOW_SPEC = "See https://agentskills.io/specification."
 _SAY_WHAT_AND_WHEN = "Say what the skill does and when to use it, in the words people ask with."
+_REMOVE_IT = "Remove that setting."
 _RENAME_ONE = "Rename one of them."
 _NOT_PRELOADED = "Claude Code does not load its `skills:` entry `{entry}`"
 
-_THE_INSTALL = {
+CODES = {
+    # The install.
     "not-installed": _warning(
         "tss is not installed: you can search, but Claude is not told how.", _INSTALL
     ),
@@ -156,9 +158,7 @@ _THE_INSTALL = {
         "Unpin another skill, or raise the budget with `tss install --budget N`.",
     ),
     "pins-unreadable": _warning("{reason}", "{remedy}"),
-}
-
-_THE_INDEX = {
+    # The index.
     "index-damaged": _error(
         "The index is damaged, or was written by another tool.",
         "Run `tss index`. It sets the file aside and keeps what can be read.",
@@ -181,9 +181,7 @@ _THE_INDEX = {
         "{megabytes:,} MB of transcripts were past the limit for one reading.",
         "They can only add text for skills with no file. Each `tss index` reads more.",
     ),
-}
-
-_SKIPPED_FILES = {
+    # Files that are skipped.
     "category-folder": _warning(
         "Claude Code looks only one folder deep, so in this category folder it misses {missed}.",
         "Move or link each into {parent}.",
@@ -197,7 +195,7 @@ _SKIPPED_FILES = {
         "Link each one that you want into {target}.",
     ),
     "dead-link": _warning(
-        "This link leads nowhere, or back to itself, so Claude Code skips it.",
+        "This link leads nowhere, or back to itself.",
         "Point it at its target, or delete it.",
     ),
     "link-leaves-plugin": _skipped("it is a link out of its plugin", "Copy it into the plugin."),
@@ -207,7 +205,7 @@ _SKIPPED_FILES = {
     ),
     "unreadable": _skipped("it cannot be read", "Check its permissions."),
     "unreadable/folder": _warning(
-        "Claude Code finds nothing in this folder: it cannot be read.", "Check its permissions."
+        "Nothing in this folder loads: it cannot be read.", "Check its permissions."
     ),
     "not-a-file": _skipped(
         "it is a folder, a pipe or a device", "Replace it with a Markdown file."
@@ -218,7 +216,6 @@ _SKIPPED_FILES = {
     "frontmatter-too-large": _skipped(
         "its frontmatter is over 64 KiB", "Move that text into the body."
     ),
-    "yaml-cycle": _skipped("a YAML alias in it refers to itself", "Remove that alias."),
     "bad-name": _skipped(
         "its name holds `<`, `>`, an invisible character, or a stray space or colon",
         "Rename it, with letters, digits and hyphens.",
@@ -236,9 +233,7 @@ _SKIPPED_FILES = {
     "folder-too-deep": _warning(
         "tss reads commands at most {limit} folders deep.", "Move them up."
     ),
-}
-
-_MISREAD_FILES = {
+    # Files that Claude Code misreads.
     "encoding": _misread(
         "The file is not UTF-8 (an editor may have saved it as UTF-16, or in a code page such as "
         "cp1251)",
@@ -277,9 +272,7 @@ _MISREAD_FILES = {
         "`{name}` has no instructions, so invoking it does nothing.",
         "Write them below the frontmatter.",
     ),
-}
-
-_COLLISIONS = {
+    # Names and descriptions that collide.
     "same-name": _warning("{skills} have one name. The winner is {winner}.", _KEEP_ONE),
     "same-name/two": _warning(
         "{skills} have one name. Typing it runs {typed}, while Claude runs {called}.", _KEEP_ONE
@@ -308,9 +301,7 @@ _COLLISIONS = {
         "{skills} are described almost alike, and compete for the same requests.",
         "Remove one, or say in each description what sets it apart.",
     ),
-}
-
-_SUBAGENTS = {
+    # Subagents.
     "agent-skill-unresolved": _warning(
         _NOT_PRELOADED + ": there is no such skill here.",
         "Install the skill, or remove the entry. `tss list` has the exact names.",
@@ -326,36 +317,20 @@ _SUBAGENTS = {
         "Its `skills:` entry `{entry}` fits several skills, and Claude Code takes `{first}`.",
         "Write {choices}.",
     ),
-}
-
-# Only `tss doctor NAME` reports these, since they are usually meant.
-_ONE_SKILL = {
-    "unknown-skill": _error(
-        "Claude Code loads no skill of this name in this folder.", "{hint} See `tss list`."
-    ),
-    "unknown-skill/explained": _error(
-        "Claude Code loads no skill of this name in this folder.", "See the finding that follows."
+    # Only `tss doctor NAME` reports these, since they are usually meant.
+    "unknown-skill": _error("No skill of this name loads in this folder.", "{hint}"),
+    "dormant": _warning("`{name}` is on this machine, {where}.", "{how}"),
+    "plugin-disabled": _warning("`{name}` is {where}.", "{how}"),
+    "muted": _warning(
+        "`{name}` is muted: it is left out of the fitted listing, and is never offered.",
+        "Run `tss unmute {name}`.",
     ),
     "manual-only": _warning(
         "Its frontmatter has `disable-model-invocation`, which hides it from Claude.",
         "Remove that line to let Claude use it.",
     ),
-    "manual-only/override": _warning(
-        "`skillOverrides` sets it to `user-invocable-only` in {file}.", "Remove that setting."
-    ),
-    "manual-only/bundled": _warning(
-        "`disableBundledSkills` turns it off in {file}.", "Remove that setting."
-    ),
-    "switched-off/override": _warning(
-        "`skillOverrides` sets it to `off` in {file}.", "Remove that setting."
-    ),
-    "switched-off/bundled": _warning(
-        "`disableBundledSkills` turns it off in {file}.", "Remove that setting."
-    ),
-    "switched-off/plugin": _warning(
-        "`enabledPlugins` turns off the plugin that its folder holds in {file}.",
-        "Remove that setting.",
-    ),
+    "manual-only/setting": _warning("`{setting}` in {file} hides it from Claude.", _REMOVE_IT),
+    "switched-off": _warning("`{setting}` in {file} turns it off.", _REMOVE_IT),
     "denied": _warning(
         "The deny rule `{rule}` in {file} refuses it to Claude.",
         "Remove that rule from `permissions.deny`.",
@@ -372,10 +347,6 @@ _ONE_SKILL = {
         "It is the same file as {winner}, and is listed under that name alone.",
         "Use that name, or remove one of the two paths.",
     ),
-    "plugin-disabled": _warning(
-        "It belongs to the plugin `{plugin}`, which is not enabled here.",
-        "Run `claude plugin enable {plugin}`.",
-    ),
     "other-folder": _warning(
         "It lies below the working folder, so Claude Code does not load it at the start.",
         "Start Claude Code in {folder}, or move the skill up.",
@@ -384,10 +355,7 @@ _ONE_SKILL = {
         "It has no file, and under --no-listing Claude can only read a skill's file.",
         "Type its name, or run `tss install --listing`.",
     ),
-}
-
-# Only `tss check` reports these, since they are for a skill's author.
-_AUTHORING = {
+    # Only `tss check` reports these, since they are for a skill's author.
     "vague-description": _warning(
         'The description of `{name}` names no topic that a request could match: "{text}"',
         _SAY_WHAT_AND_WHEN,
@@ -435,16 +403,6 @@ _AUTHORING = {
     ),
 }
 
-CODES = {
-    **_THE_INSTALL,
-    **_THE_INDEX,
-    **_SKIPPED_FILES,
-    **_MISREAD_FILES,
-    **_COLLISIONS,
-    **_SUBAGENTS,
-    **_ONE_SKILL,
-    **_AUTHORING,
-}
 # Earlier releases raised these, so `--ignore` takes them.
 _RETIRED = ("yaml-cycle",)
 KNOWN_CODES = sorted({key.partition("/")[0] for key in CODES}.union(_RETIRED))
@@ -495,14 +453,10 @@ def about(key: str, skill: Skill, /, **details: object) -> Finding:
 
 def about_group(key: str, group: Sequence[Skill], /, **details: object) -> Finding:
     """A finding whose subject is the group's last file: in order of precedence, a loser's."""
-    named = [f"`{skill.name}` ({origin(skill)})" for skill in group[:MAX_NAMED_SKILLS]]
+    named = [f"`{skill.name}` ({skill.origin(str)})" for skill in group[:MAX_NAMED_SKILLS]]
     if more := len(group) - len(named):
         named.append(f"{more:,} more")
     skills = f"{', '.join(named[:-1])} and {named[-1]}"
     names = [skill.name for skill in group]
     files = [skill.path for skill in group if skill.path]
     return finding(key, (files or names)[-1], names=names, files=files, skills=skills, **details)
-
-
-def origin(skill: Skill) -> str:
-    return skill.path or ("a built-in" if skill.source == "builtin" else skill.source)

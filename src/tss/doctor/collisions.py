@@ -6,9 +6,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from tss.agents.claude.access import is_twin, model_can_run, person_can_run
 from tss.common.text import count, flatten, folded
-from tss.doctor.codes import Finding, about_group, origin
+from tss.doctor.codes import Finding, about_group
 from tss.doctor.descriptions import bare_name
 from tss.inventory import Inventory
 from tss.skill import Skill
@@ -17,7 +16,7 @@ from tss.skill import Skill
 def _clashes(skills: Sequence[Skill]) -> Iterator[tuple[str, list[Skill]]]:
     """Each clash of names, as its code and the skills in it."""
     # One file reached by two paths is one skill, and a skill that is off competes with nothing.
-    present = [s for s in skills if not s.stub and s.unlisted != "off" and not is_twin(s)]
+    present = [s for s in skills if not s.stub and s.unlisted != "off" and not s.is_twin]
     winners = list({s.name: s for s in reversed(present) if s.unlisted != "shadowed"}.values())
     winners.sort(key=lambda skill: skill.name)
     for group in _sharing(present, str):
@@ -52,17 +51,20 @@ def name_clashes(skills: Sequence[Skill]) -> Iterator[Finding]:
         if code == "same-name":
             yield _same_name(group)
         elif code == "shared-bare-name" and bare in by_name:
-            yield about_group(f"{code}/taken", group, bare=bare, winner=origin(by_name[bare]))
+            winner = by_name[bare].origin(str)
+            yield about_group(f"{code}/taken", group, bare=bare, winner=winner)
         else:
             yield about_group(code, group, bare=bare, slug=_slug(group[0].name))
 
 
 def _same_name(group: Sequence[Skill]) -> Finding:
-    typed = next(filter(person_can_run, group), None)
-    called = next(filter(model_can_run, group), None)
+    typed = next((skill for skill in group if skill.person_can_run), None)
+    called = next((skill for skill in group if skill.model_can_run()), None)
     if typed and called and typed is not called:
-        return about_group("same-name/two", group, typed=origin(typed), called=origin(called))
-    return about_group("same-name", group, winner=origin(typed or called or group[0]))
+        return about_group(
+            "same-name/two", group, typed=typed.origin(str), called=called.origin(str)
+        )
+    return about_group("same-name", group, winner=(typed or called or group[0]).origin(str))
 
 
 def collision_line(inventory: Inventory) -> str:

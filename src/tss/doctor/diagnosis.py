@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from tss.agents.claude.access import person_can_run
 from tss.agents.claude.discovery import Discovery, discover
 from tss.agents.claude.disk import is_inside
 from tss.agents.claude.loader import SYNCED_PREFIX
@@ -15,7 +13,7 @@ from tss.agents.claude.project import upwards
 from tss.agents.claude.settings import read_layers
 from tss.common.errors import TssError
 from tss.common.progress import Progress
-from tss.common.text import count, flatten
+from tss.common.text import count
 from tss.doctor import (
     collisions,
     conflicts,
@@ -28,14 +26,10 @@ from tss.doctor import (
 )
 from tss.doctor.codes import Finding, finding
 from tss.doctor.survey import Survey
-from tss.doctor.visibility import obstacles, out_of_reach
+from tss.doctor.visibility import explain
 from tss.place import Place
-from tss.search.names import aliases_of, named, resolve
-from tss.skill import Skill
-from tss.stats.cost import costs
-from tss.stats.layer import Layer, in_force, layer_here
+from tss.stats.layer import in_force, layer_here
 from tss.store import preferences, refresh
-from tss.store.marks import Marks
 
 _CONSEQUENCES = {
     "too-many-files": ("search-broken", "hook-broken"),
@@ -77,7 +71,7 @@ def diagnose(place: Place, name: str | None, progress: Progress) -> Diagnosis:
         layer = _layer_in_words(place, about_install)
         return Diagnosis([*about_install, *about_skills], summary, discovery, layer)
 
-    findings, summary = _one_skill(place, name, discovery, about_skills)
+    findings, summary = explain(place, name, discovery, about_skills)
     errors = [found for found in about_install if found.level == "error"]
     if errors:
         summary += " The install has errors, which affect every skill."
@@ -142,71 +136,3 @@ def owners(place: Place, discovery: Discovery) -> Callable[[Finding], str]:
         return owner
 
     return owner_of
-
-
-def _one_skill(
-    place: Place, ref: str, discovery: Discovery, findings: Sequence[Finding]
-) -> tuple[list[Finding], str]:
-    try:
-        skill, *namesakes = named(ref, discovery.skills)
-    except TssError as error:
-        names = sorted({skill.name for skill in discovery.skills})
-        if resolve(ref, names, aliases_of(discovery.skills)):
-            raise  # The name is ambiguous.
-        return _missing_skill(place, ref, findings, error), f"Claude cannot see `{flatten(ref)}`."
-
-    in_the_way = obstacles(place, skill, preferences.load_or_default(place))
-    name = flatten(skill.name)
-    if skill.stub:
-        summary = f"`{name}` is the stub skill, through which Claude searches with no shell."
-    elif not in_the_way:
-        summary = f"Claude can see `{name}`. {_how_it_is_seen(place, skill, discovery)}"
-    elif person_can_run(skill):
-        summary = f"Claude is not offered `{name}`. You can still type /{name}."
-    else:
-        summary = f"Claude is not offered `{name}`."
-    paths = {each.path for each in (skill, *namesakes)}
-    related = [found for found in findings if found.subject in paths or skill.name in found.names]
-    told = {(found.code, found.subject) for found in related}
-    return [f for f in in_the_way if (f.code, f.subject) not in told] + related, summary
-
-
-def _how_it_is_seen(place: Place, skill: Skill, discovery: Discovery) -> str:
-    installed, chosen = in_force(place)
-    if installed:
-        text = "Search finds its description, and `tss listing` shows what Claude reads unasked."
-        if skill.name in Marks(place, chosen).pins:
-            return f"{text} It is pinned."
-        return (
-            f"{text} If it never fires, put the words that people ask with in its description, "
-            f"or run `tss pin {flatten(skill.name)}`."
-        )
-    bare = [
-        c.window.label
-        for c in costs(place, discovery, chosen, Layer("none"))
-        if skill.name in c.stock.dropped
-    ]
-    if bare:
-        return (
-            f"But on a {' or '.join(bare)} window the listing is over its budget, and has only the "
-            "name. `tss install` lets Claude find the description."
-        )
-    return "It is in the listing."
-
-
-def _missing_skill(
-    place: Place, ref: str, findings: Sequence[Finding], miss: TssError
-) -> list[Finding]:
-    """Claude Code has no such skill, so look for a file or a plugin that was meant to be it."""
-    wanted = ref.strip().lstrip("/@")
-    prefix, bare = re.split("[:.]|__", wanted)[0], re.split("[:./]|__", wanted)[-1]
-    spellings = {wanted.casefold(), bare.casefold()}
-
-    def is_cause(found: Finding) -> bool:
-        if found.code == "plugin-not-loaded":
-            return os.path.basename(found.subject).partition("@")[0] == prefix
-        return any(name.casefold() in spellings for name in found.names)
-
-    causes = [*filter(is_cause, findings), *out_of_reach(place, bare)]
-    key = "unknown-skill/explained" if causes else "unknown-skill"
-    return [finding(key, ref, hint=miss.remedy), *causes]

@@ -54,8 +54,7 @@ def _path_of(url: str) -> str:
 def _is_missing(link: str, is_example: bool, skill: Skill) -> bool:
     file = PurePath(skill.path or "")
     variable, _, rest = link.partition("/")
-    folders = {"${CLAUDE_SKILL_DIR}": str(file.parent), "${CLAUDE_PLUGIN_ROOT}": skill.plugin_root}
-    if folder := folders.get(variable):
+    if folder := frontmatter.placeholders(str(file), skill.plugin_root).get(variable):
         return not re.search(_PLACEHOLDER, rest) and not os.path.exists(os.path.join(folder, rest))
     if not link or re.match(_NOT_RELATIVE, link) or re.search(_PLACEHOLDER, link):
         return False

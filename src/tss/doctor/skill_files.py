@@ -6,17 +6,14 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 
 from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.disk import Disk, entries
-from tss.agents.claude.manifest import MANIFEST
+from tss.agents.claude.disk import SKILL_FILE, Disk, entries
+from tss.agents.claude.loader import SYNCED_FOLDER
 from tss.agents.claude.packages import is_near_skill_file
-from tss.agents.claude.plugins import Plugin
+from tss.agents.claude.plugins import MANIFEST, Plugin
 from tss.agents.claude.project import git_root
-from tss.agents.claude.scan import SKILL_FILE
-from tss.agents.claude.skill_locations import SYNCED_FOLDER
 from tss.common.problems import Problem
 from tss.common.text import count, shorten
 from tss.doctor.codes import Finding, about, finding
-from tss.frontmatter import texts_of
 from tss.place import Place
 from tss.skill import Facts, Skill
 
@@ -100,8 +97,7 @@ def misplaced_files(discovery: Discovery) -> Iterator[Finding]:
 
 def _picks_its_skills(plugin: Plugin) -> bool:
     """Whether it names single skills or categories, and so leaves the others out on purpose."""
-    named = texts_of(plugin.manifest.get("skills")) + texts_of(plugin.entry.get("skills"))
-    return any(os.sep in os.path.normpath(path) for path in named)
+    return any(os.sep in os.path.normpath(path) for path in plugin.paths("skills"))
 
 
 def _identity(path: str) -> object:
@@ -170,17 +166,8 @@ def other_agents_folders(place: Place, skills: Sequence[Skill]) -> Iterator[Find
     taken = {skill.name for skill in skills}
     for base in sorted({place.home, place.cwd, git_root(place.cwd, Disk()) or place.cwd}):
         folder = os.path.join(base, ".agents", "skills")
-        missed = [
-            _meant_name(file)
-            for file in _skill_files_below(folder, 1)
-            if _meant_name(file) not in taken and _identity(file) not in loaded
-        ]
-        if missed:
+        files = [file for file in _skill_files_below(folder, 1) if _identity(file) not in loaded]
+        if names := [name for name in map(_meant_name, files) if name not in taken]:
             config = place.config if base == place.home else os.path.join(base, ".claude")
-            yield finding(
-                "other-agents-folder",
-                folder,
-                names=missed,
-                missed=_quoted(missed),
-                target=os.path.join(config, "skills"),
-            )
+            details = {"missed": _quoted(names), "target": os.path.join(config, "skills")}
+            yield finding("other-agents-folder", folder, names=names, files=files, **details)

@@ -10,16 +10,15 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
-from tss.agents.claude.access import aliases_of
 from tss.agents.claude.discovery import Discovery
 from tss.agents.claude.subagent_types import preloaded
 from tss.doctor.codes import Finding, finding
-from tss.search.names import resolve
+from tss.search.names import aliases_of, resolve
 from tss.skill import Skill
 
 
 def unloaded_entries(discovery: Discovery) -> Iterator[Finding]:
-    for agent in discovery.agents + discovery.unloaded_agents:
+    for agent in discovery.agents:
         path = agent.path or agent.name
         for entry in agent.skills:
             names = [skill.name for skill in preloaded(entry, agent.plugin, discovery.skills)]

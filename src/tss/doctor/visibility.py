@@ -1,92 +1,173 @@
-"""Why Claude can or cannot see one skill."""
+"""`tss doctor NAME`: why the model can or cannot see one skill, and where it is."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
-from tss.agents.claude.access import is_twin
-from tss.agents.claude.disk import Disk, entries
-from tss.agents.claude.plugin_loading import disabled_plugins
-from tss.agents.claude.plugins import folder_switch
+from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.disk import entries
+from tss.agents.claude.dormant import dormant_skills
+from tss.agents.claude.plugins import IN_SKILLS_FOLDER
+from tss.agents.claude.project import project_files_named
 from tss.agents.claude.restrictions import skill_rules, skill_tool_rules
-from tss.agents.claude.settings import Layer, effective, merged, read_layers
-from tss.agents.claude.skill_locations import files_named, project_files_named
-from tss.doctor.codes import Finding, finding
+from tss.agents.claude.settings import Layer, deciding_layer, effective, merged, read_layers
+from tss.common.errors import TssError
+from tss.common.text import flatten
+from tss.doctor.codes import Finding, about, finding
+from tss.inventory import Inventory
 from tss.place import Place
+from tss.search.names import aliases_of, named, resolve
 from tss.skill import Skill
-from tss.store.preferences import Preferences
+from tss.stats.cost import costs
+from tss.stats.layer import Layer as TssLayer
+from tss.stats.layer import in_force
+from tss.store.marks import Marks
+from tss.store.preferences import Preferences, load_or_default
 
 # How far `tss doctor NAME` looks below the working folder.
 MAX_SEARCHED_FOLDERS = 5000
 _UNSEARCHED = ("node_modules", "__pycache__", "venv", "target")
+# Where a skill of each dormant state is. The other states are those of skills that were found.
+_WHEREABOUTS = {
+    "plugin-disabled": "in a plugin that is not enabled here",
+    "not-installed": "in a marketplace's plugin that is not installed",
+    "trashed": "in the trash, where account sync has moved it",
+    "put-away": "in a folder of skills that were put away",
+    "other-folder": "in another agent's folder",
+    "category-folder": "in a category folder, which is one level too deep",
+}
+
+
+def explain(
+    place: Place, ref: str, inventory: Inventory, findings: Sequence[Finding]
+) -> tuple[list[Finding], str]:
+    """What bears on the skill that `ref` names, those of `findings` included, and a summary."""
+    try:
+        skill, *namesakes = named(ref, inventory.skills)
+    except TssError as miss:
+        if _meant(ref, inventory.skills):
+            raise  # The name is ambiguous.
+        causes = _why_missing(place, ref, inventory, findings)
+        hint = "See the finding that follows." if causes else f"{miss.remedy} See `tss list`."
+        unknown = finding("unknown-skill", ref, hint=hint)
+        return [unknown, *causes], f"The model cannot see `{flatten(ref)}`."
+
+    chosen = load_or_default(place)
+    marks = Marks(place, chosen)
+    own = obstacles(place, skill, chosen) if isinstance(inventory, Discovery) else []
+    name = flatten(skill.name)
+    if skill.stub:
+        summary = f"`{name}` is the stub skill, through which the model searches with no shell."
+    elif own or not skill.offered:
+        summary = f"The model is not offered `{name}`."
+        if own and skill.person_can_run:
+            summary += f" You can still type /{name}."
+    elif marks.is_muted(skill.name):
+        own = [about("muted", skill)]
+        summary = f"The model is not offered `{name}`, but a search finds it."
+    else:
+        summary = f"The model can see `{name}`. {_how_it_is_seen(place, skill, inventory, marks)}"
+    paths = {each.path for each in (skill, *namesakes)}
+    related = [found for found in findings if found.subject in paths or skill.name in found.names]
+    told = {(found.code, found.subject) for found in related}
+    return [found for found in own if (found.code, found.subject) not in told] + related, summary
+
+
+def _meant(ref: str, skills: Sequence[Skill]) -> list[Skill]:
+    names = resolve(ref, sorted({skill.name for skill in skills}), aliases_of(skills))
+    return [skill for skill in skills if skill.name in names]
+
+
+def _how_it_is_seen(place: Place, skill: Skill, inventory: Inventory, marks: Marks) -> str:
+    installed, chosen = in_force(place)
+    if installed:
+        text = "Search finds its description, and `tss listing` shows what the model reads unasked."
+        if skill.name in marks.pins:
+            return f"{text} It is pinned."
+        return (
+            f"{text} If it never fires, put the words that people ask with in its description, "
+            f"or run `tss pin {flatten(skill.name)}`."
+        )
+    if isinstance(inventory, Discovery):
+        stock = costs(place, inventory, chosen, TssLayer("none"))
+        if bare := [cost.window.label for cost in stock if skill.name in cost.stock.dropped]:
+            return (
+                f"But on a {' or '.join(bare)} window the listing is over its budget, and has only "
+                "the name. `tss install` lets Claude find the description."
+            )
+    return "It is in the listing."
 
 
 def obstacles(place: Place, skill: Skill, preferences: Preferences) -> list[Finding]:
     """What keeps a skill that Claude Code has found from being offered. Usually it is meant."""
-    layers, file = read_layers(place), skill.path or skill.name
+    layers = read_layers(place)
     found = []
     if skill.unlisted == "manual-only" and skill.facts and skill.facts["manual_only"]:
-        found.append(finding("manual-only", file))
+        found.append(about("manual-only", skill))
     elif skill.unlisted in ("manual-only", "off"):
-        found.append(_hiding_setting(place, layers, skill))
+        setting, layer = _hiding_setting(layers, skill)
+        path = layer.path if layer else place.settings
+        key = "switched-off" if skill.unlisted == "off" else "manual-only/setting"
+        found.append(finding(key, path, setting=setting, file=place.short(path)))
     elif skill.unlisted == "shadowed":
-        key = "shadowed/same-file" if is_twin(skill) else "shadowed"
-        found.append(finding(key, file, winner=place.short(skill.shadowed_by) or "A built-in"))
-    elif skill.unlisted == "conditional":
-        found.append(finding("conditional", file))
-    elif skill.unlisted == "no-description":
-        found.append(finding("no-description", file, effect="leaves it out of its listing"))
+        key = "shadowed/same-file" if skill.is_twin else "shadowed"
+        found.append(about(key, skill, winner=place.short(skill.shadowed_by) or "A built-in"))
+    elif skill.unlisted:
+        found.append(about(skill.unlisted, skill, effect="leaves it out of its listing"))
     if skill.denied:
-        found += _denials(place, layers, skill, preferences)
+        rules = skill_rules(layers, "deny", skill)
+        rules += skill_tool_rules(layers, own_deny_rule=not preferences.listing)
+        for rule in rules:
+            path = rule.layer.path
+            found.append(finding("denied", path, rule=rule.text, file=place.short(path)))
+        if not rules:
+            found.append(about("denied/no-rule", skill))
     if skill.offered and not skill.path and not preferences.listing:
-        found.append(finding("needs-listing", file))
+        found.append(about("needs-listing", skill))
     return found
 
 
-def _hiding_setting(place: Place, layers: list[Layer], skill: Skill) -> Finding:
-    code = "manual-only" if skill.unlisted == "manual-only" else "switched-off"
+def _hiding_setting(layers: Sequence[Layer], skill: Skill) -> tuple[str, Layer | None]:
     if merged(layers, "skillOverrides").get(skill.name) in ("off", "user-invocable-only"):
-        key, layer = f"{code}/override", _overriding(layers, skill.name)
-    elif skill.path:
-        key, layer = "switched-off/plugin", _disabling_plugin(layers, os.path.dirname(skill.path))
-    else:
-        key, layer = f"{code}/bundled", effective(layers, "disableBundledSkills")[1]
-    path = layer.path if layer else place.settings
-    return finding(key, path, file=place.short(path))
+        return "skillOverrides", deciding_layer(layers, "skillOverrides", skill.name)
+    if not skill.path:
+        return "disableBundledSkills", effective(layers, "disableBundledSkills")[1]
+    # Its folder is a plugin too, and goes off with it.
+    for key, is_on in merged(layers, "enabledPlugins").items():
+        if key.endswith(f"@{IN_SKILLS_FOLDER}") and not is_on:
+            return "enabledPlugins", deciding_layer(layers, "enabledPlugins", key)
+    return "enabledPlugins", None
 
 
-def _overriding(layers: list[Layer], name: str) -> Layer | None:
-    return next((one for one in reversed(layers) if name in merged([one], "skillOverrides")), None)
-
-
-def _disabling_plugin(layers: list[Layer], folder: str) -> Layer | None:
-    key = folder_switch(Disk(), folder)
-    off = (one for one in reversed(layers) if merged([one], "enabledPlugins").get(key) is False)
-    return next(off, None)
-
-
-def _denials(
-    place: Place, layers: list[Layer], skill: Skill, preferences: Preferences
+def _why_missing(
+    place: Place, ref: str, inventory: Inventory, findings: Sequence[Finding]
 ) -> list[Finding]:
-    rules = skill_rules(layers, "deny", skill)
-    rules += skill_tool_rules(layers, own_deny_rule=not preferences.listing)
-    found = [
-        finding("denied", rule.layer.path, rule=rule.text, file=place.short(rule.layer.path))
-        for rule in rules
-    ]
-    return found or [finding("denied/no-rule", skill.path or skill.name)]
+    """No such skill loads, so look for a file or a plugin that was meant to be it."""
+    wanted = ref.strip().lstrip("/@")
+    prefix, bare = re.split("[:.]|__", wanted)[0], re.split("[:./]|__", wanted)[-1]
+    spellings = {wanted.casefold(), bare.casefold()}
+
+    def is_cause(found: Finding) -> bool:
+        if found.code == "plugin-not-loaded":
+            return os.path.basename(found.subject).partition("@")[0] == prefix
+        return any(name.casefold() in spellings for name in found.names)
+
+    causes = list(filter(is_cause, findings))
+    if isinstance(inventory, Discovery):
+        told = {file for found in causes for file in found.files}
+        dormant = [s for s in dormant_skills(place, inventory) if s.state in _WHEREABOUTS]
+        meant = _meant(ref, dormant) or _meant(bare, dormant)
+        causes += [_dormant(skill) for skill in meant if skill.path not in told]
+        causes += _below_here(place, bare)
+    return causes
 
 
-def out_of_reach(place: Place, name: str) -> list[Finding]:
-    """Skills of this bare name that exist, but where the host does not look from here."""
-    return [*_in_disabled_plugins(place, name), *_below_here(place, name)]
-
-
-def _in_disabled_plugins(place: Place, name: str) -> Iterator[Finding]:
-    for plugin in disabled_plugins(place):
-        for path in files_named(plugin.root, name):
-            yield finding("plugin-disabled", path, plugin=plugin.key)
+def _dormant(skill: Skill) -> Finding:
+    code = "plugin-disabled" if skill.state == "plugin-disabled" else "dormant"
+    how = f"Run `{skill.how}`." if skill.how else "A deny rule or a policy forbids it here."
+    return about(code, skill, where=_WHEREABOUTS[skill.state], how=how)
 
 
 def _below_here(place: Place, name: str) -> Iterator[Finding]:
@@ -95,11 +176,7 @@ def _below_here(place: Place, name: str) -> Iterator[Finding]:
         if folder != place.cwd:
             for path in project_files_named(folder, name):
                 yield finding("other-folder", path, folder=place.short(folder))
-        if len(folders) < MAX_SEARCHED_FOLDERS:
-            folders += [
-                entry.path
-                for entry in entries(folder)
-                if entry.name[0] != "."
-                and entry.name not in _UNSEARCHED
-                and entry.is_dir(follow_symlinks=False)
-            ]
+        for entry in entries(folder) if len(folders) < MAX_SEARCHED_FOLDERS else []:
+            is_searched = entry.name[0] != "." and entry.name not in _UNSEARCHED
+            if is_searched and entry.is_dir(follow_symlinks=False):
+                folders.append(entry.path)
