@@ -17,7 +17,7 @@ from tss.agents.claude.loader import SYNCED_FOLDER, Loader, Reader, assign_names
 from tss.agents.claude.marketplaces import load_plugins
 from tss.agents.claude.paths import is_stub, stub_path
 from tss.agents.claude.permissions import SKILL_TOOL
-from tss.agents.claude.plugins import Plugin, commands_of, skills_of
+from tss.agents.claude.plugins import Plugin, skills_of
 from tss.agents.claude.project import project_folders
 from tss.agents.claude.settings import Layer
 from tss.agents.claude.skill_locations import Locations
@@ -112,7 +112,7 @@ def _skills_with_files(
     for folder, source in _folders(place, layers, "commands", loader.disk).items():
         skills += loader.commands_in(folder, source)
     for plugin in plugins:
-        skills += commands_of(plugin, loader) + skills_of(plugin, loader)
+        skills += skills_of(plugin, loader)
     if restrictions.plugins_only(layers, "skills"):
         return skills
     if synced := _synced_folder(place, layers, loader.disk):

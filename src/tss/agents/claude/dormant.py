@@ -82,36 +82,40 @@ def _as_part_of(plugin: Plugin, skill: Skill, discovery: Discovery, *, is_instal
 
 
 def _in_plugins(place: Place, discovery: Discovery, loader: Loader) -> Iterator[Skill]:
-    marketplaces = Marketplaces(place, discovery.layers, loader.disk)
-    found = [(plugin, True) for plugin in discovery.folder_plugins_off]
-    found += _unloaded_plugins(marketplaces, discovery, loader.disk)
-    for plugin, is_installed in found:
-        origin = plugin.key.partition("@")[2]
-        is_banned = plugin not in discovery.folder_plugins_off and restrictions.marketplace_ban(
-            discovery.layers, marketplaces.named(origin).source
-        )
-        for skill in plugins.commands_of(plugin, loader) + plugins.skills_of(plugin, loader):
-            skill.denied = bool(is_banned)
-            _as_part_of(plugin, skill, discovery, is_installed=is_installed)
+    for plugin in discovery.folder_plugins_off:
+        for skill in plugins.skills_of(plugin, loader):
+            _as_part_of(plugin, skill, discovery, is_installed=True)
             yield skill
-
-
-def _unloaded_plugins(
-    marketplaces: Marketplaces, discovery: Discovery, disk: Disk
-) -> Iterator[tuple[Plugin, bool]]:
-    """Each with whether it is installed. Broken ones are left for `tss doctor`."""
-    switched = merged(discovery.layers, "enabledPlugins")
+    marketplaces = Marketplaces(place, discovery.layers, loader.disk)
     loaded = {plugin.key for plugin in discovery.plugins}
-    for key, entry in marketplaces.every_entry():
-        marketplace = marketplaces.named(key.partition("@")[2])
-        with suppress(TssError):
-            if key in loaded:
-                continue
-            if marketplaces.installed_copy(key) or (marketplace.is_local and key in switched):
-                if switched.get(key) is not True:
-                    yield marketplaces.plugin(key), True
-            elif isinstance(entry.get("source"), str):  # Any other is not on this machine.
-                yield plugins.plugin_in_marketplace(disk, key, entry, marketplace.folder), False
+    for key in marketplaces.every_key():
+        if key not in loaded:
+            with suppress(TssError):  # A broken plugin is left for `tss doctor`.
+                yield from _in_marketplace(key, marketplaces, discovery, loader)
+
+
+def _in_marketplace(
+    key: str, marketplaces: Marketplaces, discovery: Discovery, loader: Loader
+) -> Iterator[Skill]:
+    name, _, origin = key.partition("@")
+    marketplace = marketplaces.named(origin)
+    entry = marketplace.entries[name]
+    switch = merged(discovery.layers, "enabledPlugins").get(key)
+    # A local marketplace's plugin needs no copy: its switch is all that there is of an install.
+    is_installed = bool(marketplaces.installed_copy(key)) or (
+        marketplace.is_local and switch is not None
+    )
+    if is_installed and switch is not True:
+        plugin = marketplaces.plugin(key)
+    elif not is_installed and isinstance(entry.get("source"), str):
+        plugin = plugins.plugin_in_marketplace(loader.disk, key, entry, marketplace.folder)
+    else:
+        return  # It is enabled and fails to load, or its files are not on this machine.
+    is_banned = bool(restrictions.marketplace_ban(discovery.layers, marketplace.source))
+    for skill in plugins.skills_of(plugin, loader):
+        skill.denied = is_banned
+        _as_part_of(plugin, skill, discovery, is_installed=is_installed)
+        yield skill
 
 
 def _in_folders(place: Place, discovery: Discovery, loader: Loader) -> Iterator[Skill]:
@@ -150,12 +154,13 @@ def _around(
     states.update((os.path.join(base, other, "skills"), "other-folder") for other in others)
     states.update((path, "category-folder") for path in _categories(skills_folder, disk))
     for folder, state in states.items():
-        # Last first: the trash has one folder for each sweep, named by its time.
-        files = _skill_files_below(folder, disk, MAX_CATEGORY_DEPTH)[::-1]
-        for skill in loader.skills(files, source, folder):
-            yield state, skill
-    for command in loader.commands_in(os.path.join(config, "commands-off"), source):
-        yield "put-away", command
+        with suppress(TssError):  # It is a link to a huge tree.
+            # Last first: the trash has one folder for each sweep, named by its time.
+            files = _skill_files_below(folder, disk, MAX_CATEGORY_DEPTH)[::-1]
+            yield from ((state, skill) for skill in loader.skills(files, source, folder))
+    with suppress(TssError):
+        for command in loader.commands_in(os.path.join(config, "commands-off"), source):
+            yield "put-away", command
 
 
 def _categories(folder: str, disk: Disk) -> list[str]:

@@ -76,8 +76,10 @@ class Loader:
 
     def list_once(self, skill: Skill, file: File) -> None:
         """A file that symbolic links reach by several paths is listed under the first."""
-        first = self._first_paths.setdefault(file.inode, file.path)
-        if first is not file.path and os.path.realpath(first) == os.path.realpath(file.path):
+        first = self._first_paths.get(file.inode)
+        if first is None:
+            self._first_paths[file.inode] = file.path
+        elif os.path.realpath(first) == os.path.realpath(file.path):  # Not only a hard link.
             _shadow(skill, first)
 
     def skills_in(self, folder: str, source: Source) -> list[Skill]:

@@ -70,13 +70,12 @@ class Marketplaces:
             self._opened[name] = Marketplace(source, folder, entries)
         return self._opened[name]
 
-    def every_entry(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        """The key and the entry of each plugin in the marketplaces that can be read."""
+    def every_key(self) -> Iterator[str]:
+        """Of each plugin in the marketplaces that can be read."""
         with suppress(TssError):
             for origin in self.known:
                 with suppress(TssError):
-                    for name, entry in self.named(origin).entries.items():
-                        yield f"{name}@{origin}", entry
+                    yield from (f"{name}@{origin}" for name in self.named(origin).entries)
 
     def installed_copy(self, key: str) -> str:
         """The folder of the first install that applies to this project, or ""."""

@@ -167,8 +167,7 @@ class Packages:
         if (plugin.root, plugin.key) not in self._plugins:
             self._plugins.add((plugin.root, plugin.key))
             loader = self._loader()
-            skills = plugins.commands_of(plugin, loader) + plugins.skills_of(plugin, loader)
-            package = self._keep(plugin.root, skills, loader)
+            package = self._keep(plugin.root, plugins.skills_of(plugin, loader), loader)
             package.plugins.append(plugin)
             package.agents += subagents_of(plugin, loader.disk)
 

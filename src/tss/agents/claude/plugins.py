@@ -148,7 +148,12 @@ def _skill(
     return skill
 
 
-def commands_of(plugin: Plugin, loader: Loader) -> list[Skill]:
+def skills_of(plugin: Plugin, loader: Loader) -> list[Skill]:
+    """Its commands and its skills. Of two with one name, the command wins."""
+    return _commands(plugin, loader) + _skills(plugin, loader)
+
+
+def _commands(plugin: Plugin, loader: Loader) -> list[Skill]:
     """The manifest's `commands` replace the folder `commands`, and the entry's add to it."""
     disk = loader.disk
     default = [] if "commands" in plugin.manifest else ["commands"]
@@ -205,7 +210,7 @@ def _skill_folders(plugin: Plugin, disk: Disk) -> list[str]:
     return folders
 
 
-def skills_of(plugin: Plugin, loader: Loader) -> list[Skill]:
+def _skills(plugin: Plugin, loader: Loader) -> list[Skill]:
     disk = loader.disk
     found: dict[str, Skill] = {}
     for folder in _skill_folders(plugin, disk):
