@@ -1,3 +1,0 @@
-from tss import bundle
-
-bundle.use()

@@ -208,7 +208,6 @@ def facts_of(content: bytes) -> Facts:
         compatibility=_meant(meant, typed, "compatibility"),
         argument_hint=_meant(meant, typed, "argument-hint"),
         empty_body=not meant_body.strip(),
-        stub=False,
         size_bytes=len(content),
         problem=problem,
         summary=as_listed(description or _listed_first_line(body)),
@@ -249,9 +248,9 @@ def read_fields(path: str) -> dict[str, Any]:
     return _fields(block[:MAX_FRONTMATTER_CHARS])[0]
 
 
-def read_body(path: str | None, _name: str = "") -> str:
+def read_body(path: str | None) -> str:
     """The instructions without their frontmatter, or "" with no file that can be read."""
-    if not path or is_inline(path):
+    if not path or path.endswith(".json"):
         return ""
     return recovery.split(recovery.decode(_content(path)))[1]
 
@@ -261,14 +260,6 @@ def count_lines(path: str) -> int:
     return recovery.decode(_content(path)).rstrip().count("\n") + 1
 
 
-def is_inline(path: str) -> bool:
-    return path.endswith(".json")
-
-
-def base_folder(path: str) -> str:
-    return os.path.dirname(path)
-
-
 def placeholders(path: str, plugin_root: str) -> dict[str, str]:
-    folders = {"${CLAUDE_SKILL_DIR}": base_folder(path), "${CLAUDE_PLUGIN_ROOT}": plugin_root}
+    folders = {"${CLAUDE_SKILL_DIR}": os.path.dirname(path), "${CLAUDE_PLUGIN_ROOT}": plugin_root}
     return {placeholder: folder for placeholder, folder in folders.items() if folder}

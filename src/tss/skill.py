@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
         description: str  # What the author meant, on one line, even if Claude Code misreads it.
         keywords: list[str]  # From `triggers`, `keywords`, `tags` and `metadata.tags`.
-        stub: bool  # Unused.
         allowed_tools: str
         compatibility: str
         argument_hint: str
@@ -84,7 +83,6 @@ class Skill:
         # For a dormant skill: why it is not live, and what makes it so. See docs/discovery.md.
         self.state = "live"
         self.how = ""
-        self.unscoped = ""  # Old, and unused.
         self.stub = False  # tss's own skill, through which the model searches without a shell.
 
     def __repr__(self) -> str:

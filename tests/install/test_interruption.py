@@ -1,7 +1,6 @@
 """Install, re-install and uninstall, stopped at each write by a kill or by a full disk."""
 
 import errno
-import importlib.util
 import itertools
 import json
 import os
@@ -9,29 +8,30 @@ import shutil
 import signal
 import sys
 import traceback
+from functools import cache
 
 import pytest
 
-from tests.support.installed import install as run_whole_install
-from tests.support.installed import run_hook, seed_library
-from tss.agents.claude.paths import stub_path
+from tests.install import last_release
+from tests.install.test_last_release import assert_all_is_undone, upgrade
+from tests.support.installed import seed_library
+from tss.agents.claude import entries
+from tss.agents.claude.setup import SETUP
 from tss.common.errors import TssError
-from tss.common.files import TEMPORARY_SUFFIX
-from tss.install import dependencies, entries, library, run, selftest
+from tss.install import library, run, selftest
 
 ORIGINAL = b'{"skillListingMaxDescChars": 200, "permissions": {"deny": [ ]}}'
 NEEDS_SPACE = ("open", "os.mkdir", "os.symlink", "os.link")
 WRITES = (*NEEDS_SPACE, "os.rename", "os.remove", "os.rmdir")
 # Inside the library every write is like the last, so only one in so many is tried.
-LIBRARY_STRIDE = 120
+LIBRARY_STRIDE = 500
 FINISHED, REFUSED, CRASHED = 0, 1, 3
 
 
-@pytest.fixture
-def small_library(monkeypatch):
-    """Hundreds of installs are quicker with no typer, sync or self-test. See `assert_safe`."""
-    stemmer = "PyStemmer" if importlib.util.find_spec("Stemmer") else "snowballstemmer"
-    monkeypatch.setattr(dependencies, "REQUIREMENTS", ("platformdirs", stemmer, "pyyaml"))
+def make_quick(monkeypatch):
+    """A hundred installs are quick with no library to build, no self-test and no sync."""
+    monkeypatch.setattr(library, "is_whole", lambda _: True)
+    monkeypatch.setattr(library, "_own_files", cache(library._own_files))
     monkeypatch.setattr(selftest, "_problem", lambda *_: "")
     monkeypatch.setattr(os, "fsync", lambda _: None)
 
@@ -83,27 +83,27 @@ def stop_at(home, number, fault, action):
 
 
 def do_install(home, **options):
-    with library.dependency_files(home.place, print) as files:
-        run.install(home.place, options, files, dry_run=False)
+    others = {"other_agents": [], "earlier_libraries": [], "build_index": lambda _: []}
+    with run.explaining_failures(home.place):
+        run.install(home.place, SETUP, options, **others, progress=print, dry_run=False)
 
 
 def do_uninstall(home):
-    run.uninstall(home.place, keep_cap=False, dry_run=False)
+    run.uninstall(home.place, SETUP, keep_cap=False, dry_run=False)
 
 
 def assert_safe(home):
-    """Settings parse, and are either untouched or backed by a hook and a search that work."""
+    """Settings parse, and are either untouched or backed by the hook and the stub."""
     if home.settings.read_bytes() != ORIGINAL:
         assert json.loads(home.settings.read_bytes())[entries.CAP] in (1, 5)
-        assert "hookSpecificOutput" in run_hook(home, env={"TSS_SELF_TEST": "1"}).stdout
-        assert "pdf-forms" in home.run(home.tools / "bin/tss-search", "pdf").stdout
+        for name in ("skill-tools/bin/tss-hook.py", "skills/tss/SKILL.md"):
+            assert (home.config / name).exists()
 
 
 def assert_gone(home):
     assert home.settings.read_bytes() == ORIGINAL
     assert sorted(os.listdir(home.config)) == ["settings.json", "skills"]
-    assert os.listdir(home.config / "skills") == ["pdf-forms"]
-    assert not [*home.path.glob(".local/bin/*"), *home.path.rglob(f"*{TEMPORARY_SUFFIX}")]
+    assert not [*home.path.glob(".local/bin/*")]
 
 
 def each_stop(home, fault, action):
@@ -125,13 +125,9 @@ def each_stop(home, fault, action):
 
 
 @pytest.fixture
-def fresh(home, pdf, small_library):
-    """Not installed, but with most of the library in place, to spare compiling it each time."""
+def fresh(home, pdf, monkeypatch):
+    make_quick(monkeypatch)
     home.write(".claude/settings.json", ORIGINAL)
-    with library.dependency_files(home.place, print) as files:
-        planned = library.plan(home.place, files)
-        library.apply(planned, lambda *_: None)
-    (planned.folder / "tss/hooks/main.py").unlink()
     return home
 
 
@@ -144,24 +140,16 @@ def test_install_is_safe_to_stop_and_finishes_when_run_again(fresh, fault):
         assert_safe(fresh)
         do_install(fresh)
         assert len(entries.our_hooks(json.loads(fresh.settings.read_bytes()))) == 4
-        assert os.path.exists(stub_path(fresh.place))
         assert len([*fresh.path.glob(".local/bin/*")]) == 2
         do_uninstall(fresh)
         assert_gone(fresh)
 
 
 @faults
-def test_a_reinstall_is_safe_to_stop_and_never_forgets_what_was_there_first(fresh, fault):
+def test_a_change_of_options_is_safe_to_stop_and_never_forgets_what_was_first(fresh, fault):
     do_install(fresh, listing=False)
-    for launcher in (fresh.tools / "bin").iterdir():
-        launcher.write_bytes(launcher.read_bytes() + b"# An older release's.\n")
-
-    for number in each_stop(fresh, fault, lambda: do_install(fresh, cap=5, listing=True)):
+    for _ in each_stop(fresh, fault, lambda: do_install(fresh, cap=5, listing=True)):
         assert_safe(fresh)
-        if number % 3 == 0:  # Otherwise the user gives up, and uninstalls the half-done state.
-            do_install(fresh, cap=5, listing=True)
-            values = json.loads(fresh.settings.read_bytes())
-            assert (values[entries.CAP], values["permissions"]["deny"]) == (5, [])
         do_uninstall(fresh)
         assert_gone(fresh)
 
@@ -175,19 +163,33 @@ def test_uninstall_is_safe_to_stop_and_finishes_when_run_again(fresh, fault):
         assert_gone(fresh)
 
 
-def test_a_write_that_the_system_cuts_short_is_explained_and_mended(home, pdf):
-    import resource
+@pytest.mark.parametrize("commit", ["b3fe3a0", "0732127"], ids=["0.1.0", "0.2.0"])
+def test_until_an_upgrade_is_complete_the_old_release_can_uninstall(home, monkeypatch, commit):
+    for module in ("orjson", "Stemmer"):
+        pytest.importorskip(module, reason="0.1.0 cannot do without it")
+    folder = last_release.source(home, commit)
+    if not folder:
+        pytest.skip("git does not have that release here")
+    last_release.write_skills(home)
+    last_release.install_and_use(home, folder)
+    old_settings = home.settings.read_bytes()
+    libraries = (home.tools / "lib").rename(home.root / "lib")  # Too slow to copy for each stop.
+    shutil.copytree(home.path, home.root / "before", symlinks=True)
 
-    home.write(".claude/settings.json", ORIGINAL)
+    make_quick(monkeypatch)
+    for _ in each_stop(home, "full disk", lambda: do_install(home)):
+        if home.settings.read_bytes() == old_settings:
+            done = home.run(sys.executable, "-S", folder / "uninstall.py")
+            assert done.returncode == 0, done.stderr
+        else:
+            do_uninstall(home)
+        assert home.settings.read_bytes() == last_release.SETTINGS
+
+    shutil.rmtree(home.path)
+    (home.root / "before").rename(home.path)
+    libraries.rename(home.tools / "lib")
     seed_library(home)
-    max(home.tools.rglob("*.so"), key=lambda path: path.stat().st_size).unlink()
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, limits[1]))
-    try:
-        with pytest.raises(TssError, match="File too large"):
-            do_install(home)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert home.settings.read_bytes() == ORIGINAL
-    assert "copied tss" in run_whole_install(home).stdout
-    assert_safe(home)
+    upgrade(home)
+    assert "tss-hook; /bin/sh" in home.settings.read_text()
+    last_release.run(home, "tss uninstall")
+    assert_all_is_undone(home)

@@ -11,8 +11,9 @@ from functools import cache
 from pathlib import Path
 
 from tests.support.home import REPO
+from tss.agents.claude import hook_entry
 from tss.agents.claude.paths import place_at
-from tss.install import hook_entry, launchers, library
+from tss.install import launchers, library
 
 # Made on import, because each test has a temporary folder of its own that goes with it.
 _SHARED = tempfile.mkdtemp(prefix="tss-library-")
@@ -21,28 +22,19 @@ atexit.register(shutil.rmtree, _SHARED, ignore_errors=True)
 
 @cache
 def _built_library():
-    def quiet(*_):
-        pass
-
-    place = place_at(_SHARED, _SHARED, _SHARED)
-    with library.dependency_files(place, quiet) as files:
-        planned = library.plan(place, files)
-        library.apply(planned, quiet)
-    return planned.folder
+    """Built once for a run, from the packages of the Python that runs the tests."""
+    folder = library.folder_in(place_at(_SHARED, _SHARED, _SHARED))
+    library.build(folder)
+    return folder
 
 
-def seed_library(home):
-    """Spare an install the copying and compiling, which it still checks file by file.
+def seed_library(home, tools=None):
+    """Spare an install the copying and compiling. `tools` is another agent's skill-tools.
 
-    Dependencies are hard links, shared between tests: delete one, never write into it.
+    The files are hard links, shared between tests: delete one, never write into it.
     """
     built = _built_library()
-
-    def copy(source, target):
-        is_own = Path(source).is_relative_to(built / "tss")
-        (shutil.copy2 if is_own else os.link)(source, target)
-
-    shutil.copytree(built, home.tools / "lib" / built.name, copy_function=copy)
+    shutil.copytree(built, Path(tools or home.tools) / "lib" / built.name, copy_function=os.link)
 
 
 def run_install(home, *flags, **options):
@@ -89,7 +81,8 @@ def snapshot(folder):
 
 def move_python(home, to):
     """As if the recorded interpreter had been installed at `to`, whatever is there now."""
-    for path in (*(home.tools / "bin").iterdir(), home.tools / "receipt.json"):
+    for name in ("bin/tss", "bin/tss-search", "bin/tss-hook", "receipt.json"):
+        path = home.tools / name
         quote = json.dumps if path.suffix == ".json" else shlex.quote
         text = path.read_text()
         assert quote(launchers.real_python()) in text
@@ -100,8 +93,9 @@ def break_install(home, fault):
     if fault == "library deleted":
         shutil.rmtree(home.tools / "lib")
     elif fault == "library damaged":
-        for pattern in ("common/lightjson.py", "__pycache__/*.bundle"):
-            next(home.tools.glob(f"lib/*/tss/{pattern}")).write_text("def (")
+        for path in list(home.tools.glob("lib/*/tss/common/**/lightjson.*")):
+            path.unlink()
+            path.write_text("def (")
     else:
         scripts = {"python gone": "", "python exits 2": "exit 2", "python crashes": "kill -SEGV $$"}
         if scripts[fault]:

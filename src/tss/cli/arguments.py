@@ -8,27 +8,20 @@ from typing import Annotated
 
 import typer
 
-from tss.agents.claude.paths import here
-from tss.store import preferences
-from tss.store.background import refresh_within
+from tss.agents.catalog import Catalog
+from tss.agents.registry import AGENT_NAMES, DEFAULT_AGENT, agent_named
 from tss.store.marks import Marks
-from tss.store.skills import cached_skills
-
-AGENTS = ["claude", "codex", "opencode"]
 
 
 def _skill_names() -> list[str]:
-    place = here()
     with suppress(Exception):  # A message would land in the middle of the line being typed.
-        live = next(cached_skills(place, None), None) or refresh_within(place, None, wait_s=2)
-        if live:
-            return sorted({*live.names, *live.commands().values()})
+        live = Catalog(agent_named(DEFAULT_AGENT)).quick_skills()
+        return sorted({*live.names, *live.commands().values()})
     return []
 
 
 def _marks() -> Marks:
-    place = here()
-    return Marks(place, preferences.load_or_default(place))
+    return Catalog(agent_named(DEFAULT_AGENT)).marks
 
 
 def _completions(names: Iterable[str], incomplete: str) -> list[str]:
@@ -77,8 +70,8 @@ def keeping_colons_in_bash() -> Iterator[None]:
 
 
 def _known_agent(name: str) -> str:
-    if name not in AGENTS:
-        raise typer.BadParameter(f"choose from {', '.join(AGENTS)}.")
+    if name not in AGENT_NAMES:
+        raise typer.BadParameter(f"choose from {', '.join(AGENT_NAMES)}.")
     return name
 
 
@@ -92,6 +85,6 @@ For = Annotated[
         help="claude (default), codex or opencode.",
         show_default=False,
         callback=_known_agent,
-        autocompletion=lambda: AGENTS,
+        autocompletion=lambda: list(AGENT_NAMES),
     ),
 ]

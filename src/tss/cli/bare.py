@@ -1,4 +1,7 @@
-"""`install` and `uninstall` where typer may be missing: on a bare Python, or after an upgrade."""
+"""The one parser for `tss install`, `tss uninstall`, install.py and uninstall.py.
+
+It runs on a bare Python, so it uses argparse, and imports a dependency only once that is in place.
+"""
 
 from __future__ import annotations
 
@@ -6,37 +9,43 @@ import argparse
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
-from tss.agents.claude.paths import here
+from tss.agents.registry import AGENT_NAMES, agent_named
 from tss.cli import setup_output
 from tss.common.errors import TssError
 from tss.common.streams import say, set_output_encoding
 from tss.common.text import printable
 from tss.install import library, run
+from tss.install.user_file import ReadOnlyFile
 from tss.store.preferences import MIN_BUDGET_CHARS
 
-# JavaScript's largest exact integer.
-MAX_NUMBER = 2**53 - 1
+_MAX_NUMBER = 2**53 - 1  # JavaScript's largest exact integer.
 
-HELP = {
-    "install": "Index every skill, and fit the skill listing to a budget. Options persist.",
-    "cap": "Characters of each description that stay in the listing. At first 1: names only.",
-    "no_cap": "Set no cap, so that any failure of tss gives the stock listing. --cap N undoes it.",
-    "budget": "Characters for the listing, the rule to search and the pins. At first 8000.",
-    "agent_budget": "Characters for the listing of subagent types. At first 0: left as it is.",
-    "mod": "Install the mod, which fits the listing to the budget. At first on.",
-    "suggest": "Offer Claude the skills that match each prompt. At first on.",
-    "listing": "Keep the Skill tool and its listing. At first on. Off costs more than the mod.",
-    "dry_run": "Show what would change, and change nothing.",
+_DESCRIPTIONS = {
+    "install": "Index every skill, and fit the skill listing to a budget. Options persist until "
+    "you change them. Run it again to upgrade or to repair.",
     "uninstall": "Put the settings back and remove what tss installed.",
-    "keep_cap": "Leave the cap in place. Descriptions then stay hidden, with no search.",
+}
+_HELP = {
+    "--for": "The agent. By default claude.",
+    "--cap": "Characters of each description that stay in the listing. At first 1: names only.",
+    "--no-cap": "Set no cap, so that any failure of tss gives the stock listing. --cap undoes it.",
+    "--budget": "Characters for the listing. The default, 8000, lets pins and skills in use take "
+    "up to 4000 more. Any other number is a hard limit.",
+    "--agent-budget": "Characters for the listing of subagent types. At first 0: left as it is.",
+    "--mod": "Install the mod, which fits the listing to the budget. At first on.",
+    "--suggest": "Offer the model the skills that match each prompt. At first on.",
+    "--listing": "Keep the Skill tool and its listing. At first on. Off costs more than the mod.",
+    "--keep-cap": "Leave the cap in place. Descriptions then stay hidden, with no search.",
+    "--dry-run": "Show what would change, and change nothing.",
 }
 
 
 def _number_from(least: int) -> Callable[[str], int]:
     def parse(word: str) -> int:
         with suppress(ValueError):
-            if least <= int(word) <= MAX_NUMBER:
+            if least <= int(word) <= _MAX_NUMBER:
                 return int(word)
         raise argparse.ArgumentTypeError(f"{word!r} is not a whole number of at least {least}")
 
@@ -44,48 +53,51 @@ def _number_from(least: int) -> Callable[[str], int]:
 
 
 def parser(command: str, program: str) -> argparse.ArgumentParser:
-    result = argparse.ArgumentParser(program, description=HELP[command], allow_abbrev=False)
+    """An option that is not given is left out of the result, and so keeps its stored value."""
+    result = argparse.ArgumentParser(
+        program,
+        usage="%(prog)s [OPTIONS]",
+        description=_DESCRIPTIONS[command],
+        epilog=f"Examples: `{program} --dry-run`, `{program} --for codex`",
+        allow_abbrev=False,
+        argument_default=argparse.SUPPRESS,
+    )
+
+    def add(flag: str, group: Any = result, **details: Any) -> None:
+        group.add_argument(flag, help=_HELP[flag], **details)
+
+    add("--for", dest="agent", choices=AGENT_NAMES, default="claude")
     if command == "install":
         caps = result.add_mutually_exclusive_group()
-        caps.add_argument("--cap", type=_number_from(1), metavar="N", help=HELP["cap"])
-        caps.add_argument("--no-cap", action="store_true", help=HELP["no_cap"])
-        for name, least in (("budget", MIN_BUDGET_CHARS), ("agent_budget", 0)):
-            flag = "--" + name.replace("_", "-")
-            result.add_argument(flag, type=_number_from(least), metavar="N", help=HELP[name])
-        for name in ("mod", "suggest", "listing"):
-            result.add_argument(f"--{name}", action=argparse.BooleanOptionalAction, help=HELP[name])
+        add("--cap", caps, type=_number_from(1), metavar="N")
+        add("--no-cap", caps, dest="cap", action="store_const", const=None)
+        add("--budget", type=_number_from(MIN_BUDGET_CHARS), metavar="N")
+        add("--agent-budget", type=_number_from(0), metavar="N")
+        for flag in ("--mod", "--suggest", "--listing"):
+            add(flag, action=argparse.BooleanOptionalAction)
     else:
-        result.add_argument("--keep-cap", action="store_true", help=HELP["keep_cap"])
-    result.add_argument("--dry-run", action="store_true", help=HELP["dry_run"])
+        add("--keep-cap", action="store_true", default=False)
+    add("--dry-run", action="store_true", default=False)
     return result
 
 
-def run_install(*, dry_run: bool, no_cap: bool, **flags: int | bool | None) -> None:
-    """`flags` are named as in Preferences. One that is None keeps its stored value."""
-    options: dict[str, int | bool | None] = {k: v for k, v in flags.items() if v is not None}
-    if no_cap:
-        options["cap"] = None
-
+def _install(agent: str, dry_run: bool, **options: Any) -> None:
     def announce(label: str, done: int, total: int) -> None:
         say(sys.stderr, f"{label}...")
 
-    place = here()
-    with (
-        run.explaining_failures(place),
-        library.dependency_files(place, announce) as libraries,
-        setup_output.showing_refused_edit(),
-    ):
-        from tss.cli import console, setup_summary  # These need the libraries.
+    place = agent_named(agent).place()
+    others = [agent_named(name).place() for name in AGENT_NAMES if name != agent]
+    earlier = [folder for each in (place, *others) for folder in library.installed(each)]
+    with run.explaining_failures(place), library.importable(earlier, announce) as sources:
+        from tss.cli.setup_summary import install_and_report  # This needs the libraries.
 
-        with console.progress() as progress:
-            job = run.install(place, options, libraries, dry_run=dry_run, progress=progress)
-        setup_summary.show_install(job, dry_run=dry_run)
+        install_and_report(agent_named(agent), options, others, sources, dry_run=dry_run)
 
 
-def run_uninstall(*, keep_cap: bool, dry_run: bool) -> None:
-    with setup_output.showing_refused_edit():
-        job = run.uninstall(here(), keep_cap=keep_cap, dry_run=dry_run)
-    setup_output.show_uninstall(job, dry_run=dry_run)
+def _uninstall(agent: str, dry_run: bool, keep_cap: bool) -> None:
+    chosen = agent_named(agent)
+    job = run.uninstall(chosen.place(), chosen.setup(), keep_cap=keep_cap, dry_run=dry_run)
+    setup_output.show_uninstall(job)
 
 
 def main(command: str, arguments: list[str], *, program: str) -> int:
@@ -93,10 +105,14 @@ def main(command: str, arguments: list[str], *, program: str) -> int:
     options = vars(parser(command, program).parse_args(arguments))
     try:
         if command == "install":
-            run_install(**options)
+            _install(**options)
+            if not any(word.startswith("--for") for word in arguments):
+                setup_output.mention_other_agents(options["agent"])
         else:
-            run_uninstall(**options)
+            _uninstall(**options)
     except TssError as error:
+        if isinstance(error, ReadOnlyFile):
+            say(sys.stdout, printable(error.diff))
         say(sys.stderr, printable(f"tss: {error}\n  {error.remedy}"))
         return 1
     except KeyboardInterrupt:

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from tss.agents.claude.access import accepted_names, origin, person_can_run, source_in_words
-from tss.agents.claude.usage import skill_usage
+from tss.agents.catalog import Catalog
 from tss.common.text import flatten
 from tss.frontmatter import read_body
-from tss.place import Place
+from tss.inventory import Inventory
 from tss.search.corpus import Corpus
 from tss.search.rank import rank
 from tss.search.weights import Document
-from tss.skill import Skill
-from tss.store import preferences
-from tss.store.marks import Marks
-from tss.store.refresh import Refreshed
-from tss.store.segment import Segment
-from tss.store.segment_writer import build_segment
+from tss.skill import Skill, accepted_names
+from tss.store.postings import Segment, build_segment
 from tss.store.view import LiveSkills
 
 MAX_RECENT = 20
@@ -24,28 +19,26 @@ MAX_RECENT = 20
 class Choices:
     """Every skill that `/name` reaches, which is not the set that search offers the model."""
 
-    def __init__(self, place: Place, catalogue: Refreshed) -> None:
+    def __init__(self, catalog: Catalog, inventory: Inventory) -> None:
         typeable = [
             skill
-            for skill in catalogue.discovery.skills
-            if person_can_run(skill) and not skill.stub and skill.name == flatten(skill.name)
+            for skill in inventory.skills
+            if skill.person_can_run and not skill.stub and skill.name == flatten(skill.name)
         ]
         self.all = sorted(typeable, key=lambda skill: skill.name)
-        self._place = place
+        self._place = catalog.place
         self._spellings = [_spellings(skill) for skill in self.all]
-        self._corpus = _corpus(self.all, catalogue.live)
+        self._corpus = _corpus(self.all, catalog.quick_skills())
 
         names = {skill.name for skill in self.all}
-        pinned = [
-            pin for pin in Marks(place, preferences.load_or_default(place)).pins if pin in names
-        ]
+        pinned = [pin for pin in catalog.marks.pins if pin in names]
         # Why a skill is at the top of the opening list, in that list's order.
         self.tags = dict.fromkeys(pinned, "pinned")
-        for name in _recently_used(place, self.all):
+        for name in _recently_used(catalog, self.all):
             self.tags.setdefault(name, "recent")
 
     def origin(self, skill: Skill) -> str:
-        parts = [source_in_words(skill), skill.unlisted, origin(skill, self._place.short)]
+        parts = [skill.source_in_words, skill.unlisted, skill.origin(self._place.short)]
         return ", ".join(dict.fromkeys(part for part in parts if part))
 
     def matching(self, text: str) -> list[Skill]:
@@ -76,9 +69,10 @@ def _spellings(skill: Skill) -> list[str]:
     return [name.casefold() for name in names if name]
 
 
-def _recently_used(place: Place, skills: list[Skill]) -> list[str]:
+def _recently_used(catalog: Catalog, skills: list[Skill]) -> list[str]:
     names = accepted_names(skills)
-    last_used_ms = {spelling: last_ms for spelling, (_, last_ms) in skill_usage(place).items()}
+    uses = catalog.agent.uses(catalog.place)
+    last_used_ms = {spelling: last_ms for spelling, (_, last_ms) in uses.items()}
     newest_first = sorted(last_used_ms, key=last_used_ms.__getitem__, reverse=True)
     return [names[spelling] for spelling in newest_first if spelling in names][:MAX_RECENT]
 
@@ -93,7 +87,7 @@ def _corpus(skills: list[Skill], view: LiveSkills) -> Corpus:
     ]
     rest = sorted(set(range(len(skills))) - set(moved))
     documents = (
-        Document(s.name, s.name, s.description, read_body(s.path, s.name))
+        Document(s.name, s.name, s.description, read_body(s.path))
         for s in map(skills.__getitem__, rest)
     )
     extra = Segment.from_bytes(build_segment(documents))

@@ -6,8 +6,9 @@ from typing import Annotated, Optional
 
 import typer
 
-from tss.agents.claude.paths import here
-from tss.cli.arguments import Json, complete_skill
+from tss.agents.catalog import Catalog
+from tss.agents.registry import agent_named
+from tss.cli.arguments import For, Json, complete_skill
 from tss.cli.console import out, paragraph, print_json, progress
 from tss.cli.findings import Ignore, Strict, chosen, exit_on_failure, print_findings, print_verdict
 from tss.doctor.codes import Finding
@@ -27,6 +28,7 @@ def doctor(
     ] = False,
     ignore: Ignore = None,
     strict: Strict = False,
+    agent: For = "claude",
     json: Json = False,
 ) -> None:
     """Check the install and every skill, and say how to fix them.
@@ -35,9 +37,10 @@ def doctor(
     What you can fix comes first, and findings in plugins are only counted. With a NAME it answers
     "why can't Claude see this skill?". It exits 1 on an error.
     """
-    place = here()
+    catalog = Catalog.of_this_shell(agent_named(agent))
+    place = catalog.place
     with progress() as on_progress:
-        diagnosis = diagnose(place, name, on_progress)
+        diagnosis = diagnose(catalog, name, on_progress)
     findings = chosen(diagnosis.findings, ignore)
     if json:
         answer = {} if name is None else {"summary": diagnosis.summary}

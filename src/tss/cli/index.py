@@ -5,29 +5,31 @@ from typing import Annotated
 
 import typer
 
-from tss.agents.claude.paths import here
-from tss.cli.arguments import Json
+from tss.agents.registry import agent_named
+from tss.cli.arguments import For, Json
 from tss.cli.console import err, paragraph, print_json, progress
 from tss.common.text import count
-from tss.store.refresh import rebuild, rebuild_from_scratch
+from tss.store.refresh import rebuild
 
 
 def index(
     force: Annotated[
         bool, typer.Option("--force", help="Read every file again, changed or not.")
     ] = False,
+    agent: For = "claude",
     json: Json = False,
 ) -> None:
     """Rebuild the index from skill files, transcripts and the CLI.
 
-    Searches notice changed skills by themselves. Run this after Claude Code is updated, or when
+    Searches notice changed skills by themselves. Run this after the agent is updated, or when
     `tss doctor` says to.
     """
-    place = here()
+    chosen = agent_named(agent)
+    place = chosen.place()
     with progress() as report:
-        built = (rebuild_from_scratch if force else rebuild)(place, progress=report)
+        built = rebuild(place, chosen, force=force, progress=report)
     offered = set(built.live.names)
-    sources = Counter(s.source for s in built.discovery.skills if s.offered and s.name in offered)
+    sources = Counter(s.source for s in built.inventory.skills if s.offered and s.name in offered)
     if json:
         fields = {"path": place.index, "skills": len(offered), "sources": dict(sources)}
         print_json({**fields, "notes": built.notes})

@@ -4,25 +4,22 @@ from __future__ import annotations
 
 from typing import Literal
 
-from tss.agents.claude.access import model_can_run, person_can_run
+from tss.agents.catalog import Catalog
 from tss.context.answers import row_fields
-from tss.place import Place
 from tss.skill import Skill
-from tss.store.marks import Marks
-from tss.store.preferences import Preferences
 
 RunBy = Literal["both", "/name", "model", "neither"]
 
 
 class Labels:
-    def __init__(self, place: Place, chosen: Preferences) -> None:
-        self._place = place
-        self._listing = chosen.listing
-        self._marks = Marks(place, chosen)
+    def __init__(self, catalog: Catalog) -> None:
+        self._place = catalog.place
+        self._listing = catalog.preferences.listing
+        self._marks = catalog.marks
 
     def run_by(self, skill: Skill) -> RunBy:
-        model = model_can_run(skill, listing=self._listing)
-        person = person_can_run(skill)
+        model = skill.model_can_run(listing=self._listing)
+        person = skill.person_can_run
         if model and person:
             return "both"
         if model:
@@ -54,10 +51,12 @@ class Labels:
         """The fields of `tss-search --json`, and the labels."""
         return {
             **row_fields(skill),
+            "muted": "muted" in self.of(skill),
+            "state": skill.unlisted or ("denied" if skill.denied else "live"),
             "plugin": skill.plugin or None,
             "alias": skill.alias or None,
-            "command": f"/{skill.name}" if person_can_run(skill) else None,
-            "model_invocable": model_can_run(skill, listing=self._listing),
+            "command": f"/{skill.name}" if skill.person_can_run else None,
+            "model_invocable": skill.model_can_run(listing=self._listing),
             "labels": self.of(skill),
             "shadowed_by": skill.shadowed_by or None,
             "argument_hint": (skill.facts and skill.facts["argument_hint"]) or None,

@@ -7,16 +7,14 @@ from typing import Annotated, Optional
 import typer
 from rich.cells import cell_len
 
-from tss.agents.claude.paths import here
 from tss.cli import loading
-from tss.cli.arguments import Json, complete_plugin
+from tss.cli.arguments import For, Json, complete_plugin
 from tss.cli.columns import Summaries, padded
 from tss.cli.console import Line, err, out, paragraph, print_json, print_lines, print_verbatim, warn
 from tss.cli.labels import Labels
 from tss.common.errors import TssError
 from tss.common.text import count, flatten, shorten
 from tss.skill import Skill
-from tss.store import preferences
 
 
 class Source(str, Enum):
@@ -31,7 +29,7 @@ class Source(str, Enum):
 # With less room than this beside the names, each description gets a line of its own.
 MIN_DESCRIPTION_COLUMNS = 70
 _SOURCE_COLUMNS = 9
-_EXCEPTIONS = {"/name": "only you", "model": "only Claude", "neither": "nobody can run it"}
+_EXCEPTIONS = {"/name": "only you", "model": "only the model", "neither": "nobody can run it"}
 
 
 def list_skills(
@@ -47,17 +45,17 @@ def list_skills(
             metavar="NAME", help="Only this plugin's skills.", autocompletion=complete_plugin
         ),
     ] = None,
+    agent: For = "claude",
     json: Json = False,
 ) -> None:
     """List every skill here, and who can run it.
 
-    Hidden, switched-off and shadowed skills are listed too. For only those that Claude is
+    Hidden, switched-off and shadowed skills are listed too. For only those that the model is
     offered, use `tss-search --list`.
     """
-    place = here()
-    discovery = loading.skills_here(place).discovery
-    everything = [skill for skill in discovery.skills if not skill.stub]
-    labels = Labels(place, preferences.load_or_default(place))
+    catalog, inventory = loading.skills_here(agent)
+    everything = [skill for skill in inventory.skills if not skill.stub]
+    labels = Labels(catalog)
     skills = [skill for skill in _of_plugin(everything, plugin) if source in (None, skill.source)]
     skills.sort(key=lambda skill: (skill.name.casefold(), skill.name, not skill.offered))
     if json:
@@ -65,16 +63,17 @@ def list_skills(
     elif skills and out.is_terminal:
         print_lines(_for_a_terminal(skills, labels))
         out.print()
-        legend = "You can type any as /name, and Claude can call it, unless it is marked."
+        legend = "You can type any as /name, and the model can call it, unless it is marked."
         paragraph(f"{count(len(skills), 'skill')}. {legend}", style="dim")
     elif skills:
         print_verbatim("\n".join(_for_a_pipe(skills, labels)))
     elif everything:
         paragraph(f"None of the {count(len(everything), 'skill')} here matches.", console=err)
     else:
-        paragraph(f"There are no skills here. {loading.how_to_get_skills(place)}", console=err)
-    if discovery.skills_off:
-        warn(f"Claude can run no skill here: {discovery.skills_off}.")
+        advice = loading.how_to_get_skills(catalog.place)
+        paragraph(f"There are no skills here. {advice}", console=err)
+    if inventory.skills_off:
+        warn(f"The model can run no skill here: {inventory.skills_off}.")
 
 
 def _of_plugin(skills: list[Skill], plugin: Optional[str]) -> list[Skill]:

@@ -1,52 +1,52 @@
 """`tss listing`."""
 
-from tss.agents.claude.budget import DEFAULT_WINDOW
-from tss.agents.claude.listing import HEADING
-from tss.agents.claude.paths import here
+from tss.agents.catalog import Catalog, is_switched_off
+from tss.agents.reports import Carried
 from tss.cli import loading
-from tss.cli.arguments import Json
+from tss.cli.arguments import For, Json
 from tss.cli.console import err, paragraph, print_json, print_verbatim
 from tss.common.text import printable, units
-from tss.hooks.event import is_switched_off
-from tss.stats.cost import costs, setup_here
-from tss.stats.layer import layer_here
+from tss.doctor.codes import from_problem
+from tss.stats.summary import basis_in_words, layer_in_words
 
 
-def listing(json: Json = False) -> None:
-    """Print what Claude would read about skills here.
+def listing(agent: For = "claude", json: Json = False) -> None:
+    """Print what the model reads about skills here.
 
-    That is the start of a new conversation in this folder, on a 1M window. Where no mod runs,
-    the hook's note follows Claude Code's own listing.
+    That is what the last conversation in this folder began with. If there is none, or skills or
+    pins have changed since, it is a prediction for the largest window.
     """
-    place = here()
-    discovery = loading.skills_here(place).discovery
-    setup = setup_here(place, discovery)
-    [cost] = costs(place, discovery, setup.chosen, setup.layer, [DEFAULT_WINDOW])
-    lines, note = (cost.listing, cost.note) if setup.installed else (cost.stock.text, "")
-    is_on = setup.installed and not is_switched_off()
-    if setup.installed and not is_on:  # The mod then sends the stock listing, whatever the cap.
-        setup.chosen.cap = None
-        has_mod = layer_here(place, setup.chosen, discovery.layers).name == "mod"
-        lines, note = cost.stock.text if has_mod else lines, ""
-    text = "\n\n".join(filter(None, [lines and HEADING, lines, note]))
+    catalog, inventory = loading.skills_here(agent)
+    carried = catalog.agent.carried(catalog, inventory)
     if json:
         print_json(
             {
-                "text": text,
-                "chars": units(text),
-                "layer": setup.layer.name if setup.installed else "none",
-                "budget": setup.chosen.budget,
-                "described": list(cost.descriptions) if is_on else [],
+                "text": carried.text,
+                "chars": units(carried.text),
+                "layer": carried.layer if carried.installed else "none",
+                "measured": bool(carried.measured_at),
+                "budget": catalog.preferences.budget,
+                "described": list(carried.described),
             }
         )
         return
-    if text:
-        print_verbatim(printable(text))
-    if discovery.skills_off:
-        paragraph(f"Claude reads nothing about skills: {discovery.skills_off}.", console=err)
-    elif not setup.installed:
-        paragraph("tss is not installed, so this is Claude Code's own listing.", console=err)
-    elif not is_on:
-        paragraph("TSS_OFF is set, so this is Claude Code's own listing.", console=err)
-    elif setup.layer.reason:
-        paragraph(setup.layer.in_words(setup.chosen), console=err)
+    if carried.text:
+        print_verbatim(printable(carried.text))
+    own = f"so this is {catalog.agent.title}'s own listing, as predicted."
+    if inventory.skills_off:
+        paragraph(f"The model reads nothing about skills: {inventory.skills_off}.", console=err)
+    elif not carried.installed:
+        paragraph(f"tss is not installed, {own}", console=err)
+    elif is_switched_off():
+        paragraph(f"TSS_OFF is set, {own}", console=err)
+    else:
+        paragraph(status_in_words(catalog, carried), console=err)
+
+
+def status_in_words(catalog: Catalog, carried: Carried) -> str:
+    """Whether the listing is fitted, why not, and how that is known."""
+    said = [layer_in_words(catalog, carried), basis_in_words(carried)]
+    if carried.problem:
+        finding = from_problem(carried.problem)
+        said = [finding.message, said[-1], finding.remedy]
+    return " ".join(said)

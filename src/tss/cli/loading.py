@@ -4,22 +4,29 @@ from __future__ import annotations
 
 import os
 
+from tss.agents.catalog import Catalog
+from tss.agents.history import Activity
+from tss.agents.registry import DEFAULT_AGENT, agent_named
 from tss.cli import console
+from tss.inventory import Inventory
 from tss.place import Place
-from tss.store.refresh import Refreshed, refresh, repair
+from tss.store import uses
 
 
-def skills_here(place: Place) -> Refreshed:
+def skills_here(agent: str = DEFAULT_AGENT) -> tuple[Catalog, Inventory]:
+    """Of the conversation that runs this command, or else of the working folder."""
+    catalog = Catalog.of_this_shell(agent_named(agent))
     with console.progress() as progress:
-        return refresh(place, progress=progress)
+        return catalog, catalog.refresh(progress).inventory
 
 
-def checked_skills_here(place: Place) -> Refreshed:
-    """For a command that could not start again on meeting damage in the cache."""
+def activity_of(catalog: Catalog, inventory: Inventory) -> Activity:
     with console.progress() as progress:
-        return repair(place, progress=progress)
+        history = catalog.agent.history(catalog.place, progress)
+    counted = uses.total(catalog.place, catalog.agent.uses(catalog.place))
+    return Activity(history, inventory.skills, counted)
 
 
 def how_to_get_skills(place: Place) -> str:
     example = place.short(os.path.join(place.config, "skills", "<name>", "SKILL.md"))
-    return f"Write one in {example}, or type /plugin in Claude Code to install some."
+    return f"Write one in {example}, or install a plugin that has some."

@@ -1,36 +1,41 @@
 """What pin, unpin, mute and unmute share: the agents they apply to, and what a name means."""
 
+import os
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 
-from tss.agents.claude.paths import here
+from tss.agents.registry import AGENT_NAMES, DEFAULT_AGENT, agent_named
+from tss.agents.reports import Carried
 from tss.cli import loading
 from tss.cli.console import warn
 from tss.common.errors import TssError
 from tss.common.text import folded
-from tss.place import Place
 from tss.search.names import aliases_of, resolve, resolve_one
 from tss.skill import Skill
-from tss.store import marks, preferences
+from tss.store import marks
 from tss.store.marks import Glob, Kind, Marks, is_glob
 
 WHO = {"user": "you", "project": "project"}
 
 
-@dataclass
 class Target:
     """An agent that pins and mutes apply to. Each has preferences of its own."""
 
-    place: Place
-    skills: list[Skill]
+    def __init__(self, agent: str) -> None:
+        self.catalog, self.inventory = loading.skills_here(agent)
+        self.place, self.skills = self.catalog.place, self.inventory.skills
+        self.marks()  # Stop before the first write if the preferences are damaged.
 
     def marks(self) -> Marks:
-        """Read afresh. Damaged preferences are an error here, so that none is overwritten."""
-        return Marks(self.place, preferences.load(self.place))
+        self.catalog.read_marks_again()
+        return self.catalog.marks
+
+    def carried(self) -> Carried:
+        self.catalog.read_marks_again()
+        return self.catalog.agent.carried(self.catalog, self.inventory)
 
     def live_skills(self) -> list[Skill]:
-        listing = preferences.load(self.place).listing
+        listing = self.catalog.preferences.listing
         return [skill for skill in self.skills if skill.is_live(listing=listing)]
 
     def file(self, kind: Kind, *, project: bool) -> str:
@@ -41,11 +46,10 @@ class Target:
 
 
 def targets() -> list[Target]:
-    """Every agent that has tss installed, or else Claude Code."""
-    places = [here()]
-    for place in places:
-        preferences.load(place)  # Stop before the first write if any is damaged.
-    return [Target(place, loading.skills_here(place).discovery.skills) for place in places]
+    """Every agent for which tss has stored anything, or else Claude Code."""
+    places = {name: agent_named(name).place() for name in AGENT_NAMES}
+    in_use = [n for n, p in places.items() if any(map(os.path.exists, (p.preferences, p.index)))]
+    return list(map(Target, in_use or [DEFAULT_AGENT]))
 
 
 def skills_of(agents: Sequence[Target]) -> list[Skill]:

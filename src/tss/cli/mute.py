@@ -13,7 +13,6 @@ from tss.cli.console import note, out, paragraph, print_json, table
 from tss.cli.marking import Target
 from tss.common.errors import TssError
 from tss.common.text import count
-from tss.stats.layer import in_force
 from tss.store import marks
 from tss.store.marks import Glob, Mark, MuteRules, is_exception, is_glob
 
@@ -234,6 +233,12 @@ def _print_mutes(agents: Sequence[Target], project: bool) -> None:
 
 
 def _note_where_names_stay(agents: Sequence[Target]) -> None:
-    installed, _ = in_force(agents[0].place)
-    if not installed:
-        note("Mutes take effect after `tss install`.")
+    for agent in agents:
+        carried, title = agent.carried(), agent.catalog.agent.title
+        if not carried.installed and len(agents) == 1:
+            note("Mutes take effect after `tss install`.")
+        elif carried.installed and carried.layer != "mod":
+            note(
+                f"{title}'s listing is not fitted here, so a muted skill's name stays listed. It "
+                "is still never offered. `tss doctor` says why."
+            )

@@ -10,7 +10,6 @@ from typing import Annotated, NoReturn, TextIO
 
 import typer
 
-from tss.agents.claude.paths import here
 from tss.cli import console, loading
 from tss.cli.choices import Choices
 from tss.common.errors import TssError
@@ -26,10 +25,9 @@ def pick(
     Pinned and recently used skills come first. The picker draws on the terminal even when stdout
     is captured. Esc prints nothing, starts nothing and exits 130.
     """
-    place = here()
-    # Damage in the cache must show now, while it can be repaired, and not between two keys.
-    choices = Choices(place, loading.checked_skills_here(place))
-    advice = loading.how_to_get_skills(place)
+    catalog, inventory = loading.skills_here()
+    choices = Choices(catalog, inventory)
+    advice = loading.how_to_get_skills(catalog.place)
     if not choices.all:
         raise TssError("There are no skills to pick from.", remedy=advice)
     only_builtins = all(skill.source == "builtin" for skill in choices.all)

@@ -6,18 +6,18 @@ from typing import Annotated, Optional
 
 import typer
 
-from tss.cli import loading, marking
+from tss.cli import marking
 from tss.cli.arguments import Json, complete_pin, complete_skill
 from tss.cli.columns import some_of
-from tss.cli.console import note, out, paragraph, print_json, table, waiting, warn
+from tss.cli.console import note, out, paragraph, print_json, table, warn
 from tss.cli.marking import Target
 from tss.common.errors import TssError
 from tss.common.text import count
+from tss.context.listing import NOT_DESCRIBED, Listing
 from tss.doctor.visibility import obstacles
 from tss.skill import Skill
-from tss.stats.layer import in_force
 from tss.stats.pins import Pin, review_pins
-from tss.store import marks, preferences
+from tss.store import marks
 from tss.store.marks import is_glob
 
 _STATES = {
@@ -26,14 +26,14 @@ _STATES = {
     "hidden": "hidden",
     "hooks-off": "hooks are off",
     "gone": "skill is gone",
-    "other-project": "in its project",
+    "other-project": "elsewhere",
 }
 PROBLEMS = {
     "does-not-fit": "pinned, but the whole description does not fit in the budget. Make room "
     "with `{unpin}`, or raise the budget with `tss install --budget N`.",
     "hidden": "pinned, but the model may not be shown it. `tss doctor NAME` says why, and "
     "`{unpin}` removes the pin.",
-    "hooks-off": "pinned, but settings turn off the hooks that show pins. `tss doctor` says where.",
+    "hooks-off": "pinned, but nothing of tss runs here that could show it. `tss doctor` says why.",
     "gone": "pinned, but no skill here has that name. Install it, or remove the pin with "
     "`{unpin}`.",
 }
@@ -58,10 +58,11 @@ def pin(
     if names:
         said = _add(agents, _skills_to_pin(agents, names), project)
 
-    with waiting("Fitting the pins"):
-        place = agents[0].place
-        pins = review_pins(place, loading.skills_here(place).discovery).pins
-    installed, _ = in_force(place)
+    carried = agents[0].carried()
+    pins = review_pins(agents[0].catalog, agents[0].inventory, carried)
+    for pin in pins:  # Another agent may have the skill.
+        if pin.state == "gone" and pin.name in {s.name for s in marking.skills_of(agents)}:
+            pin.state = "other-project"
     if project and not names:
         pins = [each for each in pins if each.scope == "project"]
     if json:
@@ -72,7 +73,8 @@ def pin(
         _print_pins(pins)
     marking.warn_of_unreadable(agents, "pins")
     _warn_of_problems(pins)
-    if pins and not installed:
+    _say_what_gave_way(carried.planned, pins)
+    if pins and not carried.installed:
         note("Pins take effect after `tss install`.")
 
 
@@ -131,7 +133,7 @@ def _skills_to_pin(agents: Sequence[Target], refs: Sequence[str]) -> list[Skill]
 def _cannot_be_offered(agents: Sequence[Target], name: str) -> TssError:
     agent, skill = next((a, s) for a in agents for s in a.skills if s.name == name)
     problem = f"{name} cannot be offered to the model, so nothing was pinned."
-    if causes := obstacles(agent.place, skill, preferences.load(agent.place)):
+    if causes := obstacles(agent.catalog, agent.inventory, skill):
         return TssError(f"{problem} {causes[0].message}", remedy=causes[0].remedy)
     return TssError(problem, remedy="Pin one of the skills in `tss search --list`.")
 
@@ -172,6 +174,16 @@ def _warn_of_problems(pins: Sequence[Pin]) -> None:
     for state in PROBLEMS:
         if alike := [each for each in pins if each.state == state]:
             warn(f"{some_of(list(dict.fromkeys(each.name for each in alike)))}: {problem(alike)}")
+
+
+def _say_what_gave_way(planned: Listing, pins: Sequence[Pin]) -> None:
+    others = planned.gave_way.keys() - {each.name for each in pins}
+    bare = sorted(name for name in others if planned.gave_way[name] == NOT_DESCRIBED)
+    if pins and bare:
+        note(
+            f"{some_of(bare)}: in use or the project's, but listed by name alone for lack of "
+            "room. `tss install --budget N` gives more."
+        )
 
 
 def problem(pins: Sequence[Pin]) -> str:

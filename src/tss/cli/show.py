@@ -5,11 +5,10 @@ from typing import Annotated
 
 import typer
 
-from tss.agents.claude.access import origin, source_in_words
-from tss.agents.claude.paths import here
+from tss.agents.history import Activity
 from tss.cli import loading
-from tss.cli.arguments import Json, Name
-from tss.cli.console import err, out, paragraph, print_json, print_verbatim, progress, waiting
+from tss.cli.arguments import For, Json, Name
+from tss.cli.console import err, out, paragraph, print_json, print_verbatim
 from tss.cli.labels import Labels
 from tss.cli.pin import PROBLEMS, problem
 from tss.common.errors import TssError
@@ -19,33 +18,30 @@ from tss.frontmatter import read_body
 from tss.place import Place
 from tss.search.names import aliases_of, named, resolve
 from tss.skill import Skill
-from tss.stats.activity import Activity, day, evidence_as_json, evidence_in_words, read_activity
 from tss.stats.pins import Pin, review_pins, stored_pins
-from tss.store import preferences
+from tss.stats.summary import day, history_as_json, history_in_words
 
 
 def show(
     name: Name,
     body: Annotated[bool, typer.Option("--body", help="Print its instructions too.")] = False,
+    agent: For = "claude",
     json: Json = False,
 ) -> None:
     """Show what a skill is for, who can run it, and how often it is used.
 
     NAME may be plugin:skill, /plugin:skill, @plugin.skill, an alias or a bare name, in any case.
     """
-    place = here()
-    chosen = preferences.load_or_default(place)
-    discovery = loading.skills_here(place).discovery
-    _refuse_if_only_a_pin(name, discovery.skills, stored_pins(place, chosen).pins)
-    skill, *namesakes = named(name, discovery.skills)
-    labels = Labels(place, chosen)
+    catalog, inventory = loading.skills_here(agent)
+    place, labels = catalog.place, Labels(catalog)
+    _refuse_if_only_a_pin(name, inventory.skills, stored_pins(catalog))
+    skill, *namesakes = named(name, inventory.skills)
     pins = []
     if "pinned" in labels.of(skill):
-        with waiting("Fitting the pins"):
-            pins = [pin for pin in review_pins(place, discovery).pins if pin.name == skill.name]
-    with progress() as report:
-        activity = read_activity(place, discovery.skills, report)
-    instructions = read_body(skill.path, skill.name) if body else ""
+        carried = catalog.agent.carried(catalog, inventory)
+        pins = [pin for pin in review_pins(catalog, inventory, carried) if pin.name == skill.name]
+    activity = loading.activity_of(catalog, inventory)
+    instructions = read_body(skill.path) if body else ""
     if json:
         fields = labels.as_json(skill)
         fields["namesakes"] = [labels.as_json(other) for other in namesakes]
@@ -63,12 +59,12 @@ def show(
     _detail("Labels", labels.in_words(skill))
     for pin in pins:
         _detail("Pin", _pin_in_words(place, pin))
-    for finding in obstacles(place, skill, chosen):
+    for finding in obstacles(catalog, inventory, skill):
         _detail("Why", finding.message)
     _print_origin(place, skill)
     for other in namesakes:
         state = f"run by: {labels.run_by(other)}; {labels.in_words(other) or 'listed'}"
-        _detail("Same name", f"{origin(other, place.short)} ({state})")
+        _detail("Same name", f"{other.origin(place.short)} ({state})")
     _print_activity(skill, activity)
     if body:
         _print_instructions(skill, instructions)
@@ -102,7 +98,7 @@ def _who_can_run(skill: Skill, labels: Labels) -> str:
     if skill.facts:
         command += f" {skill.facts['argument_hint']}"
     return {
-        "both": f"both: Claude can call it, and you can type {command}",
+        "both": f"both: the model can call it, and you can type {command}",
         "/name": f"only you: type {command}",
         "model": "only the model: typing its name does not reach it",
         "neither": "neither you nor the model",
@@ -110,7 +106,7 @@ def _who_can_run(skill: Skill, labels: Labels) -> str:
 
 
 def _print_origin(place: Place, skill: Skill) -> None:
-    _detail("Source", source_in_words(skill))
+    _detail("Source", skill.source_in_words)
     _detail("File", place.short(skill.path or ""))
     _detail("Alias", skill.alias)
     if skill.facts:
@@ -127,7 +123,7 @@ def _print_activity(skill: Skill, activity: Activity) -> None:
     _detail("Offered", f"with {count(activity.named['offer', skill.name], 'prompt')}")
     _detail("Found", f"by {count(activity.named['search', skill.name], 'search', 'searches')}")
     _detail("Used", used)
-    _detail("Counted in", f"{evidence_in_words(activity)}. Uses also in Claude Code's own counts.")
+    _detail("Counted in", f"{history_in_words(activity.history)}. Uses also in the counts of use.")
 
 
 def _activity_as_json(skill: Skill, activity: Activity) -> dict[str, object]:
@@ -137,7 +133,7 @@ def _activity_as_json(skill: Skill, activity: Activity) -> dict[str, object]:
         "found": activity.named["search", skill.name],
         "used": use.times,
         "last_used": day(use.last),
-        "transcripts": evidence_as_json(activity),
+        "transcripts": history_as_json(activity.history),
     }
 
 

@@ -3,68 +3,50 @@
 from typing import Annotated
 
 import typer
-from rich.cells import cell_len
 
-from tss.agents.claude.paths import here
-from tss.cli import loading
-from tss.cli.arguments import Json
-from tss.cli.columns import cut_in_the_middle, some_of
-from tss.cli.console import (
-    PROSE_COLUMNS,
-    out,
-    paragraph,
-    print_json,
-    print_lines,
-    progress,
-    waiting,
-)
-from tss.cli.stats_unused import print_unused, print_unused_json
-from tss.cli.table import Column, Table
-from tss.common.text import count, flatten
-from tss.stats.activity import Activity, evidence_in_words, read_activity
-from tss.stats.cost import estimated_tokens
-from tss.stats.events import Kind
-from tss.stats.figures import Share, Stats, as_json, gather
-from tss.stats.subagents import SubagentCost
+from tss.agents.history import Activity, Kind
+from tss.agents.reports import SubagentCost
+from tss.cli import loading, stats_unused
+from tss.cli.arguments import For, Json
+from tss.cli.columns import some_of
+from tss.cli.console import out, paragraph, print_json, table
+from tss.cli.listing import status_in_words
+from tss.common.text import count
+from tss.stats.figures import Share, Stats
+from tss.stats.summary import estimated_tokens, history_in_words
 
-BARS = 10
-NAMES = 5
-_PLUGIN_COLUMNS = 28
+MOST_PLUGINS = 10
+MOST_NAMES = 5
 
 
 def stats(
     unused: Annotated[
-        bool, typer.Option("--unused", help="List what goes unused, and how to switch it off.")
+        bool, typer.Option("--unused", help="List what goes unused, and how to put it away.")
     ] = False,
+    agent: For = "claude",
     json: Json = False,
 ) -> None:
     """Show what the listing costs, and which skills get used.
 
-    Sizes are those of a conversation's first request. Use is read from Claude Code's own counts
-    and its newest transcripts, on this machine. It changes nothing.
+    Sizes are those of the last conversation's first request, or else a prediction. Use is read
+    from the counts and the newest transcripts on this machine. It changes nothing.
     """
-    place = here()
-    discovery = loading.skills_here(place).discovery
-    with progress() as report:
-        activity = read_activity(place, discovery.skills, report)
-    if unused and json:
-        print_unused_json(place, discovery, activity)
-        return
+    catalog, inventory = loading.skills_here(agent)
+    activity = loading.activity_of(catalog, inventory)
     if unused:
-        print_unused(place, discovery, activity)
+        stats_unused.report(catalog, inventory, activity, json=json)
         return
-    with waiting("Working out what Claude reads"):
-        found = gather(place, discovery, activity)
+    found = Stats(catalog, inventory, activity)
     if json:
-        print_json(as_json(found))
+        print_json(found.as_json())
         return
     _print_costs(found)
-    if found.subagents.types:
+    if found.carried.subagents.types:
         out.print()
-        paragraph(_subagents_in_words(found.subagents))
-    if found.shares:
+        paragraph(_subagents_in_words(found.carried.subagents))
+    if shares := found.shares():
         out.print()
-        _print_shares(found.shares, found.costs[-1].window.label)
+        _print_shares(shares, found.carried.costs[-1].window)
     out.print()
     _print_use(found)
 
@@ -73,31 +55,30 @@ def _print_costs(found: Stats) -> None:
     def row(label: str, numbers: list[int], style: str = "dim") -> None:
         out.print(f"{label:44}" + "".join(f"{number:>13,}" for number in numbers), style=style)
 
-    costs, setup = found.costs, found.setup
-    title = f"Characters in every request, {count(found.skills, 'skill')}"
-    windows = "".join(f"{cost.window.label} window".rjust(13) for cost in costs)
+    costs, installed = found.carried.costs, found.carried.installed
+    title = f"Characters in every request, {count(len(found.listed), 'skill')}"
+    windows = "".join(f"{cost.window} window".rjust(13) for cost in costs)
     out.print(f"{title:44}{windows}", style="bold")
-    row("  Without tss", [cost.stock.chars for cost in costs], style="")
-    row("    skills left with no description", [len(cost.stock.dropped) for cost in costs])
-    with_tss = "  With tss" if setup.installed else "  With tss, once installed"
+    row("  Without tss", [cost.stock_chars for cost in costs], style="")
+    row("    skills left with no description", [len(cost.stock_dropped) for cost in costs])
+    with_tss = "  With tss" if installed else "  With tss, once installed"
     row(with_tss, [cost.total_chars for cost in costs], style="")
-    additions = {
+    parts = {
+        "the list of skills": [cost.listing_chars for cost in costs],
         "the rule to search": [cost.pointer_chars for cost in costs],
         "pinned, own and recent descriptions": [cost.favourites_chars for cost in costs],
-        "growth of other tools' text": [cost.growth_chars for cost in costs],
+        "tool definitions": [cost.tool_chars for cost in costs],
     }
-    if parts := {label: numbers for label, numbers in additions.items() if any(numbers)}:
-        row("    the list of skills", [cost.listing_chars for cost in costs])
-        for label, numbers in parts.items():
+    for label, numbers in parts.items():
+        if any(numbers):
             row(f"    {label}", numbers)
     savings = [cost.saving_chars for cost in costs]
     row("  Saving", savings, style="green" if min(savings) > 0 else "yellow")
     row("    in tokens (an estimate)", [estimated_tokens(saving) for saving in savings])
     out.print()
-    if setup.installed and not found.skills_off:
-        paragraph(f"{setup.layer.in_words(setup.chosen)} {found.verdict}")
-    else:
-        paragraph(found.verdict)
+    if installed and not found.skills_off:
+        paragraph(status_in_words(found.catalog, found.carried))
+    paragraph(found.verdict)
 
 
 def _subagents_in_words(cost: SubagentCost) -> str:
@@ -113,43 +94,32 @@ def _subagents_in_words(cost: SubagentCost) -> str:
 def _print_shares(shares: list[Share], window: str) -> None:
     def cells(name: str, group: list[Share]) -> list[str]:
         return [
-            cut_in_the_middle(flatten(name), _PLUGIN_COLUMNS),
+            name,
             f"{sum(share.skills for share in group):,}",
             f"{sum(share.stock_chars for share in group):,}",
             f"{sum(share.tss_chars for share in group):,}",
         ]
 
-    drawn = shares if len(shares) <= BARS + 1 else shares[:BARS]
-    rows = [cells(share.plugin or f"({share.source})", [share]) for share in drawn]
-    if rest := shares[len(drawn) :]:
+    shown = shares if len(shares) <= MOST_PLUGINS + 1 else shares[:MOST_PLUGINS]
+    rows = [cells(share.plugin or f"({share.source})", [share]) for share in shown]
+    if rest := shares[len(shown) :]:
         rows.append(cells(f"{len(rest):,} more", rest))
-    numbers = [Column(heading, right=True) for heading in ("Skills", "Without tss", "With tss")]
-    heading, *lines = Table([Column(f"Plugin, {window} window"), *numbers], rows).lines()
-
-    solid, light = "█░" if out.encoding.startswith("utf") else "#-"
-    room = min(out.width, PROSE_COLUMNS) - sum(cell_len(text) for text, _ in heading) - 2
-    if room >= len("# kept  - saved"):
-        heading += [(f"  {solid}", "cyan"), (" kept  ", ""), (light, "cyan"), (" saved", "")]
-        scale = room / max(share.stock_chars for share in drawn)
-        for line, share in zip(lines, drawn):
-            whole = max(round(share.stock_chars * scale), 1)
-            kept = min(round(share.tss_chars * scale), whole)
-            line += [("  ", ""), (solid * kept + light * (whole - kept), "cyan")]
-    print_lines([heading, *lines])
+    numbers = ["Skills", "Without tss", "With tss"]
+    table([f"Plugin, {window} window", *numbers], rows, right=numbers)
 
 
 def _print_use(found: Stats) -> None:
     def line(label: str, text: str) -> None:
         paragraph(text or "none", label=label, label_style="bold", indent=12)
 
-    activity = found.activity
-    line("Most used", some_of([f"{name} ({n:,})" for name, n in found.most_used.items()], NAMES))
+    most_used = [f"{name} ({uses:,})" for name, uses in found.most_used.items()]
+    line("Most used", some_of(most_used, MOST_NAMES))
     if found.never_used:
         never = count(len(found.never_used), "skill")
-        line("Never used", f"{never}. `tss stats --unused` shows what to switch off.")
-    line("Searches", _followed_in_words(activity, "search"))
-    line("Offers", _followed_in_words(activity, "offer"))
-    paragraph(f"in {evidence_in_words(activity)}", indent=12, style="dim")
+        line("Never used", f"{never}. `tss stats --unused` shows what to put away.")
+    line("Searches", _followed_in_words(found.activity, "search"))
+    line("Offers", _followed_in_words(found.activity, "offer"))
+    paragraph(f"in {history_in_words(found.activity.history)}", indent=12, style="dim")
 
 
 def _followed_in_words(activity: Activity, kind: Kind) -> str:

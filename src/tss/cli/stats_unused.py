@@ -3,132 +3,117 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
 
-from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.usage import first_start
+from tss.agents.catalog import Catalog
+from tss.agents.history import Activity, History
 from tss.cli.columns import some_of
-from tss.cli.console import Line, out, paragraph, print_json, print_lines
-from tss.cli.table import Column, Table
+from tss.cli.console import out, paragraph, print_json, print_verbatim, table
 from tss.common.text import count, flatten
-from tss.place import Place
-from tss.stats.activity import Activity, day, evidence_as_json, evidence_in_words
-from tss.stats.unused import UNUSED_AFTER_DAYS, Removable, as_json, removables
+from tss.inventory import Inventory
+from tss.stats import unused
+from tss.stats.summary import day, history_as_json, history_in_words
+from tss.stats.unused import UNUSED_AFTER_DAYS, Row
 
-_COST_AND_USE = [Column("Characters", right=True), Column("Last used")]
-_PLUGIN_COLUMNS = [Column("Skills used", right=True), Column("Subagents", right=True)]
-
-
-def print_unused_json(place: Place, discovery: Discovery, activity: Activity) -> None:
-    unused, in_use = _parted(removables(place, discovery, activity))
-    evidence = {
-        "transcripts": evidence_as_json(activity),
-        "counts_since": first_start(place)[:10] or None,
-    }
-    print_json(
-        {
-            "unused": [as_json(each) for each in unused],
-            "in_use": [as_json(each) for each in in_use],
-            "unused_after_days": UNUSED_AFTER_DAYS,
-            "evidence": evidence,
-        }
-    )
+_NUMBERS = ("Skills used", "Subagents", "Characters")
 
 
-def print_unused(place: Place, discovery: Discovery, activity: Activity) -> None:
-    unused, in_use = _parted(removables(place, discovery, activity))
-    if not unused and not in_use:
+def report(catalog: Catalog, inventory: Inventory, activity: Activity, *, json: bool) -> None:
+    rows = unused.rows(catalog, inventory, activity)
+    idle, history = unused.idle_in_used_plugins(rows), activity.history
+    not_used = [row for row in rows if row.is_unused]
+    in_use = [row for row in rows if not row.is_unused]
+    if json:
+        since = history.counts_since or None
+        print_json(
+            {
+                "mute_command": unused.mute_command(idle),
+                "unused": [row.as_json() for row in not_used],
+                "in_use": [row.as_json() for row in in_use],
+                "unused_after_days": UNUSED_AFTER_DAYS,
+                "evidence": {"transcripts": history_as_json(history), "counts_since": since},
+            }
+        )
+        return
+    if not rows:
         paragraph("There are no plugins or skills here to switch off.")
         return
-    for kind in ("plugin", "skill"):
-        if rows := [each for each in in_use if each.kind == kind]:
-            print_lines([*_table(f"{kind.title()}s in use", rows).lines(), []])
-    for kind in ("plugin", "skill"):
-        if rows := [each for each in unused if each.kind == kind]:
-            print_lines([*_with_commands(_table(f"Unused {kind}s", rows), rows), []])
 
-    paragraph(_summary(unused), style="bold")
-    paragraph(_evidence(place, activity))
-    out.print()
+    if command := unused.mute_command(idle):
+        paragraph(
+            f"To take {count(len(idle), 'unused skill')} of the plugins that you use out of view "
+            "(a search still finds them, and `tss unmute` undoes it):",
+            style="bold",
+        )
+        print_verbatim(f"  {command}\n")
+    for title, group in (("{}s in use", in_use), ("Unused {}s", not_used)):
+        for kind in ("plugin", "skill"):
+            if of_kind := [row for row in group if row.removable.kind == kind]:
+                _print_table(title.format(kind).capitalize(), of_kind)
+    _print_switches(not_used)
+    paragraph(_summary(not_used), style="bold")
+    paragraph(_evidence(history))
     paragraph(
         "Characters are those of whole descriptions. Where a budget cuts the listing, switching "
         "one off leaves more room for the rest. Nothing has been changed.",
         style="dim",
     )
-    if any(each.kind == "skill" for each in unused):
-        paragraph(
-            'To leave a skill where it is, add `"skillOverrides": {"NAME": "off"}` to '
-            f"{place.short(place.settings)} instead.",
-            style="dim",
-        )
 
 
-def _parted(found: Sequence[Removable]) -> tuple[list[Removable], list[Removable]]:
-    now = time.time()
-    return [r for r in found if r.is_unused(now)], [r for r in found if not r.is_unused(now)]
-
-
-def _table(title: str, rows: Sequence[Removable]) -> Table:
+def _print_table(title: str, rows: list[Row]) -> None:
     """All of `rows` are of one kind."""
-    if rows[0].kind == "plugin":
-        columns = _PLUGIN_COLUMNS
-        cells = [[f"{r.skills_used:,} of {r.skills:,}", f"{r.subagents:,}"] for r in rows]
-    else:
-        columns = [Column("Source")]
-        cells = [[r.source] for r in rows]
-    return Table(
-        [Column(title), *columns, *_COST_AND_USE],
-        [[r.name, *middle, f"{r.chars:,}", _last_used(r)] for r, middle in zip(rows, cells)],
-    )
+    is_plugin = rows[0].removable.kind == "plugin"
+    cells = []
+    for row in rows:
+        each = row.removable
+        middle = [each.source]
+        if is_plugin:
+            middle = [f"{row.skills_used:,} of {len(each.members):,}", f"{each.subagents:,}"]
+        last_used = (day(row.use.last) or "unknown") if row.use.times else "no record"
+        cells.append([each.name, *middle, f"{row.chars:,}", last_used])
+    headings = ["Skills used", "Subagents"] if is_plugin else ["Source"]
+    table([title, *headings, "Characters", "Last used"], cells, right=_NUMBERS)
+    out.print()
 
 
-def _last_used(removable: Removable) -> str:
-    if not removable.use.times:
-        return "no record"
-    return day(removable.use.last) or "unknown"
-
-
-def _with_commands(table: Table, rows: Sequence[Removable]) -> Iterator[Line]:
-    """A command is for copying, so it has lines of its own."""
-    yield table.heading()
-    for number, row in enumerate(rows):
-        yield from table.row(number)
-        if row.other_parts:
-            yield [(f"  It also has {' and '.join(row.other_parts)}.", "yellow")]
-        if row.needed_by:
-            yield [(f"  First disable what needs it: {flatten(some_of(row.needed_by))}.", "yellow")]
-        if row.command:
-            yield from ([(line, "dim")] for line in _command_lines(row.command))
-        elif row.setting:
-            yield [(f"  Add to your settings: {row.setting}", "dim")]
+def _print_switches(rows: list[Row]) -> None:
+    """A command is for copying, so it has a line of its own. A team's skill is only muted."""
+    if rows:
+        paragraph("To switch one off (`tss search --all` still finds it):", style="bold")
+    for each in (row.removable for row in rows):
+        name = flatten(each.name)
+        if each.command:
+            print_verbatim(f"  {each.command}")
+        elif each.kind == "plugin":
+            print_verbatim(f"  {unused.mute_command([], each.name)}")
         else:
-            yield [("  An administrator, a flag or a variable enables it.", "dim")]
+            print_verbatim(f"  {unused.mute_command([each.name])}")
+        if each.other_parts:
+            paragraph(
+                f"{name} also has {' and '.join(each.other_parts)}.", indent=4, style="yellow"
+            )
+        if each.needed_by:
+            needed_by = some_of(each.needed_by)
+            paragraph(f"First disable what needs it: {needed_by}.", indent=4, style="yellow")
+    if rows:
+        out.print()
 
 
-def _command_lines(command: str) -> list[str]:
-    """A shell reads on after `&&`, so a long command can be broken there."""
-    steps = command.split(" && ")
-    if len(steps) == 2 and out.has_width and len(command) + 2 > out.width:
-        return [f"  {steps[0]} &&", f"    {steps[1]}"]
-    return [f"  {command}"]
-
-
-def _summary(unused: Sequence[Removable]) -> str:
+def _summary(rows: list[Row]) -> str:
     period = f"in the last {UNUSED_AFTER_DAYS} days"
-    if not unused:
+    if not rows:
         return f"Every plugin and skill was used {period}."
-    plugins = sum(each.kind == "plugin" for each in unused)
+    plugins = sum(row.removable.kind == "plugin" for row in rows)
     return (
-        f"No use {period}: {count(plugins, 'plugin')} and {count(len(unused) - plugins, 'skill')}, "
-        f"with {count(sum(each.chars for each in unused), 'character')}."
+        f"No use {period}: {count(plugins, 'plugin')} and {count(len(rows) - plugins, 'skill')}, "
+        f"with {count(sum(row.chars for row in rows), 'character')}."
     )
 
 
-def _evidence(place: Place, activity: Activity) -> str:
-    counts = "Claude Code's own counts"
-    if started := first_start(place)[:10]:
-        counts += f", which start on {started} at the earliest"
-    text = f"Evidence, from this machine only: {evidence_in_words(activity)}, and {counts}."
-    if not activity.since or time.time() - activity.since < UNUSED_AFTER_DAYS * 86400 / 2:
+def _evidence(history: History) -> str:
+    counts = "the counts of use"
+    if history.counts_since:
+        counts += f", which start on {history.counts_since} at the earliest"
+    text = f"Evidence, from this machine only: {history_in_words(history)}, and {counts}."
+    if not history.since or time.time() - history.since < UNUSED_AFTER_DAYS * 86400 / 2:
         text += " The transcripts cover a short time, so they may have missed something you use."
     return text

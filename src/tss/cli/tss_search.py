@@ -5,40 +5,37 @@ from __future__ import annotations
 import os
 import sys
 
-from tss.agents.claude.paths import here
+from tss.agents.catalog import Catalog
+from tss.agents.registry import AGENT_NAMES, DEFAULT_AGENT, agent_named
+from tss.agents.searching import SKILLS_OFF, answer_for_model, every_skill
 from tss.common import lightjson
 from tss.common.errors import TssError
 from tss.common.streams import say, set_output_encoding
 from tss.common.text import inert, shorten
-from tss.context import results as output
-from tss.place import Place
-from tss.search.names import resolve_one
+from tss.context import answers
 from tss.search.results import DEFAULT_MAX, search
-from tss.store.conversation import follow
-from tss.store.ledger import Ledger
-from tss.store.segment import DamagedCache
-from tss.store.sessions import valid_id
-from tss.store.skills import open_skills, repair
-from tss.store.view import LiveSkills
+from tss.store.view import JoinedSkills, LiveSkills
 from tss.version import VERSION
 
 _MORE_HINT = "Add --max N to see more."
-_SKILLS_OFF = "A flag or a setting has turned skills off here. Go on without a skill."
+_COMMAND_CHARS = 200  # The model's command, apart from its words.
 
 HELP = """\
-Usage: tss-search [--max N] [--group] [--json] [--] WORDS...
+Usage: tss-search [--all] [--max N] [--group] [--json] [--] WORDS...
        tss-search --list [--json]
        tss-search --show NAME [--json]
 
-Find the Claude Code skills that fit a task. Inside the quotes, +word requires
-a word and -word excludes it.
+Find the skills that fit a task. Inside the quotes, +word requires a word and
+-word excludes it.
 
 Options:
+  --all        Also rank skills that are here but not live, and say how to get each.
   --max N      Name N skills (default 5).
   --group      Show the best hit with the skills that support it.
   --json       Print JSON.
   --list       List every skill that the model can invoke here.
   --show NAME  Print a skill's base folder and instructions.
+  --for AGENT  claude (default), codex or opencode.
   --version    Print the version.
   -h, --help   Print this help.
 
@@ -47,7 +44,7 @@ Examples:
   tss-search 'deploy +kubernetes -helm' --max 10
   tss-search --show docs:pdf"""
 
-_SWITCHES = ("--group", "--json", "--list", "--help", "--version")
+_SWITCHES = ("--all", "--group", "--json", "--list", "--help", "--version")
 
 
 class UsageError(TssError):
@@ -58,6 +55,7 @@ class UsageError(TssError):
 class Arguments:
     def __init__(self, argv: list[str]) -> None:
         self.switches: set[str] = set()
+        self.agent = DEFAULT_AGENT
         self.max: int | None = None
         self.show: str | None = None
         self.words: list[str] = []
@@ -68,7 +66,7 @@ class Arguments:
             if argument == "--":
                 self.words += pending[::-1]
                 break
-            if option in ("--max", "--show"):
+            if option in ("--for", "--max", "--show"):
                 if not equals and not pending:
                     raise UsageError(f"{option} needs a value.")
                 self._set(option, value if equals else pending.pop())
@@ -88,6 +86,10 @@ class Arguments:
     def _set(self, option: str, value: str) -> None:
         if option == "--show":
             self.show = value
+        elif option == "--for":
+            if value not in AGENT_NAMES:
+                raise UsageError(f"--for takes one of {', '.join(AGENT_NAMES)}.")
+            self.agent = value
         elif value.isascii() and value.isdigit() and len(value) < 10 and int(value) > 0:
             self.max = int(value)
         else:
@@ -106,6 +108,8 @@ class Arguments:
             raise UsageError("Give words, --list or --show NAME, but only one of them.")
         if "--group" in self.switches and not self.words:
             raise UsageError("--group goes with words to search for.")
+        if "--all" in self.switches and self.show is not None:
+            raise UsageError("--show prints only live skills, so it does not take --all.")
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -125,58 +129,46 @@ def _answer(arguments: Arguments) -> str:
         return HELP
     if "--version" in arguments.switches:
         return f"tss-search {VERSION}"
-    place = here()
-    conversation = None
-    if session_id := valid_id(os.environ.get("CLAUDE_CODE_SESSION_ID")):
-        conversation = follow(place, session_id)
-        place = conversation.place_in(place)
-
-    def answer(live: LiveSkills) -> str:
-        if arguments.show is not None:
-            return _show(place, live, arguments, Ledger(place, session_id))
-        if live.skills_off and "--json" not in arguments.switches:
-            return _SKILLS_OFF
-        return (_search if arguments.words else _list)(live, arguments)
-
-    try:
-        return answer(open_skills(place, conversation))
-    except DamagedCache:  # Damage shows only in the blocks that are read.
-        return answer(repair(place, conversation))
+    catalog = Catalog.of_this_shell(agent_named(arguments.agent))
+    return catalog.despite_damage(lambda: _answer_from(catalog, arguments))
 
 
-def _search(live: LiveSkills, arguments: Arguments) -> str:
-    results = search(live, " ".join(arguments.words), arguments.max or DEFAULT_MAX)
-    as_json = "--json" in arguments.switches
+def _answer_from(catalog: Catalog, arguments: Arguments) -> str:
+    if arguments.show is not None:
+        from tss.cli import instructions  # Slow: it reads settings and the skill's file.
+
+        return instructions.show(catalog, arguments.show, as_json="--json" in arguments.switches)
+    is_from_model = catalog.agent.conversation_variable in os.environ and not sys.stdout.isatty()
+    if is_from_model and not (arguments.switches or arguments.max):
+        return answer_for_model(catalog, " ".join(arguments.words), _COMMAND_CHARS)[0]
+
+    skills: LiveSkills | JoinedSkills
+    if "--all" in arguments.switches:
+        skills = every_skill(catalog)
+    else:
+        skills = catalog.skills()
+        if skills.skills_off and "--json" not in arguments.switches:
+            return SKILLS_OFF
+    return (_search if arguments.words else _list)(catalog, skills, arguments)
+
+
+def _search(catalog: Catalog, skills: LiveSkills | JoinedSkills, arguments: Arguments) -> str:
+    results = search(skills, " ".join(arguments.words), arguments.max or DEFAULT_MAX)
+    group = None
     if "--group" in arguments.switches:
         # Slow, and rarely needed: these read skill files.
         from tss.context.grouped import Group
         from tss.frontmatter import read_body
 
-        bodies = [read_body(hit.skill.path, hit.skill.name) for hit in results.hits]
-        group = Group(live.corpus, results, bodies)
-        if as_json:
-            return lightjson.dumps({**output.result_fields(results), "group": group.fields()})
-        return group.as_text(listing=live.listing, more_hint=_MORE_HINT)
-    if as_json:
-        return lightjson.dumps(output.result_fields(results))
-    return output.as_text(results, listing=live.listing, more_hint=_MORE_HINT)
-
-
-def _list(live: LiveSkills, arguments: Arguments) -> str:
-    rows = [live.skill(number) for number in range(len(live.names))[: arguments.max]]
+        group = Group(skills.corpus, results, [read_body(hit.skill.path) for hit in results.hits])
     if "--json" in arguments.switches:
-        return lightjson.dumps({"results": [output.row_fields(row) for row in rows]})
-    return output.list_as_text(rows, len(live.names), listing=live.listing)
+        extra = {"group": group.fields()} if group else {}
+        return lightjson.dumps({**answers.result_fields(results), **extra})
+    return answers.in_full(results, catalog.routes(), more_hint=_MORE_HINT, group=group)
 
 
-def _show(place: Place, live: LiveSkills, arguments: Arguments, ledger: Ledger) -> str:
-    from tss.cli import instructions  # Slow: it reads settings and the skill's file.
-
-    instructions.require_skills_on(place)
-    skill = live.named(resolve_one(arguments.show or "", live.names, live.aliases))
-    instructions.require_permitted(place, skill)
-    ledger.add(names=[skill.name])
+def _list(catalog: Catalog, skills: LiveSkills | JoinedSkills, arguments: Arguments) -> str:
+    rows = [skills.skill(number) for number in range(len(skills.names))[: arguments.max]]
     if "--json" in arguments.switches:
-        fields = {**output.row_fields(skill), "instructions": instructions.instructions(skill)}
-        return lightjson.dumps({"results": [fields]})
-    return instructions.as_text(skill, listing=live.listing)
+        return lightjson.dumps({"results": [answers.row_fields(row) for row in rows]})
+    return answers.list_as_text(rows, len(skills.names), catalog.routes())

@@ -4,19 +4,16 @@ from typing import Annotated
 
 import typer
 
-from tss.agents.claude.budget import DEFAULT_WINDOW
-from tss.agents.claude.messages import persons_words, typed_command
-from tss.agents.claude.paths import here
+from tss.agents import events
+from tss.agents.events import Event
 from tss.cli import loading
-from tss.cli.arguments import Json
+from tss.cli.arguments import For, Json
 from tss.cli.console import note, out, paragraph, print_json
 from tss.common.errors import TssError
 from tss.common.text import flatten, shorten
 from tss.context import offers
 from tss.context.offers import Known, Offer
-from tss.search.evidence import Candidate
-from tss.stats.cost import costs, setup_here
-from tss.store import preferences
+from tss.search.chance import Candidate
 
 _MAX_WORDS = 8
 
@@ -26,32 +23,33 @@ def why(
     after: Annotated[
         str, typer.Option("--after", metavar="TEXT", help="The message before it.")
     ] = "",
+    agent: For = "claude",
     json: Json = False,
 ) -> None:
     """Show what a prompt would be offered, and why not the others.
 
-    This runs the prompt hook's own code, as for a conversation that has had no offer yet.
+    This runs the prompt hook's own code, as for a new conversation. `/tss why` answers for the
+    one that it is typed in.
     """
     text = " ".join(prompt)
     if not text.strip():
         raise TssError("The prompt is empty.", remedy='Give one: tss why "fill out this PDF form"')
-    place = here()
-    chosen = preferences.load_or_default(place)
-    found = loading.checked_skills_here(place)
-    live = found.live
-    setup = setup_here(place, found.discovery)
-    [cost] = costs(place, found.discovery, setup.chosen, setup.layer, [DEFAULT_WINDOW])
-    listed = cost.descriptions if setup.installed else {}
+    catalog, inventory = loading.skills_here(agent)
+    chosen, conversation = catalog.preferences, catalog.conversation
+    listed = conversation.described or catalog.agent.carried(catalog, inventory).described
+    known = Known(listed=listed, told=conversation.told, hinted=conversation.hinted)
+    event = Event({"hook_event_name": events.PROMPT, "prompt": text})
+    catalog.agent.translate(event, catalog.place)
 
-    message, reason = persons_words(text), ""
+    message, reason = event.text("prompt"), ""
     if not message:
-        reason = "This is a message from an agent or from Claude Code, not from a person."
-    elif found.discovery.skills_off:
-        message, reason = "", f"Skills are off here: {found.discovery.skills_off}."
-    elif typed_command(message):
+        reason = "This is a message from an agent, not from a person."
+    elif inventory.skills_off:
+        message, reason = "", f"Skills are off here: {inventory.skills_off}."
+    elif events.typed_command(message):
         message, reason = "", "This is a command, so the skill is already chosen."
-    fit = offers.read(live, message, lambda: after)
-    offer = Offer(fit, Known(listed=listed), listing=chosen.listing)
+    chance = offers.read(catalog.quick_skills(), message, lambda: after)
+    offer = Offer(chance, known, catalog.routes())
     if not chosen.suggest:
         note("Offers are turned off here. `tss install --suggest` turns them on.")
     if json:
@@ -61,14 +59,14 @@ def why(
 
 
 def _summary(offer: Offer) -> str:
-    fit = offer.fit
-    if not fit.candidates:
+    chance = offer.chance
+    if not chance.candidates:
         return "No skill holds any word of this prompt."
-    if not fit.eligible:
+    if not chance.eligible:
         return "Every match is ruled out."
-    reading = ", read with the message before it," if fit.prompt.is_follow_up else ""
+    reading = ", read with the message before it," if chance.prompt.is_follow_up else ""
     return (
-        f"The chance that this prompt{reading} calls for one of these is {fit.need:.0%}. "
+        f"The chance that this prompt{reading} calls for one of these is {chance.need:.0%}. "
         f"Offers start at {offers.MIN_NEED:.0%}. A skill is described once its own chance is "
         f"{offers.CONFIDENT_CHANCE:.0%}."
     )
@@ -76,7 +74,7 @@ def _summary(offer: Offer) -> str:
 
 def _matched_words(offer: Offer, candidate: Candidate) -> list[str]:
     """As they were typed, those that add most first."""
-    query = offer.fit.prompt.query
+    query = offer.chance.prompt.query
     typed = {word.term: word.text for word in reversed(query.request + query.pasted)}
     best_first = sorted(candidate.gains, key=candidate.gains.__getitem__, reverse=True)
     return [typed.get(term, term) for term in best_first[:_MAX_WORDS]]
@@ -94,12 +92,12 @@ def _as_json(offer: Offer, summary: str, *, enabled: bool) -> dict[str, object]:
             "trigger": candidate.trigger or None,
             "reason": offer.verdicts[candidate.skill.name],
         }
-        for candidate in offer.fit.candidates
+        for candidate in offer.chance.candidates
     ]
     return {
         "enabled": enabled,
         "summary": summary,
-        "need": round(offer.fit.need, 3),
+        "need": round(offer.chance.need, 3),
         "text": offer.text,
         "candidates": candidates,
     }
@@ -107,7 +105,7 @@ def _as_json(offer: Offer, summary: str, *, enabled: bool) -> dict[str, object]:
 
 def _print(offer: Offer, summary: str) -> None:
     offered = offer.described + offer.named
-    runners_up = [candidate for candidate in offer.fit.candidates if candidate not in offered]
+    runners_up = [candidate for candidate in offer.chance.candidates if candidate not in offered]
     if not offered:
         out.print("Nothing is offered.", style="bold")
     paragraph(summary)

@@ -7,9 +7,12 @@ import os
 import stat
 import sys
 
+from tss.common import lightjson
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
 TEMPORARY_SUFFIX = ".tss-tmp"
 
@@ -96,3 +99,11 @@ def remove_quietly(path: str | os.PathLike[str]) -> None:
         os.unlink(path)
     except OSError:
         pass
+
+
+def read_json_object(path: str) -> dict[str, Any]:
+    """A small file of tss's own that can be done without. Empty if it is missing or damaged."""
+    try:
+        return lightjson.as_object(lightjson.loads(read_regular(path, sys.maxsize)))
+    except (OSError, ValueError):
+        return {}

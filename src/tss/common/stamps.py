@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
     # A folder, or "" for none; paths from there, parted by NULs; and their stamps.
     Group = tuple[str, bytes, bytes]
+    # Paths with their stamps, others that have only to be there, and those that have to be absent.
+    Watched = tuple[list[Group], list[str], list[str]]
 
 ABSENT = 0
 _IDENTITY = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
@@ -50,8 +52,16 @@ class Watch:
         self.files: dict[str, int] = {}
 
 
-def grouped(stamps: dict[str, int]) -> list[Group]:
-    """Paths and their stamps, packed for `all_unchanged`."""
+def watched(stamps: dict[str, int], exists: dict[str, bool]) -> Watched:
+    """Part of a Watch, packed for `all_unchanged`."""
+    stamped = {path: value for path, value in stamps.items() if value != ABSENT}
+    present = [path for path, is_there in exists.items() if is_there]
+    absent = [path for path in stamps if path not in stamped]
+    absent += [path for path, is_there in exists.items() if not is_there]
+    return _grouped(stamped), present, absent
+
+
+def _grouped(stamps: dict[str, int]) -> list[Group]:
     from array import array
 
     groups: dict[str, dict[str, int]] = {}
@@ -74,12 +84,15 @@ def grouped(stamps: dict[str, int]) -> list[Group]:
     ]
 
 
-def all_unchanged(groups: list[Group]) -> bool:
-    """Whether files that existed still have their stamps.
+def all_unchanged(paths: Watched) -> bool:
+    """Whether every path is as it was.
 
     This is most of a search's time at thousands of skills. With their folder open, the system
     has two steps of each path to look up, and not ten.
     """
+    groups, present, absent = paths
+    if not all(map(os.path.exists, present)) or any(map(os.path.exists, absent)):
+        return False
     try:
         for folder, names, stamps in groups:
             found = map(_IDENTITY, _statuses(folder, names.split(b"\0")))

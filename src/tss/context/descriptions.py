@@ -67,7 +67,3 @@ def largest(fits: Callable[[int], bool], most: int) -> int:
         else:
             high = middle - 1
     return low
-
-
-# Until stats/ no longer uses it.
-from tss.context.old_descriptions import line_chars as line_chars  # noqa: E402

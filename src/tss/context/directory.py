@@ -158,16 +158,3 @@ def _as_written(phrase: list[str], skill: Skill) -> str:
         if len(word) > 5 or (word in spellings and not is_fragment):
             written.append(word if spelling.istitle() else spelling)
     return inert(" ".join(written))
-
-
-def names_in(listing: str) -> list[str]:
-    """The names that `name_lines` wrote in this text."""
-    section = listing.partition(f"\n{NAMES_HEAD}\n")[2].partition(GROUPS_HEAD)[0]
-    names = []
-    for line in section.splitlines():
-        plugin, star, members = line.removeprefix("- ").rpartition(":* ")
-        if line.startswith(DOUBLED_HEAD):
-            names += [f"{name}:{name}" for name in line.removeprefix(DOUBLED_HEAD).split(", ")]
-        else:
-            names += [f"{plugin}:{name}" if star else name for name in members.split(", ")]
-    return names

@@ -50,18 +50,6 @@ class Group:
             lines += ["Other matches:", *entries[size:]]
         return lines
 
-    def as_text(self, *, listing: bool, more_hint: str) -> str:
-        """Until tss-search calls `in_full` itself."""
-        from tss.context import results
-
-        if not self.members:
-            return results.as_text(self._results, listing=listing, more_hint=more_hint)
-        from tss.context.answers import in_full
-        from tss.context.routes import Routes
-
-        load = results.how_to_load(listing).removeprefix("To use one, ").removesuffix(".")
-        return in_full(self._results, Routes("", load), more_hint=more_hint, group=self)
-
 
 def _section(heading: str, texts: dict[str, str]) -> list[str]:
     remarks = (inert(f"{name}: {text}") for name, text in texts.items())

@@ -181,7 +181,7 @@ class _Draft:
         return reasons
 
 
-def _fitted(
+def fitted(
     skills: Iterable[Skill],
     working_set: WorkingSet,
     routes: Routes,
@@ -300,25 +300,3 @@ def note(
     draft.lengthen(draft.skills, room_chars, _USUAL_CHARS)
     lines = [NOTE_HEAD, *draft.lines({})] if draft.described else []
     return Listing("\n".join([*head, *lines]), draft.described, [], draft.shortfalls())
-
-
-# Until hooks/opening.py calls the budgeter above.
-from tss.context import old_listing  # noqa: E402
-
-Candidates = old_listing.Candidates
-describe = old_listing.describe
-room_under = old_listing.room_under
-if TYPE_CHECKING:
-    from typing import Any, overload
-
-    @overload
-    def fitted(a: list[str], b: old_listing.Candidates, c: Texts, d: int, /) -> str: ...
-    @overload
-    def fitted(
-        a: Iterable[Skill], b: WorkingSet, c: Routes, /, *, head: list[str], budget: Budget
-    ) -> Listing: ...
-    def fitted(*arguments: Any, **keywords: Any) -> Any: ...
-else:
-
-    def fitted(*arguments, **keywords):
-        return (_fitted if keywords else old_listing.fitted)(*arguments, **keywords)

@@ -15,7 +15,17 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 SEARCH_TOOL = "SkillSearch"
-SEARCH_TOOL_DESCRIPTION = "Finds installed skills, listed or not, by a few keywords."
+SEARCH_TOOL_DEFINITION = {
+    "name": SEARCH_TOOL,
+    "description": "Finds installed skills, listed or not, by a few keywords.",
+    "inputSchema": {
+        "type": "object",
+        "properties": {"query": {"type": "string"}},
+        "required": ["query"],
+    },
+}
+SEARCH_TOOL_CHARS = len(str(SEARCH_TOOL_DEFINITION))  # About what it takes in a request.
+RULE_START = "[tss] More skills are installed than are described here."
 
 
 class Routes:
@@ -33,7 +43,7 @@ class Routes:
 def rule(routes: Routes, languages: Sequence[str]) -> str:
     """One paragraph that says when a search pays. `languages` are those of the skills."""
     return (
-        "[tss] More skills are installed than are described here. "
+        f"{RULE_START} "
         f"{routes.search} searches them all, given a few {in_words(languages)} keywords. "
         f"Any name it returns can be loaded, listed or not. {how_to_load(routes)} "
         "A search pays when no name here fits and the request calls for know-how: a named tool, "

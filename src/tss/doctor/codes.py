@@ -10,7 +10,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from tss.install.entries import ALLOW_BASH, CAP
+from tss.agents.claude.entries import ALLOW_BASH, CAP
+from tss.common.problems import Problem
 from tss.skill import Skill
 
 MAX_NAMED_SKILLS = 5
@@ -86,6 +87,38 @@ CODES = {
         "`{setting}` turns the tss hook off. There is no cap, so Claude Code lists skills as it "
         "does without tss.",
         "Nothing is lost. For search and offers, have that setting removed.",
+    ),
+    "not-fitted/guard": _warning(
+        "The listing is not fitted. Under {cause}, Claude Code lets no user's mod change it. "
+        "Search and offers still work.",
+        "An administrator can seat tss as the organisation's plugin: see docs/teams.md. "
+        "`tss install --no-cap` gives the stock listing.",
+    ),
+    "not-fitted/no-mod": _warning(
+        "The listing is not fitted: Claude Code {version} did not run the mod. Mods need 2.1.287, "
+        "and `allowManagedModsOnly`, `--safe-mode` or a server-side flag can turn them off.",
+        "Update Claude Code or ask your administrator. `tss install --no-mod` ends this warning.",
+    ),
+    "not-fitted/old": _warning(
+        "The listing is not fitted: the `claude` on PATH runs no mods, which need 2.1.287.",
+        "Update Claude Code. `tss install --no-mod` ends this warning.",
+    ),
+    "not-fitted/other-mod": _warning(
+        "The listing is not fitted: another mod dropped or replaced it. These had a say: {mods}.",
+        "Disable that mod in /plugin, unless it is meant.",
+    ),
+    "not-fitted/no-answer": _warning(
+        "The listing is not fitted: the mod had no answer from tss in time.",
+        "Start a new conversation. If it happens again, `tss doctor` has the logged error.",
+    ),
+    "not-fitted/missing": _warning("The listing is not fitted: the mod is missing.", _INSTALL),
+    "not-fitted/linked": _warning(
+        "The listing is not fitted: Claude Code runs no mod whose files are links.",
+        "Link the mod's folder as a whole instead.",
+    ),
+    "not-fitted/disabled": _warning(
+        "The listing is not fitted: `enabledPlugins` turns off `{key}`, which is the mod.",
+        "Remove that entry, or run `tss install --no-mod`.",
     ),
     "hook-errors": _warning(
         "The hook logged {errors} in the last three days. The latest: {latest}",
@@ -176,10 +209,6 @@ CODES = {
     "cache-unwritable": _warning(
         "tss cannot write here: {reason}. " + _WITHOUT_CACHE,
         "Check the folder's owner and permissions. Deleting the cache folder loses nothing.",
-    ),
-    "transcripts-unread": _warning(
-        "{megabytes:,} MB of transcripts were past the limit for one reading.",
-        "They can only add text for skills with no file. Each `tss index` reads more.",
     ),
     # Files that are skipped.
     "category-folder": _warning(
@@ -404,7 +433,7 @@ CODES = {
 }
 
 # Earlier releases raised these, so `--ignore` takes them.
-_RETIRED = ("yaml-cycle",)
+_RETIRED = ("transcripts-unread", "yaml-cycle")
 KNOWN_CODES = sorted({key.partition("/")[0] for key in CODES}.union(_RETIRED))
 
 
@@ -444,6 +473,10 @@ def finding(
         names=tuple(names),
         files=tuple(files),
     )
+
+
+def from_problem(problem: Problem) -> Finding:
+    return finding(problem.code, problem.subject, names=(), files=(), **problem.details)
 
 
 def about(key: str, skill: Skill, /, **details: object) -> Finding:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tss.agents.claude import restrictions
+from tss.agents.claude.entries import CAP
 from tss.agents.claude.settings import Layer, effective, read_layers
 from tss.doctor.codes import Finding, finding
-from tss.install.entries import CAP
 from tss.inventory import Inventory
 from tss.place import Place
 from tss.store import preferences

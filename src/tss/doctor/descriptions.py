@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from tss.agents.claude.budget import STOCK_CAP
+from tss.agents.claude.stock import STOCK_CAP
 from tss.common.text import folded, shorten, units
 from tss.context.descriptions import first_sentence
 from tss.doctor.codes import Finding, about

@@ -6,11 +6,11 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from tss.agents.claude.discovery import Discovery, discover
+from tss.agents.catalog import Catalog
+from tss.agents.claude.discovery import Discovery
 from tss.agents.claude.disk import is_inside
 from tss.agents.claude.loader import SYNCED_PREFIX
 from tss.agents.claude.project import upwards
-from tss.agents.claude.settings import read_layers
 from tss.common.errors import TssError
 from tss.common.progress import Progress
 from tss.common.text import count
@@ -24,12 +24,10 @@ from tss.doctor import (
     skill_files,
     subagents,
 )
-from tss.doctor.codes import Finding, finding
-from tss.doctor.survey import Survey
+from tss.doctor.codes import Finding, finding, from_problem
 from tss.doctor.visibility import explain
 from tss.place import Place
-from tss.stats.layer import in_force, layer_here
-from tss.store import preferences, refresh
+from tss.stats.summary import basis_in_words, layer_in_words
 
 _CONSEQUENCES = {
     "too-many-files": ("search-broken", "hook-broken"),
@@ -46,7 +44,8 @@ class Diagnosis:
     layer: str = ""  # Which is in force, in words. "" where tss is not installed or does not run.
 
 
-def diagnose(place: Place, name: str | None, progress: Progress) -> Diagnosis:
+def diagnose(catalog: Catalog, name: str | None, progress: Progress) -> Diagnosis:
+    place = catalog.place
     progress("Running the launcher and the hook", 0, 0)
     about_install = [
         *index_file.index_findings(place),
@@ -55,48 +54,41 @@ def diagnose(place: Place, name: str | None, progress: Progress) -> Diagnosis:
         *health.logged_errors(place),
         *health.install_findings(place),
     ]
-    discovery, failures = _load(place, progress)
-    about_install = _without_consequences([*about_install, *failures])
+    try:
+        discovery = catalog.refresh(progress).inventory
+    except TssError as error:
+        code = "index-not-updated" if place.short(place.tools) in str(error) else "too-many-files"
+        failure = finding(code, place.index, reason=error, remedy=error.remedy)
+        findings = _without_consequences([*about_install, failure])
+        return Diagnosis(
+            findings, "Checked the install, and could not read the skills.", Discovery()
+        )
+    assert isinstance(discovery, Discovery)
+    carried = catalog.agent.carried(catalog, discovery)
+    if carried.installed and carried.problem:
+        about_install.append(from_problem(carried.problem))
+    about_install = _without_consequences(about_install)
     progress("Checking skills", 0, 0)
     about_skills = [
         *file_findings(discovery),
         *duplicates.near_duplicates(discovery.skills),
         *conflicts.skills_turned_off(place, discovery),
         *skill_files.other_agents_folders(place, discovery.skills),
-        *pins.pin_findings(place, Survey(discovery)),
+        *pins.pin_findings(catalog, discovery, carried),
     ]
     if name is None:
         checked = count(sum(not skill.stub for skill in discovery.skills), "skill")
         summary = f"Checked the install and {checked}."
-        layer = _layer_in_words(place, about_install)
+        layer = ""
+        if carried.installed and not any(found.code == "hook-broken" for found in about_install):
+            layer = f"{layer_in_words(catalog, carried)} {basis_in_words(carried)}"
         return Diagnosis([*about_install, *about_skills], summary, discovery, layer)
 
-    findings, summary = explain(place, name, discovery, about_skills)
+    findings, summary = explain(catalog, name, discovery, carried, about_skills)
     errors = [found for found in about_install if found.level == "error"]
     if errors:
         summary += " The install has errors, which affect every skill."
     return Diagnosis([*findings, *errors], summary, discovery)
-
-
-def _layer_in_words(place: Place, about_install: Sequence[Finding]) -> str:
-    installed, chosen = in_force(place)
-    if not installed or any(found.code == "hook-broken" for found in about_install):
-        return ""
-    return layer_here(place, chosen, read_layers(place)).in_words(chosen)
-
-
-def _load(place: Place, progress: Progress) -> tuple[Discovery, list[Finding]]:
-    """The skills, read without the index if that fails, and what went wrong."""
-    try:
-        return refresh.refresh(place, progress=progress).discovery, []
-    except TssError as error:
-        failure = finding("index-not-updated", place.index, reason=error, remedy=error.remedy)
-    try:
-        own_deny_rule = not preferences.load_or_default(place).listing
-        return discover(place, own_deny_rule=own_deny_rule), [failure]
-    except TssError as error:
-        failure = finding("too-many-files", place.cwd, reason=error, remedy=error.remedy)
-        return Discovery(), [failure]
 
 
 def _without_consequences(findings: Sequence[Finding]) -> list[Finding]:

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 from collections.abc import Iterator, Sequence
 
+from tss.agents.claude import entries, hook_entry
 from tss.agents.claude.settings import Layer, effective, read_layers, user_layer
+from tss.agents.claude.setup import SETUP
 from tss.common.errors import TssError
 from tss.common.files import read_or_none
 from tss.common.text import count, flatten, shorten
 from tss.doctor import conflicts
 from tss.doctor.codes import Finding, finding
-from tss.install import entries, hook_entry, launchers, library, receipt, selftest
-from tss.install.launchers import Runtime
+from tss.install import launchers, library, receipt, selftest
+from tss.install.job import Setup
 from tss.install.receipt import Receipt
 from tss.place import Place
 from tss.store import preferences, state
@@ -43,17 +46,17 @@ def install_findings(place: Place) -> Iterator[Finding]:
     except TssError as error:
         yield finding("options-unreadable", place.preferences, reason=error, remedy=error.remedy)
     try:
-        stored = receipt.load(place, user.values)
+        stored = receipt.load(place)
     except TssError as error:
         yield finding("receipt-newer", place.receipt, reason=error, remedy=error.remedy)
-    if not (stored and stored.is_install) and not entries.our_hooks(user.values):
+    if not stored and not entries.our_hooks(user.values):
         if not user.rejected:
             yield _not_installed(place, layers)
         return
     if not user.rejected:  # Or every entry would seem to be missing.
         yield from _entries(place, layers, chosen)
     yield from conflicts.findings(layers, chosen)
-    yield from _runtime(place, stored)
+    yield from runtime_findings(place, SETUP, stored)
 
 
 def _not_installed(place: Place, layers: Sequence[Layer]) -> Finding:
@@ -80,22 +83,23 @@ def _entries(place: Place, layers: Sequence[Layer], chosen: Preferences) -> Iter
         yield finding("deny-rule-missing", place.settings)
     if "SessionStart" in hooks:
         command = hook_entry.as_the_host_runs_it(hooks["SessionStart"])
-        if problem := selftest.hook_problem(place, command):
+        if problem := selftest.hook_problem(place, SETUP, command):
             yield finding("hook-broken", os.path.join(place.bin, "tss-hook"), reason=problem)
 
 
-def _runtime(place: Place, stored: Receipt | None) -> Iterator[Finding]:
-    runtime = Runtime(launchers.real_python(), "")
-    if stored and stored.runtimes:
-        runtime = stored.runtime_here() or stored.runtimes[0]
-    python = runtime.python
-    command = launchers.command(place.bin, "tss-search", runtime)
-    problem = selftest.search_problem(place, command)
+def runtime_findings(place: Place, setup: Setup, stored: Receipt | None) -> Iterator[Finding]:
+    """The launchers, the library and their Python, which are the same for every agent."""
+    python = stored.python if stored else launchers.real_python()
+    has_python = os.access(python, os.X_OK)
+    command = launchers.command(place.bin, "tss-search", python if has_python else sys.executable)
+    problem = selftest.search_problem(place, setup, command)
     if problem:
         yield finding("search-broken", command[0], reason=problem)
     if not stored:
         yield finding("receipt-missing", place.receipt)
-    elif not os.access(python, os.X_OK):
+    elif not has_python:
         yield finding("python-gone" if problem else "python-gone/replaced", python)
-    elif python == launchers.real_python() and library.is_for_another_python(runtime.library):
+    elif python == launchers.real_python() and any(
+        map(library.is_for_another_python, stored.libraries[:1])
+    ):
         yield finding("python-changed", python)

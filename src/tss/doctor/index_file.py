@@ -27,9 +27,6 @@ def index_findings(place: Place) -> Iterator[Finding]:
     for entry in entries(place.tools):
         if entry.name.startswith(SET_ASIDE_PREFIX):
             yield finding("index-set-aside", entry.path)
-    if megabytes := stored.index.unread_bytes >> 20:
-        transcripts = os.path.join(place.config, "projects")
-        yield finding("transcripts-unread", transcripts, megabytes=megabytes)
 
 
 def unwritable_cache(place: Place) -> Iterator[Finding]:

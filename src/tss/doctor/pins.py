@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from tss.agents.catalog import Catalog
+from tss.agents.reports import Carried
 from tss.doctor.codes import Finding, finding
-from tss.doctor.survey import Survey
-from tss.place import Place
+from tss.inventory import Inventory
 from tss.stats.pins import review_pins
 
 _CODES = {"hidden": "pin-hidden", "gone": "pin-gone", "does-not-fit": "pin-does-not-fit"}
 
 
-def pin_findings(place: Place, survey: Survey) -> Iterator[Finding]:
-    review = review_pins(place, survey.discovery)
-    for path, error in review.unreadable.items():
+def pin_findings(catalog: Catalog, inventory: Inventory, carried: Carried) -> Iterator[Finding]:
+    for path, error in catalog.marks.unreadable.items():
         yield finding("pins-unreadable", path, reason=error, remedy=error.remedy)
-    for pin in review.pins:
+    for pin in review_pins(catalog, inventory, carried):
         if pin.state in _CODES:
             details = {"name": pin.name, "chars": pin.chars, "unpin": pin.unpin_command}
             yield finding(_CODES[pin.state], pin.file, names=[pin.name], files=(), **details)

@@ -6,13 +6,15 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
+from tss.agents.catalog import Catalog
 from tss.agents.claude.discovery import Discovery
 from tss.agents.claude.disk import entries
 from tss.agents.claude.dormant import dormant_skills
 from tss.agents.claude.plugins import IN_SKILLS_FOLDER
 from tss.agents.claude.project import project_files_named
 from tss.agents.claude.restrictions import skill_rules, skill_tool_rules
-from tss.agents.claude.settings import Layer, deciding_layer, effective, merged, read_layers
+from tss.agents.claude.settings import Layer, deciding_layer, effective, merged
+from tss.agents.reports import Carried
 from tss.common.errors import TssError
 from tss.common.text import flatten
 from tss.doctor.codes import Finding, about, finding
@@ -20,11 +22,6 @@ from tss.inventory import Inventory
 from tss.place import Place
 from tss.search.names import aliases_of, named, resolve
 from tss.skill import Skill
-from tss.stats.cost import costs
-from tss.stats.layer import Layer as TssLayer
-from tss.stats.layer import in_force
-from tss.store.marks import Marks
-from tss.store.preferences import Preferences, load_or_default
 
 # How far `tss doctor NAME` looks below the working folder.
 MAX_SEARCHED_FOLDERS = 5000
@@ -41,7 +38,7 @@ _WHEREABOUTS = {
 
 
 def explain(
-    place: Place, ref: str, inventory: Inventory, findings: Sequence[Finding]
+    catalog: Catalog, ref: str, inventory: Inventory, carried: Carried, findings: Sequence[Finding]
 ) -> tuple[list[Finding], str]:
     """What bears on the skill that `ref` names, those of `findings` included, and a summary."""
     try:
@@ -49,14 +46,12 @@ def explain(
     except TssError as miss:
         if _meant(ref, inventory.skills):
             raise  # The name is ambiguous.
-        causes = _why_missing(place, ref, inventory, findings)
+        causes = _why_missing(catalog.place, ref, inventory, findings)
         hint = "See the finding that follows." if causes else f"{miss.remedy} See `tss list`."
         unknown = finding("unknown-skill", ref, hint=hint)
         return [unknown, *causes], f"The model cannot see `{flatten(ref)}`."
 
-    chosen = load_or_default(place)
-    marks = Marks(place, chosen)
-    own = obstacles(place, skill, chosen) if isinstance(inventory, Discovery) else []
+    own = obstacles(catalog, inventory, skill)
     name = flatten(skill.name)
     if skill.stub:
         summary = f"`{name}` is the stub skill, through which the model searches with no shell."
@@ -64,11 +59,11 @@ def explain(
         summary = f"The model is not offered `{name}`."
         if own and skill.person_can_run:
             summary += f" You can still type /{name}."
-    elif marks.is_muted(skill.name):
+    elif catalog.marks.is_muted(skill.name):
         own = [about("muted", skill)]
         summary = f"The model is not offered `{name}`, but a search finds it."
     else:
-        summary = f"The model can see `{name}`. {_how_it_is_seen(place, skill, inventory, marks)}"
+        summary = f"The model can see `{name}`. {_how_it_is_seen(skill, carried)}"
     paths = {each.path for each in (skill, *namesakes)}
     related = [found for found in findings if found.subject in paths or skill.name in found.names]
     told = {(found.code, found.subject) for found in related}
@@ -80,29 +75,29 @@ def _meant(ref: str, skills: Sequence[Skill]) -> list[Skill]:
     return [skill for skill in skills if skill.name in names]
 
 
-def _how_it_is_seen(place: Place, skill: Skill, inventory: Inventory, marks: Marks) -> str:
-    installed, chosen = in_force(place)
-    if installed:
-        text = "Search finds its description, and `tss listing` shows what the model reads unasked."
-        if skill.name in marks.pins:
-            return f"{text} It is pinned."
-        return (
-            f"{text} If it never fires, put the words that people ask with in its description, "
-            f"or run `tss pin {flatten(skill.name)}`."
-        )
-    if isinstance(inventory, Discovery):
-        stock = costs(place, inventory, chosen, TssLayer("none"))
-        if bare := [cost.window.label for cost in stock if skill.name in cost.stock.dropped]:
+def _how_it_is_seen(skill: Skill, carried: Carried) -> str:
+    if not carried.installed:
+        if bare := [cost.window for cost in carried.costs if skill.name in cost.stock_dropped]:
             return (
                 f"But on a {' or '.join(bare)} window the listing is over its budget, and has only "
-                "the name. `tss install` lets Claude find the description."
+                "the name. `tss install` lets the model find the description."
             )
-    return "It is in the listing."
+        return "It is in the listing."
+    state = "is listed by name, and a search finds its description"
+    if skill.name in carried.planned.described:
+        state = "is described in the listing"
+    return (
+        f"It {carried.planned.gave_way.get(skill.name, state)}. If it never fires, put the words "
+        f"that people ask with in its description, or run `tss pin {flatten(skill.name)}`."
+    )
 
 
-def obstacles(place: Place, skill: Skill, preferences: Preferences) -> list[Finding]:
+def obstacles(catalog: Catalog, inventory: Inventory, skill: Skill) -> list[Finding]:
     """What keeps a skill that Claude Code has found from being offered. Usually it is meant."""
-    layers = read_layers(place)
+    if not isinstance(inventory, Discovery):
+        return []
+    place, preferences = catalog.place, catalog.preferences
+    layers = inventory.layers
     found = []
     if skill.unlisted == "manual-only" and skill.facts and skill.facts["manual_only"]:
         found.append(about("manual-only", skill))

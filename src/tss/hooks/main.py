@@ -1,70 +1,70 @@
-"""`tss-hook`: reads one event, prints at most one JSON object, and always exits 0."""
+"""`tss-hook [--for AGENT]`: reads one event, prints at most one JSON object, and always exits 0."""
 
 from __future__ import annotations
 
+import os
 import sys
 
+from tss.agents import events
+from tss.agents.catalog import Catalog, is_switched_off
+from tss.agents.events import Event
+from tss.agents.registry import DEFAULT_AGENT, agent_named
 from tss.common import lightjson
 from tss.common.errors import TssError
 from tss.common.streams import say
-from tss.hooks.event import Event, is_switched_off
+from tss.hooks.handlers import HANDLERS
 from tss.store import state
-from tss.store.segment import DamagedCache
-from tss.store.sessions import is_self_test
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from tss.store.conversation import is_self_test
 
 MAX_INPUT_BYTES = 32 << 20  # Far above any prompt that fits a context window.
-
-
-def _handler(name: str) -> Callable[[Event], None] | None:
-    """A hook is mostly start-up time, so each event imports only its own handler."""
-    if name in ("ModSkillListing", "ModAgentListing", "ModCommand"):
-        from tss.hooks.mod import handle
-    elif is_switched_off():
-        return None
-    elif name == "UserPromptSubmit":
-        from tss.hooks.prompt import handle
-    elif name == "SessionStart":
-        from tss.hooks.session_start import handle
-    elif name == "SubagentStart":
-        from tss.hooks.subagent_start import handle
-    elif name == "PostToolUse":
-        from tss.hooks.skill_call import handle
-    else:
-        return None
-    return handle
+# Under TSS_OFF, the mod still has to give back what the cap takes away.
+_EVEN_WHEN_OFF = (events.LOADED, events.LISTING)
 
 
 def main() -> int:
-    name = "input"
-    event = None
-    warning = {}
+    event = Event({})
     try:
-        fields = _read_input()
-        name = str(fields.get("hook_event_name"))
-        if handle := _handler(name):
-            event = Event(fields)
-            try:
-                handle(event)
-            except DamagedCache:  # Damage shows only in the blocks that are read.
-                event = Event(fields)
-                event.refresh()
-                handle(event)
+        event = Event(_read_input())
+        _handle(event, sys.argv[-1] if "--for" in sys.argv[1:] else DEFAULT_AGENT)
     except BaseException as error:  # Even SystemExit: exit 2 would block the user's prompt.
-        state.log_error(name, error)
-        if name == "SessionStart":
-            warning = {"systemMessage": _warning(error)}
+        state.log_error(event.name or "input", error)
+        if event.name == events.START:
+            event.screen.append(_warning(error))
     try:
-        # What was said before a failure still holds.
-        reply = {**(event.reply() if event else {}), **warning}
+        reply = event.reply()  # What was said before a failure still holds.
         if reply or is_self_test():  # A test must be able to tell nothing to say from not running.
             say(sys.stdout, lightjson.dumps(reply))
     except TssError:
         pass
     return 0
+
+
+def _handle(event: Event, agent_name: str) -> None:
+    if is_switched_off() and event.kind not in _EVEN_WHEN_OFF:
+        return
+    agent = agent_named(agent_name)
+    agent.translate(event, agent.place())
+    if event.kind not in HANDLERS:
+        return
+
+    catalog = Catalog(agent, event.text("session_id"))
+    conversation, cwd = catalog.conversation, event.text("cwd")
+    # Only these two know the project's folder better than the conversation does.
+    if event.kind in (events.START, events.LOADED) or not conversation.cwd:
+        catalog.move_to(cwd if os.path.isabs(cwd) and "\0" not in cwd else catalog.place.cwd)
+    if event.text("transcript_path") not in ("", conversation.transcript):
+        conversation.transcript, conversation.offset = event.text("transcript_path"), 0
+
+    def answer() -> None:
+        event.context.clear()
+        if event.kind != events.START and conversation.id:
+            agent.catch_up(catalog)
+        HANDLERS[event.kind](catalog, event)
+
+    try:
+        catalog.despite_damage(answer)
+    finally:
+        conversation.save()
 
 
 def _read_input() -> dict[str, object]:

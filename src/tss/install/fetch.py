@@ -1,85 +1,40 @@
-"""Making the libraries importable: from this Python, an earlier install or the package index.
+"""Getting the libraries that tss needs into a folder. Standard library only.
 
-Standard library only. Only wheels are fetched, so an install never needs a compiler. Nothing in
-the working folder is run or imported: every program is named by its full path, and starts in an
-empty temporary folder.
+Only wheels are fetched, so an install never needs a compiler. Nothing in the working folder is
+run: every program is named by its full path, and starts in an empty temporary folder.
 """
 
 from __future__ import annotations
 
 import os
-import platform
+import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
 from tss.common.errors import TssError
 from tss.common.text import printable
-from tss.install import dependencies
-from tss.install.dependencies import OPTIONAL, Files, name_of
 
-# Run with the folder as its argument. Its stdin ends when the installer exits.
-_CLEANER = """
-import os, shutil, sys, time
-sys.stdin.read()
-for attempt in range(200):
-    shutil.rmtree(sys.argv[1], ignore_errors=True)
-    if not os.path.exists(sys.argv[1]):
-        break
-    time.sleep(0.05)
-"""
+# These only add speed. Each one's name, and what it puts in the folder.
+OPTIONAL = {"orjson": "orjson", "PyStemmer": "Stemmer.*"}
 
-
-@dataclass(frozen=True)
-class _Download:
-    folder: str
-    files: Files | None  # None when it failed.
-    errors: str
+# The user's settings say where packages come from. These undo the ones that say where they go.
+_PIP_OPTIONS = ["--no-user", "--prefix=", f"--root={os.sep}", "--no-compile", "--no-input"]
+_PIP_VARIABLES = {
+    "PIP_REQUIRE_VIRTUALENV": "0",
+    "PIP_REQUIRE_VENV": "0",
+    "PIP_NO_DEPS": "0",
+    "PIP_DRY_RUN": "0",
+    "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+}
 
 
-def _remove_after_exit(folder: str) -> None:
-    """Windows cannot delete a compiled module until the process that imported it has ended."""
-    if sys.platform == "win32":
-        reader, _open_until_exit = os.pipe()
-        subprocess.Popen(
-            [sys.executable, "-I", "-S", "-c", _CLEANER, folder],
-            cwd=os.path.dirname(folder),
-            stdin=reader,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            creationflags=subprocess.CREATE_NO_WINDOW,
-        )
-
-
-@contextmanager
-def _temporary_folder() -> Iterator[str]:
-    folder = os.path.abspath(tempfile.mkdtemp(prefix="tss-"))
-    try:
-        _remove_after_exit(folder)
-        Path(folder, "uv.toml").touch()  # Or uv would obey one in a folder above, such as /tmp.
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _run(command: list[str], folder: str) -> subprocess.CompletedProcess[bytes]:
-    environment = {
-        **os.environ,
-        **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), folder),
-        "PYTHONDONTWRITEBYTECODE": "1",
-        "PIP_DISABLE_PIP_VERSION_CHECK": "1",
-        "PIP_REQUIRE_VIRTUALENV": "0",
-    }
-    return subprocess.run(
-        command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True
-    )
+def name_of(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement)[0]
 
 
 def on_path(program: str) -> str | None:
@@ -92,136 +47,73 @@ def on_path(program: str) -> str | None:
     return None
 
 
-def _installers(folder: str) -> list[list[str]]:
+def in_this_python(requirements: list[str]) -> list[metadata.Distribution]:
+    """The libraries that pip, pipx or uv installed along with tss. Empty if they did not."""
+    if not any(metadata.distributions(name="toolsearch_for_skills")):
+        return []  # Whatever is here may be of any version.
+    found: dict[str, metadata.Distribution] = {}
+    pending = list(requirements)
+    while pending:
+        requirement, _, marker = pending.pop().partition(";")
+        name = name_of(requirement)
+        if name in found or "extra" in marker:
+            continue
+        try:
+            found[name] = metadata.distribution(name)
+            pending += found[name].requires or []
+        except metadata.PackageNotFoundError:
+            if not marker:  # One with a marker is for another platform.
+                return []
+    return list(found.values())
+
+
+def copy(distributions: list[metadata.Distribution], folder: Path) -> None:
+    for distribution in distributions:
+        for file in distribution.files or []:
+            if ".." not in file.parts and file.suffix != ".pyc":  # Not scripts, nor bytecode.
+                (folder / file).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(str(file.locate()), folder / file)
+
+
+def _installers() -> list[list[str]]:
     """The commands that can install here, the quickest first."""
     commands = []
     if uv := on_path("uv"):
         commands.append([uv, "pip", "install", "--no-cache", "--python", sys.executable])
-    pips = [[sys.executable, "-m", "pip"]]
-    if pip := on_path("pip3") or on_path("pip"):
-        pips.append([pip, "--python", sys.executable])
-    for command in pips:
-        if _run([*command, "--version"], folder).returncode == 0:
-            options = ["--no-cache-dir", "--no-compile", "--no-input", "--no-user"]
-            commands.append([*command, "install", *options])
-            break
-    return commands
-
-
-def _download(groups: list[list[str]], installers: list[list[str]], folder: str) -> list[_Download]:
-    """Install each group of requirements into a folder of its own, all at once."""
-
-    def download(group: list[str]) -> _Download:
-        target = errors = ""
-        for installer in installers:
-            target = tempfile.mkdtemp(dir=folder)
-            # `--target` touches no environment, so it works on a PEP 668 Python with no venv.
-            done = _run([*installer, "--only-binary", ":all:", "--target", target, *group], folder)
-            if done.returncode == 0 and (files := dependencies.find(group, [target])):
-                return _Download(target, files, "")
-            errors = done.stderr.decode(errors="replace")
-        return _Download(target, None, errors)
-
-    with ThreadPoolExecutor(len(groups)) as pool:
-        return list(pool.map(download, groups))
-
-
-def _this_python() -> str:
-    return f"Python {platform.python_version()} on {sysconfig.get_platform()}"
-
-
-def _failure(needed: list[str], errors: str, installers: list[list[str]], folder: str) -> TssError:
-    """Why `needed` could not be fetched.
-
-    pip has the same words for a missing wheel and an index that is down, so try each one alone.
-    """
-    if not installers:
-        return TssError(
-            "tss needs pip or uv to fetch its libraries, and found neither. Nothing was changed.",
+    options = ["install", "--no-cache-dir", *_PIP_OPTIONS]
+    if find_spec("pip"):
+        commands.append([sys.executable, "-m", "pip", *options])
+    elif pip := on_path("pip3") or on_path("pip"):
+        commands.append([pip, "--python", sys.executable, *options])
+    if not commands:
+        raise TssError(
+            "tss needs pip or uv to fetch its libraries, and found neither.",
             remedy="Install one (`python3 -m ensurepip`, `sudo apt install python3-pip` or "
             "`brew install uv`), then run the same command again.",
         )
-    alone = _download([[requirement] for requirement in needed], installers, folder)
-    failed = [name_of(each) for each, download in zip(needed, alone) if not download.files]
-    if 0 < len(failed) < len(needed):
-        problem = f"tss needs {' and '.join(failed)}, and found no wheel for {_this_python()}."
-        remedy = (
-            "Run the same command with another Python, such as the release before this one. "
-            f"Or build it first, with a compiler: `pip wheel {' '.join(failed)}`, and set "
-            "PIP_FIND_LINKS to the full path of the folder that holds the result."
-        )
-    else:
-        problem = f"tss could not fetch its libraries ({', '.join(map(name_of, needed))})."
-        remedy = (
-            "Check the network and your pip or uv configuration, then run the same command again."
-        )
-    last_lines = printable(errors).strip().splitlines()[-3:]
-    return TssError("\n    ".join([f"{problem} Nothing was changed.", *last_lines]), remedy=remedy)
+    return commands
 
 
-def _is_optional(group: list[str]) -> bool:
-    return name_of(group[0]) in OPTIONAL
-
-
-def _make_importable(group: list[str], folder: str) -> None:
-    """An optional library goes last: its folder may hold other versions of the needed ones."""
-    if _is_optional(group):
-        sys.path.append(folder)
-    else:
-        sys.path.insert(1, folder)  # After install.py's own source: an earlier install has a tss.
-
-
-def _fetch(groups: list[list[str]], folder: str) -> Files:
-    installers = _installers(folder)
-    files: Files = {}
-    for group, download in zip(groups, _download(groups, installers, folder)):
-        if download.files:
-            _make_importable(group, download.folder)
-            files.update(download.files)
-        elif not _is_optional(group):
-            raise _failure(group, download.errors, installers, folder)
-    return files
-
-
-def _find_here(group: list[str], folders: Sequence[str], earlier: Sequence[str]) -> Files | None:
-    if files := dependencies.find(group, folders):
-        return files
-    for folder in earlier:
-        if files := dependencies.find(group, [folder]):
-            _make_importable(group, folder)
-            return files
-    return None
-
-
-@contextmanager
-def provided(
-    folders: Sequence[str], *, earlier: Sequence[str], on_fetch: Callable[[], None]
-) -> Iterator[Files]:
-    """Make the libraries importable, and give their files. An optional one may be absent.
-
-    They come from `folders` (part of sys.path), else from one of the `earlier` installs, else
-    from the package index. The needed ones are taken as one group, so that their versions agree.
-    """
-    needed = [each for each in dependencies.REQUIREMENTS if name_of(each) not in OPTIONAL]
-    optional = [[each] for each in dependencies.REQUIREMENTS if name_of(each) in OPTIONAL]
-    files: Files = {}
-    absent = []
-    for group in (needed, *optional):
-        if found := _find_here(group, folders, earlier):
-            files.update(found)
-        else:
-            absent.append(group)
-    with ExitStack() as cleanup:
-        if absent:
-            on_fetch()
-            files.update(_fetch(absent, cleanup.enter_context(_temporary_folder())))
-        yield files
-
-
-def notes(files: Files) -> list[str]:
-    """What to tell the user of the optional libraries that `files` lacks."""
-    return [
-        f"Going on without {name}: no wheel could be fetched for {_this_python()}. Results are "
-        f"the same, and {OPTIONAL[name]} is slower. The next `tss install` tries again."
-        for name in dependencies.missing(files)
-    ]
+def download(requirements: list[str], folder: Path) -> None:
+    """From the user's package index. Where an optional library has no wheel, go on without."""
+    needed = [each for each in requirements if name_of(each) not in OPTIONAL]
+    with tempfile.TemporaryDirectory(prefix="tss-") as empty:
+        Path(empty, "uv.toml").touch()  # Or uv would obey one in a folder above, such as /tmp.
+        for wanted in (requirements, needed):
+            for installer in _installers():
+                # `--target` touches no environment, so it works on a PEP 668 Python with no venv.
+                done = subprocess.run(
+                    [*installer, "--only-binary", ":all:", "--target", str(folder), *wanted],
+                    cwd=empty,
+                    env={**os.environ, **_PIP_VARIABLES},
+                    stdin=subprocess.DEVNULL,
+                    capture_output=True,
+                )
+                if done.returncode == 0:
+                    return
+    last_lines = printable(done.stderr.decode(errors="replace")).strip().splitlines()[-3:]
+    raise TssError(
+        "\n    ".join(["tss could not fetch its libraries.", *last_lines]),
+        remedy="Check the network and your pip or uv configuration. If a library has no wheel "
+        "for this Python, use another Python. Then run the same command again.",
+    )

@@ -1,27 +1,17 @@
-"""What the steps of one install or uninstall share, and what they have to report."""
+"""What an agent gives the installer, and what the steps of one install or uninstall share."""
 
 from __future__ import annotations
 
 import os
-import shutil
-import tempfile
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
 
 from tss.common.progress import Progress
-from tss.install import entries
-from tss.install.dependencies import Files
-from tss.install.library import Library, plan
 from tss.install.receipt import Receipt
-from tss.install.settings_file import SettingsFile
 from tss.place import Place
+from tss.skill import Skill
 from tss.store.preferences import Preferences
-
-if TYPE_CHECKING:
-    from tss.agents.claude.discovery import Discovery
 
 
 @dataclass(frozen=True)
@@ -31,26 +21,57 @@ class Change:
     optional: bool = False  # If the disk refuses it, warn and go on.
 
 
+Changes = Iterator[Change]
+
+
+class Step:
+    """A step looks at the disk, and yields the changes that are still needed.
+
+    Install does each change before it asks for the next, and a dry run only prints them.
+    Uninstall may run on a bare Python, so a step imports a dependency only where it uses it.
+    """
+
+    def check(self, job: Job) -> None:
+        """Raise TssError if the step could not be done. This runs before anything is written."""
+
+    def install(self, job: Install) -> Changes:
+        yield from ()
+
+    def uninstall(self, job: Uninstall) -> Changes:
+        yield from ()
+
+
+@dataclass(frozen=True)
+class Setup:
+    """An agent's part in an install."""
+
+    # They run once the launchers work, and in reverse order before the launchers are removed.
+    steps: Sequence[Step]
+    next_step: str  # What the user does after an install. A step may replace it in the report.
+    arguments: Sequence[str] = ()  # What tells a launcher the agent: `("--for", "codex")`.
+    # Variables that would aim the self-test at the conversation from which install was run.
+    conversation_variables: Sequence[str] = ()
+
+
 @dataclass
 class Report:
     changes: list[str] = field(default_factory=list)
-    diff: str = ""  # Of settings.json.
-    settings: str | None = None  # Its text afterwards.
+    diff: str = ""  # Of the user's files.
+    texts: dict[str, str | None] = field(default_factory=dict)  # Theirs afterwards, by path.
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    next_step: str = ""
 
 
 @dataclass
 class Job:
     place: Place
+    setup: Setup
+    dry_run: bool
     receipt: Receipt  # The steps of an install bring it up to date.
     state_dir: str  # "" on a bare Python that has no receipt to name it.
     other_installs: list[Place]  # The other config folders on this machine that have tss.
     report: Report
-
-    @property
-    def settings_afterwards(self) -> Any:
-        return SettingsFile(self.place, text=self.report.settings).values
 
     def sharing(self, path_in: Callable[[Place], str]) -> list[Place]:
         """The other installs in which a path leads to the same file as it does here."""
@@ -62,45 +83,12 @@ class Job:
 class Uninstall(Job):
     keep_cap: bool
 
-    @property
-    def leaves_our_cap(self) -> bool:
-        """Whether `--keep-cap` has kept one that a later uninstall should undo."""
-        values = self.settings_afterwards
-        is_ours = values.get(entries.CAP) in self.receipt.settings.caps
-        return self.keep_cap and is_ours and not entries.our_hooks(values)
-
 
 @dataclass
 class Install(Job):
-    preferences: Preferences
-    dependency_files: Files
+    preferences: Preferences  # With this run's options.
+    library: Path  # Where the library goes.
+    earlier_libraries: list[Path]  # Where its packages may be copied from.
+    build_index: Callable[[], Sequence[Skill]]  # Returns the skills. A dry run's changes nothing.
     progress: Progress
-
-    @cached_property
-    def library(self) -> Library:
-        return plan(self.place, self.dependency_files)
-
-    def build_index(self) -> None:
-        self.discovery = self._index(self.place)
-
-    @cached_property
-    def discovery(self) -> Discovery:
-        """The skills here. A dry run builds no index, and learns them from a temporary one."""
-        with tempfile.TemporaryDirectory(prefix="tss-") as folder:
-            scratch = self.place.moved(tools=folder)
-            with suppress(FileNotFoundError):
-                shutil.copyfile(self.place.index, scratch.index)
-            return self._index(scratch)
-
-    def _index(self, place: Place) -> Discovery:
-        from tss.store import refresh  # Needs the libraries, which uninstall does without.
-
-        built = refresh.rebuild(place, progress=self.progress)
-        written, real = place.short(place.tools), place.short(self.place.tools)
-        self.report.notes += [note.replace(written, real) for note in built.notes]
-        return built.discovery
-
-    def refresh_cache(self) -> None:
-        from tss.store import refresh
-
-        self.discovery = refresh.refresh(self.place).discovery
+    skills: Sequence[Skill] = ()  # Known by the time of the agent's steps.

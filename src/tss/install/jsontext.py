@@ -84,8 +84,9 @@ def _get(text: str, route: Route) -> Node:
     return node
 
 
-def line_and_column(text: str, position: int) -> tuple[int, int]:
-    return text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
+def line_and_column(text: str, position: int) -> str:
+    line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
+    return f"line {line}, column {column}"
 
 
 def replace(text: str, route: Route, source: str) -> str:

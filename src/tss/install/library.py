@@ -1,47 +1,116 @@
-"""The self-contained copy of tss and its dependencies, in skill-tools/lib/<name>.
+"""A library is a folder that holds tss, the packages that it needs, and their bytecode.
 
-The name is a digest of the content. So a library that hooks are using is never rewritten, a
-half-copied one is completed by the next run, and installing the same files again does nothing.
+Each of its two parts ends with a seal: a file with a checksum of the part. So a library that is
+unfinished or damaged is known, and one that is whole is used again with no network.
+Standard library only.
 """
 
 from __future__ import annotations
 
 import hashlib
-import os
 import platform
-import py_compile
 import re
 import shutil
+import subprocess
 import sys
-import warnings
-from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
-from tss import bundle
-from tss.common.files import read_or_none, remove_quietly, write_atomically
-from tss.common.progress import Progress
-from tss.install import dependencies, fetch
-from tss.install.dependencies import Files
+from tss.common.errors import TssError
+from tss.common.files import read_or_none
+from tss.common.progress import Progress, unreported
+from tss.install import fetch
 from tss.place import Place
 
-PACKAGE = dependencies.PACKAGE
-TEMPLATES = dependencies.PROJECT / "hooks"
+PACKAGE = Path(__file__).resolve().parents[1]
+# hooks/ and pyproject.toml lie beside this module in a wheel or a library.
+_PROJECT = PACKAGE / "install"
+if not (_PROJECT / "hooks").is_dir():
+    _PROJECT = PACKAGE.parents[1]
+TEMPLATES = _PROJECT / "hooks"
 
-_NAME = re.compile(r"tss-(?P<python>.+)-[0-9a-f]{12}")
-_BEFORE_BUNDLE = ("tss/__init__.py", "tss/bundle.py")  # These two load it.
+_NAME = re.compile(r"tss-(?P<python>.+)-(?P<digest>[0-9a-f]{12})")
+_SEAL = ".seal"
 
 
-@dataclass(frozen=True)
-class Library:
-    folder: Path
-    files: Files
-    outdated: list[str]  # Those of the files that are missing from the folder, or differ.
+def build(folder: Path, earlier: Sequence[Path] = (), progress: Progress = unreported) -> None:
+    """Make `folder` a whole library, and touch nothing if it is one. It must hold nothing else.
 
-    @property
-    def notes(self) -> list[str]:
-        return fetch.notes(self.files)
+    The packages come from one of the `earlier` libraries, else from this Python if tss is
+    installed in it, else from the package index.
+    """
+    own_files = _own_files()  # Read first, since this process may be running from `folder`.
+    if not has_packages(folder):
+        _add_packages(folder, earlier, progress)
+    if not _is_sealed(folder / "tss", _digest(own_files)):
+        progress("Copying tss", 0, 0)
+        shutil.rmtree(folder / "tss", ignore_errors=True)
+        for name, content in own_files.items():
+            (folder / "tss" / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / "tss" / name).write_bytes(content)
+        _compile(folder / "tss")
+        _seal(folder / "tss", _digest(own_files))
+
+
+def is_whole(folder: Path) -> bool:
+    """Whether it has this very tss, and its packages for this Python."""
+    return has_packages(folder) and _is_sealed(folder / "tss", _digest(_own_files()))
+
+
+@contextmanager
+def importable(earlier: Sequence[Path], progress: Progress) -> Iterator[list[Path]]:
+    """Inside this context all of tss can be imported. It gives `earlier` for a later `build`."""
+    if fetch.in_this_python(requirements()):
+        yield list(earlier)
+        return
+    temporary = tempfile.mkdtemp(prefix="tss-")
+    try:
+        folder = next(filter(has_packages, earlier), None)
+        if folder is None:
+            folder = Path(temporary, "library")
+            _add_packages(folder, (), progress)
+        sys.path.insert(0, str(folder))
+        yield [folder]
+    finally:
+        shutil.rmtree(temporary, ignore_errors=True)  # Windows keeps a module that is loaded.
+
+
+def folder_in(place: Place) -> Path:
+    """Named for its content, so that an upgrade never rewrites the library that hooks are using."""
+    digest = _digest(_own_files())
+    running = _NAME.fullmatch(PACKAGE.parent.name)
+    if running and running["digest"] != digest:
+        raise TssError(
+            "This copy of tss is damaged, so it cannot install itself.",
+            remedy="Run `python3 install.py` in a clone of toolsearch-for-skills.",
+        )
+    return Path(place.tools, "lib", f"tss-{_python_tag()}-{digest}")
+
+
+def installed(place: Place) -> list[Path]:
+    """Every library in skill-tools, finished or not."""
+    return sorted(p for p in Path(place.tools, "lib").glob("tss-*") if _NAME.fullmatch(p.name))
+
+
+def is_for_another_python(name: str) -> bool:
+    match = _NAME.fullmatch(name)
+    return bool(match and match["python"] != _python_tag())
+
+
+def missing_speedups(folder: Path) -> list[str]:
+    return [name for name, pattern in fetch.OPTIONAL.items() if not any(folder.glob(pattern))]
+
+
+@cache  # A repair may delete the file.
+def requirements() -> list[str]:
+    """pyproject.toml's. Python has no TOML parser before 3.11."""
+    text = (_PROJECT / "pyproject.toml").read_text("utf-8")
+    listed = text.partition("\ndependencies = [")[2].partition("\n]")[0]
+    return re.findall(r'^ *"([^"]+)', listed, re.MULTILINE)
 
 
 def _python_tag() -> str:
@@ -52,112 +121,75 @@ def _python_tag() -> str:
     return tag
 
 
-def is_for_another_python(folder: str | Path) -> bool:
-    match = _NAME.fullmatch(os.path.basename(folder))
-    return bool(match and match["python"] != _python_tag())
+def _packages_label() -> str:
+    return " ".join([_python_tag(), *requirements()])
 
 
-def installed(place: Place) -> list[Path]:
-    """Every library in skill-tools, finished or not."""
-    return sorted(p for p in Path(place.tools, "lib").glob("tss-*") if _NAME.fullmatch(p.name))
+def has_packages(folder: Path) -> bool:
+    return _is_sealed(folder, _packages_label())
 
 
-def dependency_files(place: Place, progress: Progress) -> AbstractContextManager[Files]:
-    """Inside this context, all of tss can be imported."""
-    on_path = filter(os.path.isabs, sys.path)  # `python -c` adds "", the working folder.
-    return fetch.provided(
-        [folder for folder in on_path if not is_for_another_python(folder)],
-        earlier=[str(folder) for folder in installed(place) if not is_for_another_python(folder)],
-        on_fetch=lambda: progress("Fetching libraries", 0, 0),
-    )
+def _add_packages(folder: Path, earlier: Sequence[Path], progress: Progress) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    if source := next(filter(has_packages, earlier), None):
+        shutil.copytree(source, folder, ignore=shutil.ignore_patterns("tss"), dirs_exist_ok=True)
+        return
+    if distributions := fetch.in_this_python(requirements()):
+        fetch.copy(distributions, folder)
+    else:
+        progress("Fetching libraries", 0, 0)
+        fetch.download(requirements(), folder)
+    progress("Compiling libraries", 0, 0)
+    _compile(folder)
+    _seal(folder, _packages_label())
 
 
-def _files_under(folder: Path, prefix: str) -> Files:
-    """Hidden folders count, since the mod has one. Hidden files are an editor's or a desktop's."""
-    return {
-        f"{prefix}/{path.relative_to(folder).as_posix()}": path
-        for path in folder.rglob("[!.]*")
-        if path.parent.name != "__pycache__" and path.is_file()
-    }
+def _compile(folder: Path) -> None:
+    """In a sandbox Python could not store bytecode later. Unchecked, it outlasts a copy."""
+    options = ["-qq", "-j0", "--invalidation-mode", "unchecked-hash"]
+    command = [sys.executable, "-I", "-m", "compileall", *options, str(folder)]
+    if subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode:
+        raise TssError(
+            f"tss could not write its bytecode in {folder}.",
+            remedy="Check that the disk has room, then run the same command again.",
+        )
 
 
-def _own_files() -> Files:
-    return {
-        **_files_under(PACKAGE, "tss"),
-        **_files_under(TEMPLATES, "tss/install/hooks"),
-        "tss/install/pyproject.toml": dependencies.PROJECT / "pyproject.toml",
-    }
+def _files_in(folder: Path) -> dict[str, bytes]:
+    """Hidden files are left out: they are seals, or an editor's or a desktop's."""
+    paths = (path for path in folder.rglob("[!.]*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
-def plan(place: Place, dependency_files: Files) -> Library:
-    files = dict(sorted({**dependency_files, **_own_files()}.items()))
-    digests = {name: hashlib.sha256(path.read_bytes()).digest() for name, path in files.items()}
-    # A RECORD lists bytecode or not, depending on which installer wrote it.
-    listing = [(name, digest) for name, digest in digests.items() if not name.endswith("/RECORD")]
-    digest = hashlib.sha256(ascii(listing).encode()).hexdigest()[:12]
-    folder = Path(place.tools, "lib", f"tss-{_python_tag()}-{digest}")
-
-    def is_current(name: str) -> bool:
-        content = read_or_none(folder / name)
-        return content is not None and hashlib.sha256(content).digest() == digests[name]
-
-    return Library(folder, files, [name for name in files if not is_current(name)])
+def _own_files() -> dict[str, bytes]:
+    """What belongs in a library's `tss` folder, bytecode apart."""
+    files = {name: text for name, text in _files_in(PACKAGE).items() if "__pycache__" not in name}
+    files.update((f"install/hooks/{name}", text) for name, text in _files_in(TEMPLATES).items())
+    files["install/pyproject.toml"] = (_PROJECT / "pyproject.toml").read_bytes()
+    return files
 
 
-def _bytecode(source: Path) -> Path:
-    """Where a launcher looks for it, whatever PYTHONPYCACHEPREFIX or -O say in this process."""
-    return source.parent / "__pycache__" / f"{source.stem}.{sys.implementation.cache_tag}.pyc"
+def _digest(files: dict[str, bytes]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(files):
+        digest.update(f"{name!a} {len(files[name])}".encode() + files[name])
+    return digest.hexdigest()[:12]
 
 
-def _link_identical(name: str, library: Library, earlier: list[Path]) -> bool:
-    """Link an earlier library's identical file and its bytecode, which makes an upgrade quick."""
-    target = library.folder / name
-    for source in (folder / name for folder in earlier):
-        if read_or_none(source) == library.files[name].read_bytes():
-            with suppress(OSError):  # No hard links here, or no bytecode.
-                os.link(source, target)
-                if name.endswith(".py") and _bytecode(source).exists():
-                    _bytecode(target).parent.mkdir(exist_ok=True)
-                    os.link(_bytecode(source), _bytecode(target))
-            break
-    return target.exists()
+def _seal_for(part: Path, label: str) -> bytes:
+    def counts(name: str) -> bool:
+        """Another Python that runs the library adds bytecode of its own."""
+        is_foreign = name.endswith(".pyc") and f".{sys.implementation.cache_tag}.pyc" not in name
+        return not is_foreign and not name.startswith("tss/")
+
+    files = {name: content for name, content in _files_in(part).items() if counts(name)}
+    return f"{label} {_digest(files)}\n".encode()
 
 
-def apply(library: Library, progress: Progress) -> None:
-    """Copy what is outdated, then compile: in a sandbox, Python could not store bytecode later."""
-    earlier = [f for f in library.folder.parent.glob("tss-*") if f != library.folder]
-    for done, name in enumerate(library.outdated):
-        progress("Copying tss", done, len(library.outdated))
-        target = library.folder / name
-        target.parent.mkdir(parents=True, exist_ok=True)
-        if name.endswith(".py"):
-            remove_quietly(_bytecode(target))
-        remove_quietly(target)  # Never overwrite a compiled module that a process has mapped.
-        if not _link_identical(name, library, earlier):
-            shutil.copyfile(library.files[name], target)
-    modules = [name for name in library.files if name.endswith(".py")]
-    bundled = [name for name in modules if name.startswith("tss/") and name not in _BEFORE_BUNDLE]
-    _write_bundle(library.folder, bundled)
-    sources = [library.folder / name for name in modules if name not in bundled]
-    sources = [source for source in sources if not _bytecode(source).exists()]
-    by_time = py_compile.PycInvalidationMode.TIMESTAMP
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        for done, source in enumerate(sources):
-            progress("Compiling", done, len(sources))
-            py_compile.compile(
-                str(source), str(_bytecode(source)), optimize=0, invalidation_mode=by_time, quiet=2
-            )
+def _seal(part: Path, label: str) -> None:
+    (part / _SEAL).write_bytes(_seal_for(part, label))
 
 
-def _write_bundle(folder: Path, names: list[str]) -> None:
-    """A library's files never change, so a bundle that is whole is also up to date."""
-    path = folder / "tss" / "__pycache__" / bundle.FILE_NAME
-    if not bundle.is_whole(read_or_none(path) or b""):
-        modules = {
-            name.removeprefix("tss/"): compile(
-                (folder / name).read_bytes(), folder / name, "exec", dont_inherit=True, optimize=0
-            )
-            for name in names
-        }
-        write_atomically(path, bundle.pack(modules), mode=0o644)
+def _is_sealed(part: Path, label: str) -> bool:
+    seal = read_or_none(part / _SEAL)
+    return seal is not None and seal == _seal_for(part, label)

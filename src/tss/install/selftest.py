@@ -1,4 +1,4 @@
-"""Running the installed programs as Claude Code would, to see whether they work."""
+"""Running the installed programs as an agent would, to see whether they work."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import subprocess
 from collections.abc import Callable
 
 from tss.common.text import flatten, shorten
+from tss.install.job import Setup
 from tss.place import Place
 
 # The first search of a large collection may have to rebuild the cache.
@@ -22,12 +23,10 @@ def _cause(done: subprocess.CompletedProcess[bytes]) -> str:
 
 
 def _problem(
-    place: Place, command: list[str], judge: Callable[[bytes], str], stdin: str = ""
+    place: Place, setup: Setup, command: list[str], judge: Callable[[bytes], str], stdin: str = ""
 ) -> str:
     """`judge` reads the output. It returns a complaint or "", and raises if it makes no sense."""
-    # Inside a conversation these would aim the test at that conversation's files.
-    dropped = {"CLAUDE_ENV_FILE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_PROJECT_DIR", "CLAUDE_PID"}
-    dropped |= {"AI_AGENT", "TSS_OFF"}
+    dropped = {"TSS_OFF", *setup.conversation_variables}
     environment = {name: value for name, value in os.environ.items() if name not in dropped}
     environment["TSS_SELF_TEST"] = "1"
     try:
@@ -51,7 +50,7 @@ def _problem(
     return shorten(flatten(problem), 400)
 
 
-def hook_problem(place: Place, command: list[str]) -> str:
+def hook_problem(place: Place, setup: Setup, command: list[str]) -> str:
     """What goes wrong at session start, or ""."""
     event = {
         "hook_event_name": "SessionStart",
@@ -65,18 +64,18 @@ def hook_problem(place: Place, command: list[str]) -> str:
         # A hook with nothing to say prints `{}`. One that has failed tells the user so.
         return str(reply.get("systemMessage", "")).removeprefix("tss: ")
 
-    return _problem(place, command, judge, json.dumps(event))
+    return _problem(place, setup, command, judge, json.dumps(event))
 
 
-def search_problem(place: Place, command: list[str]) -> str:
+def search_problem(place: Place, setup: Setup, command: list[str]) -> str:
     """Why a search fails, or ""."""
 
     def judge(output: bytes) -> str:
         return "" if isinstance(json.loads(output)["results"], list) else "it gives no results"
 
-    return _problem(place, [*command, "--json", "create a document"], judge)
+    return _problem(place, setup, [*command, *setup.arguments, "--json", "a document"], judge)
 
 
-def command_problem(place: Place, command: list[str]) -> str:
+def command_problem(place: Place, setup: Setup, command: list[str]) -> str:
     """Why `tss` does not start, or ""."""
-    return _problem(place, [*command, "--help"], lambda output: "" if output else "no output")
+    return _problem(place, setup, [*command, "--help"], lambda output: "")

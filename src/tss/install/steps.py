@@ -1,11 +1,8 @@
-"""The steps of an install. To add one, write a class here and give it its place in STEPS.
-A file that it writes also goes in `Tidy._leftovers`, in `foreign_files` if it lies in skill-tools,
-and in the table in docs/install.md.
+"""The steps that every agent's install has. A new file also goes in docs/install.md.
 
-A step looks at the disk and yields the changes that are still needed, each with its wording.
-Install does them from the first step to the last, uninstall from the last to the first, and a dry
-run only prints them. The order makes it safe to stop anywhere: the settings name the hook only
-while it works. Uninstall runs on a bare Python, so nothing here imports a dependency.
+Install does them from the first to the last, and uninstall from the last to the first. The order
+makes it safe to stop anywhere: the agent is pointed at the hook only while the hook works, and an
+earlier release's files stay until the new one has taken over.
 """
 
 from __future__ import annotations
@@ -13,173 +10,131 @@ from __future__ import annotations
 import glob
 import os
 import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Protocol
 
-from tss.agents.claude.paths import STUB_NAME, stub_path
 from tss.common import lightjson
 from tss.common.errors import TssError
-from tss.common.files import TEMPORARY_SUFFIX, read_or_none, remove_quietly, write_atomically
-from tss.common.locking import Lock
-from tss.install import (
-    entries,
-    launchers,
-    library,
-    links,
-    mod,
-    receipt,
-    selftest,
-    settings_file,
-    settings_plan,
-    stub,
-    user_path,
-)
-from tss.install.claims import Claims
-from tss.install.job import Change, Install, Job, Uninstall
-from tss.install.launchers import Runtime
-from tss.install.settings_file import SettingsFile
+from tss.common.files import TEMPORARY_SUFFIX, read_or_none, write_atomically
+from tss.install import launchers, library, links, receipt, selftest, user_path
+from tss.install.job import Change, Changes, Install, Job, Setup, Step, Uninstall
 from tss.place import Place
-from tss.store import cache, pins, preferences
+from tss.store import cache, marks, preferences, uses
 from tss.version import VERSION
 
-Changes = Iterator[Change]
-
-_MAX_RUNTIMES = 4
-_REBUILD_WAIT_S = 60
+_GITIGNORE_START = b"# Written by `tss install`"
 
 
-class Step(Protocol):
-    def install(self, job: Install) -> Changes: ...
+def around(setup: Setup) -> list[Step]:
+    """The agent's own steps, with these before and after them."""
+    first = [ReceiptFile(), GitIgnore(), Library(), Index(), Launchers(), Links(), WindowsPath()]
+    return [*first, *setup.steps, Options(), Tidy()]
 
-    def uninstall(self, job: Uninstall) -> Changes: ...
 
-
-class ReceiptFile:
-    """The receipt. It comes first, so that it knows of every folder that install makes."""
-
-    def install(self, job: Install) -> Changes:
-        job.receipt.links = sorted({*job.receipt.links, *links.ours_or_free(job.place)})
-        yield Change("", partial(_save_receipt, job))
+class ReceiptFile(Step):
+    """Install writes it as it goes. Uninstall removes it last, so that a second run can finish."""
 
     def uninstall(self, job: Uninstall) -> Changes:
-        place = job.place
-        yield Change("", partial(remove_empty_folders, *job.receipt.folders))
-        paths = receipt.paths(place, job.state_dir)
-        if job.leaves_our_cap:
-            paths.remove(receipt.kept_cap_path(place))
-            yield Change("", partial(receipt.save_kept_cap, place, job.receipt.settings))
-        yield from _removal("remove the receipt", reversed(paths))
-        yield Change("", partial(remove_quietly, lock_path(place)))
+        paths = [job.place.receipt]
+        if job.state_dir:
+            paths.insert(0, receipt.signpost_path(job.place, job.state_dir))
+        yield from removal("remove the receipt", paths)
 
 
-class GitIgnore:
+class GitIgnore(Step):
     """Where the config folder is under git, only the options and pins should show."""
 
     def install(self, job: Install) -> Changes:
         path = _gitignore_path(job.place)
-        content = (library.TEMPLATES / "gitignore").read_text("utf-8").encode()
-        if not os.path.lexists(path) or (_has_our_gitignore(path) and _differs(path, content)):
-            says = f"write {job.place.short(path)}"
-            yield Change(says, partial(write_atomically, path, content, mode=0o644))
+        if not os.path.lexists(path) or _has_our_gitignore(job.place):
+            content = (library.TEMPLATES / "gitignore").read_text("utf-8").encode()
+            yield from writing(job, f"write {job.place.short(path)}", {path: content})
 
     def uninstall(self, job: Uninstall) -> Changes:
         path = _gitignore_path(job.place)
-        if _has_our_gitignore(path):
-            yield from _removal(f"remove {job.place.short(path)}", [path])
+        if _has_our_gitignore(job.place):
+            yield from removal(f"remove {job.place.short(path)}", [path])
 
 
-class Library:
+class Library(Step):
     def install(self, job: Install) -> Changes:
-        job.report.warnings += job.library.notes
-        says = f"copy tss and its libraries to {job.place.short(str(job.library.folder.parent))}"
-        copy = partial(library.apply, job.library, job.progress)
-        yield Change(says if job.library.outdated else "", copy)
+        if not library.is_whole(job.library):
+            says = f"copy tss and its libraries to {job.place.short(str(job.library.parent))}"
+            yield Change(says, partial(self._build, job))
 
     def uninstall(self, job: Uninstall) -> Changes:
         folder = os.path.join(job.place.tools, "lib")
-        if copies := library.installed(job.place):
-            # Optional, because Windows cannot delete a module that a running search has loaded.
-            says = f"remove tss and its libraries from {job.place.short(folder)}"
-            yield Change(says, partial(_remove, copies), optional=True)
+        # Optional, because Windows cannot delete a module that a running search has loaded.
+        says = f"remove tss and its libraries from {job.place.short(folder)}"
+        yield from removal(says, library.installed(job.place), optional=True)
         yield Change("", partial(remove_empty_folders, folder))
 
+    def _build(self, job: Install) -> None:
+        library.build(job.library, job.earlier_libraries, job.progress)
+        if missing := library.missing_speedups(job.library):
+            job.report.notes.append(
+                f"Going on without {' and '.join(missing)}, for want of a wheel for this Python. "
+                "Results are the same, and indexing is slower."
+            )
 
-class Index:
+
+class Index(Step):
     def install(self, job: Install) -> Changes:
-        yield Change("", job.build_index)
+        if job.dry_run:
+            self._build(job)
+        yield Change("", partial(self._build, job))
 
     def uninstall(self, job: Uninstall) -> Changes:
         place = job.place
-        paths = [place.cache, *_temporary_siblings(place.index)]
+        paths = [place.cache, uses.path_of(place)]
         if _index_is_ours(place):
             paths.append(place.index)
-        if any(map(os.path.lexists, paths)):
-            says = f"remove the index and its cache from {place.short(place.tools)}"
-            yield Change(says, partial(self._remove, place))
-        for folder in cache.spare_folders(place):
-            yield Change(f"remove {place.short(folder)}", partial(_remove, [folder]), optional=True)
+        yield from removal(f"remove the index from {place.short(place.tools)}", paths)
 
-    def _remove(self, place: Place) -> None:
-        with ExitStack() as stack:
-            with suppress(OSError):  # No room for a lock file, so nobody holds one.
-                # A rebuild under way would put the index back.
-                stack.enter_context(Lock(cache.lock_path(place), wait_s=_REBUILD_WAIT_S))
-            _remove(_temporary_siblings(place.index))
-            if _index_is_ours(place):
-                os.unlink(place.index)
-            shutil.rmtree(place.cache, ignore_errors=True)
-        _remove([place.cache])  # Windows cannot delete the lock while it is held.
+    def _build(self, job: Install) -> None:
+        job.skills = job.build_index()
 
 
-class Launchers:
+class Launchers(Step):
     """Launchers that work are replaced only by launchers that have been seen to work."""
 
     def install(self, job: Install) -> Changes:
         place = job.place
-        ours = Runtime(launchers.real_python(), job.library.folder.name)
-        runtimes = self._runtimes(job, ours)
-        files = launchers.render(runtimes)
+        files = launchers.render(place.bin, launchers.real_python(), job.library.name)
         if launchers.are_written(place.bin, files):
-            yield Change("", partial(self._test, job, place.bin, ours))
+            yield Change("", partial(self._test, job, place.bin))
         else:
             says = f"write the launchers in {place.short(place.bin)}"
-            yield Change(says, partial(self._switch, job, files, ours))
-        yield Change("", partial(self._record, job, ours, runtimes))
+            yield Change(says, partial(self._switch, job, files))
+        yield Change("", partial(self._record, job))
 
     def uninstall(self, job: Uninstall) -> Changes:
         place = job.place
-        paths = [os.path.join(place.bin, name) for name in launchers.NAMES]
-        yield from _removal(f"remove the launchers from {place.short(place.bin)}", paths)
+        paths = [os.path.join(place.bin, name) for name in reversed(launchers.NAMES)]
+        yield from removal(f"remove the launchers from {place.short(place.bin)}", paths)
         yield Change("", partial(remove_empty_folders, place.bin))
 
-    def _runtimes(self, job: Install, ours: Runtime) -> list[Runtime]:
-        """Other machines keep their Pythons. All run one release, since they share its files."""
-        runtimes = job.receipt.runtimes
-        if job.receipt.runtime_here() != ours:
-            runtimes = [ours, *(other for other in runtimes if other.python != ours.python)]
-        return [
-            runtime if _is_this_release(job, runtime) else Runtime(runtime.python, ours.library)
-            for runtime in runtimes[:_MAX_RUNTIMES]
-        ]
-
-    def _switch(self, job: Install, files: dict[str, bytes], ours: Runtime) -> None:
+    def _switch(self, job: Install, files: dict[str, bytes]) -> None:
         staging = _staging_path(job.place)
         try:
             launchers.write(staging, files)
-            self._test(job, staging, ours)
-            launchers.write(job.place.bin, files)
+            self._test(job, staging)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
+        launchers.write(job.place.bin, files)
 
-    def _test(self, job: Install, folder: str, ours: Runtime) -> None:
+    def _test(self, job: Install, folder: str) -> None:
+        def command(name: str) -> list[str]:
+            return launchers.command(folder, name, launchers.real_python())
+
+        place, setup = job.place, job.setup
         job.progress("Testing the hook and a search", 0, 0)
         problem = (
-            selftest.search_problem(job.place, launchers.command(folder, "tss-search", ours))
-            or selftest.hook_problem(job.place, launchers.command(folder, "tss-hook", ours))
-            or selftest.command_problem(job.place, launchers.command(folder, "tss", ours))
+            selftest.search_problem(place, setup, command("tss-search"))
+            or selftest.hook_problem(place, setup, [*command("tss-hook"), *setup.arguments])
+            or selftest.command_problem(place, setup, command("tss"))
         )
         if problem:
             raise TssError(
@@ -188,41 +143,40 @@ class Launchers:
                 "copy.",
             )
 
-    def _record(self, job: Install, ours: Runtime, runtimes: list[Runtime]) -> None:
+    def _record(self, job: Install) -> None:
         record = job.receipt
-        record.release, record.python, record.runtimes = VERSION, ours.python, runtimes
-        record.libraries = list(dict.fromkeys([ours.library, *record.libraries]))[:2]
-        _save_receipt(job)
+        record.release, record.python = VERSION, launchers.real_python()
+        record.libraries, record.state_dir = [job.library.name], job.state_dir
+        receipt.write(job.place.receipt, record)
+        receipt.write_signpost(job.place, job.state_dir)
 
 
-class Links:
+class Links(Step):
     """`tss` and `tss-search` in the user's own shell."""
 
     def install(self, job: Install) -> Changes:
         place = job.place
-        for path in links.taken(place):
-            if not links.leads_to_tss(path):
-                warning = f"{place.short(path)} is not tss's link, and was left alone."
-                job.report.warnings.append(warning)
-        for link in links.ours_or_free(place):
-            if not links.is_made(place, link):
+        for link in links.paths(place):
+            if links.is_free(link):
                 make = partial(links.make, place, link)
                 yield Change(f"link {place.short(link)}", make, optional=True)
+            elif not links.leads_to_tss(link):
+                warning = f"{place.short(link)} is not tss's link, and was left alone."
+                job.report.warnings.append(warning)
 
     def uninstall(self, job: Uninstall) -> Changes:
         place = job.place
-        for link in sorted({*job.receipt.links, *links.paths(place)}, reverse=True):
-            if not links.is_ours(place, link):
-                continue
-            if job.other_installs and link in links.paths(place):
-                other = job.other_installs[0]
-                says = f"link {place.short(link)} to {place.short(other.bin)}"
-                yield Change(says, partial(links.hand_over, link, other), optional=True)
-            else:
-                yield Change(f"remove {place.short(link)}", partial(os.unlink, link))
+        ours = [link for link in links.paths(place) if links.is_ours(place, link)]
+        for link in ours:
+            yield Change(f"remove {place.short(link)}", partial(os.unlink, link))
+        if ours and job.other_installs:
+            job.report.notes.append(
+                f"tss is still installed in {place.short(job.other_installs[0].config)}. "
+                "Run its install again to get the `tss` command back."
+            )
 
 
-class WindowsPath:
+class WindowsPath(Step):
     """What the links do elsewhere."""
 
     def install(self, job: Install) -> Changes:
@@ -238,238 +192,95 @@ class WindowsPath:
             yield Change(says, partial(user_path.remove, place.bin), optional=True)
 
 
-class Stub:
+class Options(Step):
+    """After the agent's steps, because 0.1.0 cannot read today's options."""
+
     def install(self, job: Install) -> Changes:
         place = job.place
-        if rival := stub.rival(place, job.discovery.skills):
-            job.report.warnings.append(
-                f"{place.short(rival)} already has the name `{STUB_NAME}` and was left alone. "
-                "Claude can search with tss-search, but not through the Skill tool."
-            )
-            yield from self._removal(place)
-        elif _differs(stub_path(place), stub.content()):
-            write = partial(write_atomically, stub_path(place), stub.content(), mode=0o644)
-            yield Change(
-                f"write the stub skill {place.short(stub_path(place))}", write, optional=True
-            )
-
-    def uninstall(self, job: Uninstall) -> Changes:
-        if not job.sharing(lambda place: stub_path(place)):
-            yield from self._removal(job.place)
-
-    def _removal(self, place: Place) -> Changes:
-        if stub.is_installed(place):
-            says = f"remove the stub skill {place.short(stub_path(place))}"
-            yield Change(says, partial(stub.remove, place), optional=True)
-
-
-class Mod:
-    def install(self, job: Install) -> Changes:
-        place = job.place
-        wanted = self._folder(job)
-        for folder in mod.folders(place):
-            if folder != wanted:
-                yield from self._removal(place, folder)
-            elif mod.outdated(folder):
-                says = f"write the mod in {place.short(str(folder))}"
-                yield Change(says, partial(mod.write, folder), optional=True)
-
-    def uninstall(self, job: Uninstall) -> Changes:
-        if not job.sharing(lambda place: stub_path(place)):
-            for folder in mod.folders(job.place):
-                yield from self._removal(job.place, folder)
-
-    def _folder(self, job: Install) -> Path | None:
-        beside_stub, spare = mod.folders(job.place)
-        if not job.preferences.mod:
-            return None
-        if not stub.rival(job.place, job.discovery.skills):
-            return beside_stub
-        if mod.has_room_in(spare):
-            return spare
-        job.report.warnings.append(f"{job.place.short(str(spare))} is taken, so there is no mod.")
-        return None
-
-    def _removal(self, place: Place, folder: Path) -> Changes:
-        if mod.is_in(folder):
-            says = f"remove the mod from {place.short(str(folder))}"
-            yield Change(says, partial(mod.remove, folder), optional=True)
-        if mod.has_room_in(folder) or stub.is_installed(place):
-            yield Change("", partial(mod.remove_empty_folders, folder))
-
-
-class Options:
-    def install(self, job: Install) -> Changes:
-        place = job.place
-        job.preferences.pins = preferences.load(place).pins
-        if _differs(place.preferences, job.preferences.to_bytes()):
+        if read_or_none(place.preferences) != job.preferences.to_bytes():
             says = f"store the options in {place.short(place.preferences)}"
             yield Change(says, partial(self._save, job))
 
     def uninstall(self, job: Uninstall) -> Changes:
         says = f"remove the options and pins in {job.place.short(job.place.preferences)}"
-        yield from _removal(says, [job.place.preferences])
+        yield from removal(says, [job.place.preferences])
 
     def _save(self, job: Install) -> None:
-        with pins.lock(job.place):
-            job.preferences.pins = preferences.load(job.place).pins
+        with marks.lock(job.place):
+            if os.path.exists(job.place.preferences):  # `tss pin` may have run meanwhile.
+                stored = preferences.load(job.place)
+                job.preferences.pins, job.preferences.mutes = stored.pins, stored.mutes
             preferences.save(job.place, job.preferences)
 
 
-class Settings:
-    """The cap, the rules and the hook entries in settings.json."""
+class Tidy(Step):
+    """What earlier releases and killed runs have left."""
 
     def install(self, job: Install) -> Changes:
-        file = settings_file.read(job.place)
-        settings_plan.advise_on_install(job, file)
-        yield from self._edit(job, file, partial(settings_plan.with_entries, job))
-        yield Change("", partial(self._record, job))
-
-    def uninstall(self, job: Uninstall) -> Changes:
-        file = settings_file.read(job.place)
-        settings_plan.advise_on_uninstall(job, file)
-        job.receipt.settings = settings_plan.claims_for(job, file)
-        yield from self._edit(job, file, partial(settings_plan.without_entries, job))
-
-    def _edit(self, job: Job, file: SettingsFile, change: settings_file.Edit) -> Changes:
-        report = job.report
-        report.settings = change(file)
-        report.diff = file.diff(report.settings)
-        if report.settings == file.text:
-            return
-        if not file.writable:
-            report.warnings.append(f"{file.name} is read-only, so a real run would stop.")
-
-        def edit() -> None:
-            edited = settings_file.edit(job.place, change, state_dir=job.state_dir)
-            report.settings, report.diff = edited.text, edited.diff
-            if edited.backup:
-                report.changes.append(f"back up {file.name} as {job.place.short(edited.backup)}")
-
-        yield Change(f"edit {file.name}", edit)
-
-    def _record(self, job: Install) -> None:
-        job.receipt.settings = entries.claims_in(job.settings_afterwards) or Claims()
-        _save_receipt(job)
-        remove_quietly(receipt.kept_cap_path(job.place))
-
-
-class Tidy:
-    """What earlier releases and killed runs have left, and the cache."""
-
-    def install(self, job: Install) -> Changes:
-        record = job.receipt
-        in_use = {*record.libraries, *(runtime.library for runtime in record.runtimes)}
+        in_use = (job.library, library.PACKAGE.parent)
         for folder in library.installed(job.place):
-            if folder.name not in in_use and folder != library.PACKAGE.parent:
+            if folder not in in_use:
                 yield Change("", partial(shutil.rmtree, folder, ignore_errors=True))
-        yield Change("", partial(_remove, self._leftovers(job)))
-        yield Change("", job.refresh_cache)  # So that the first prompt finds it fresh.
+        yield from removal("", self._leftovers(job))
+        yield Change("", partial(receipt.write, job.place.receipt, job.receipt))
 
     def uninstall(self, job: Uninstall) -> Changes:
-        yield Change("", partial(_remove, self._leftovers(job)))
-        # On a full disk, this makes room for the edit of the settings, which comes next.
-        for path in map(str, Path(job.place.cache).glob("*")):
-            if path != cache.lock_path(job.place):
-                yield Change("", partial(remove_quietly, path))
+        # On a full disk, the cache makes room for the edit of the settings.
+        yield from removal("", [*self._leftovers(job), job.place.cache], optional=True)
 
     def _leftovers(self, job: Job) -> list[str]:
         place = job.place
-        written = [
-            place.settings,
-            stub_path(place),
-            place.preferences,
-            _gitignore_path(place),
-            *receipt.paths(place, job.state_dir),
-            *(os.path.join(place.bin, name) for name in launchers.NAMES),
-            *(str(folder / name) for folder in mod.folders(place) for name in mod.FILES),
-        ]
-        leftovers = [sibling for path in written for sibling in _temporary_siblings(path)]
-        if job.state_dir:
-            backups = Path(settings_file.backup_folder(job.state_dir))
-            leftovers += map(str, backups.glob(f"*{TEMPORARY_SUFFIX}"))
-        return [*leftovers, _staging_path(place)]
+        starts = [os.path.realpath(place.settings), place.tools + os.sep, place.bin + os.sep]
+        patterns = [f"{glob.escape(start)}*{TEMPORARY_SUFFIX}" for start in starts]
+        return [_staging_path(place), *(path for each in patterns for path in glob.glob(each))]
 
 
-STEPS: tuple[Step, ...] = (
-    ReceiptFile(),
-    GitIgnore(),
-    Library(),
-    Index(),
-    Launchers(),
-    Links(),
-    WindowsPath(),
-    Stub(),
-    Mod(),
-    Options(),
-    Settings(),
-    Tidy(),
-)
+def writing(job: Install, says: str, files: dict[str, bytes], *, optional: bool = False) -> Changes:
+    """One change that writes those of tss's own files that differ, in the order given."""
+
+    def write() -> None:
+        note_new_folders(job, missing_folders(*outdated))
+        for path in outdated:
+            write_atomically(path, files[path], mode=0o644)
+
+    if outdated := [path for path in files if read_or_none(path) != files[path]]:
+        yield Change(says, write, optional)
+
+
+def removal(says: str, paths: Iterable[str | Path], *, optional: bool = False) -> Changes:
+    """One change that removes those of the files and folders that exist."""
+
+    def remove() -> None:
+        for path in present:  # All that can go, before raising for the rest.
+            shutil.rmtree(path, ignore_errors=True)
+        for path in filter(os.path.lexists, present):
+            if os.path.isdir(path) and not os.path.islink(path):
+                shutil.rmtree(path)
+            else:
+                os.unlink(path)
+
+    if present := [path for path in paths if os.path.lexists(path)]:
+        yield Change(says, remove, optional)
 
 
 def lock_path(place: Place) -> str:
     return os.path.join(place.tools, "install.lock")
 
 
-def foreign_files(place: Place) -> list[str]:
-    """What is in skill-tools and is not tss's."""
-    tools = Path(place.tools)
-    shared = [tools / "bin", tools / "lib"]
-    ours = {*shared, *library.installed(place), *(tools / "bin" / n for n in launchers.NAMES)}
-    ours.update(map(Path, (place.cache, place.preferences, place.receipt)))
-    ours.update(map(Path, (lock_path(place), _staging_path(place))))
-    if _index_is_ours(place):
-        ours.add(Path(place.index))
-    if _has_our_gitignore(_gitignore_path(place)):
-        ours.add(Path(_gitignore_path(place)))
-    found = [path for folder in (tools, *shared) for path in sorted(folder.glob("*"))]
-    return [str(path) for path in found if path not in ours and path.suffix != TEMPORARY_SUFFIX]
+def missing_folders(*paths: str) -> list[str]:
+    """The folders that writing these files would make."""
+    return [str(f) for path in paths for f in Path(path).parents if not os.path.lexists(f)]
 
 
-def remove_empty_folders(*folders: str) -> None:
-    for folder in sorted(folders, reverse=True):  # Children before their parents.
+def note_new_folders(job: Install, folders: list[str]) -> None:
+    """Uninstall removes them if they are empty."""
+    job.receipt.folders = sorted({*job.receipt.folders, *folders})
+
+
+def remove_empty_folders(*folders: str | Path) -> None:
+    for folder in sorted(map(str, folders), reverse=True):  # Children before their parents.
         with suppress(OSError):
             os.rmdir(folder)
-
-
-def _removal(says: str, paths: Iterable[str]) -> Changes:
-    if present := [path for path in paths if os.path.lexists(path)]:
-        yield Change(says, partial(_remove, present))
-
-
-def _remove(paths: Iterable[str | Path]) -> None:
-    """Remove all that can be removed, and then raise for whatever is left."""
-    paths = list(paths)
-    for path in paths:
-        shutil.rmtree(path, ignore_errors=True)
-    for path in filter(os.path.lexists, paths):
-        if os.path.isdir(path) and not os.path.islink(path):
-            shutil.rmtree(path)
-        else:
-            os.unlink(path)
-
-
-def _is_this_release(job: Install, runtime: Runtime) -> bool:
-    """Whether its library has the same code of tss's own. A Windows clone may have CRLF."""
-    folder = job.library.folder.with_name(runtime.library)
-    own = {name: path for name, path in job.library.files.items() if name.startswith("tss/")}
-    return folder == job.library.folder or all(
-        (read_or_none(folder / name) or b"").splitlines() == path.read_bytes().splitlines()
-        for name, path in own.items()
-    )
-
-
-def _differs(path: str, content: bytes) -> bool:
-    return read_or_none(path) != content
-
-
-def _save_receipt(job: Install) -> None:
-    receipt.save(job.place, job.receipt, job.state_dir)
-
-
-def _temporary_siblings(path: str) -> list[str]:
-    """What a killed `write_atomically` of this file has left."""
-    return glob.glob(f"{glob.escape(os.path.realpath(path))}.*{TEMPORARY_SUFFIX}")
 
 
 def _staging_path(place: Place) -> str:
@@ -481,10 +292,8 @@ def _gitignore_path(place: Place) -> str:
     return os.path.join(place.tools, ".gitignore")
 
 
-def _has_our_gitignore(path: str) -> bool:
-    return os.path.isfile(path) and Path(path).read_bytes().startswith(
-        b"# Written by `tss install`"
-    )
+def _has_our_gitignore(place: Place) -> bool:
+    return (read_or_none(_gitignore_path(place)) or b"").startswith(_GITIGNORE_START)
 
 
 def _index_is_ours(place: Place) -> bool:

@@ -1,30 +1,25 @@
-"""Every pin that counts here, with what it costs and whether Claude gets to read it."""
+"""Every pin that counts here, with what it costs and whether the model gets to read it."""
 
 from __future__ import annotations
 
 import os
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
-from tss.agents.claude.budget import DEFAULT_WINDOW
-from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.disk import is_inside
-from tss.common.errors import TssError
-from tss.common.text import inert
-from tss.context.descriptions import line_chars
-from tss.place import Place
-from tss.stats.cost import costs, setup_here
-from tss.store import index_file, preferences
-from tss.store.pins import project_files, read_project_pins
-from tss.store.preferences import Preferences
+from tss.agents.catalog import Catalog
+from tss.agents.reports import Carried
+from tss.common.text import inert, units
+from tss.context import listing
+from tss.context.routes import entry
+from tss.inventory import Inventory
+from tss.store import index_file
 
-Scope = Literal["user", "project"]
 State = Literal[
     "shown",
     "does-not-fit",
-    "hidden",  # The skill is here, but Claude may not be shown it.
-    "hooks-off",  # Settings keep every hook from running, and the mod too.
+    "hidden",  # The skill is here, but the model may not be shown it.
+    "hooks-off",  # Nothing of tss runs that could show it.
     "gone",  # No skill here has the name.
     "other-project",  # The user pinned another project's skill, which is no fault.
 ]
@@ -33,7 +28,7 @@ State = Literal[
 @dataclass
 class Pin:
     name: str
-    scope: Scope
+    scope: Literal["user", "project"]
     file: str
     state: State = "gone"
     chars: int = 0  # Of its whole line in the listing, whether that fits or not.
@@ -46,59 +41,38 @@ class Pin:
         return shlex.join(["tss", "unpin", *options, self.name])
 
 
-@dataclass
-class Pins:
-    pins: list[Pin] = field(default_factory=list)  # In the order in which they are given room.
-    unreadable: dict[str, TssError] = field(default_factory=dict)  # Project files, by path.
+def stored_pins(catalog: Catalog) -> list[Pin]:
+    """In the order in which they are given room. `review_pins` adds their states and costs."""
+    marks = {(mark.text, mark.file): mark for mark in catalog.marks.written_pins}
+    return [Pin(mark.text, mark.scope, mark.file) for mark in marks.values()]
 
 
-def stored_pins(place: Place, chosen: Preferences) -> Pins:
-    """The pins as they are written down. `review_pins` adds their states and costs."""
-    found = Pins([Pin(name, "user", place.preferences) for name in chosen.pins])
-    for path in project_files(place):
-        try:
-            names = dict.fromkeys(read_project_pins(place, path))
-        except TssError as error:
-            found.unreadable[path] = error
-        else:
-            found.pins += [Pin(name, "project", path) for name in names]
-    return found
-
-
-def review_pins(place: Place, discovery: Discovery) -> Pins:
-    found = stored_pins(place, preferences.load_or_default(place))
-    if not found.pins:
-        return found
-    setup = setup_here(place, discovery)
-    [cost] = costs(place, discovery, setup.chosen, setup.layer, [DEFAULT_WINDOW])
-    known = {skill.name for skill in discovery.skills}
-    live = {s.name: s for s in discovery.skills if s.is_live(listing=setup.chosen.listing)}
-    elsewhere = set()
-    if not known.issuperset(setup.chosen.pins):
-        elsewhere = _skills_of_projects(place)
+def review_pins(catalog: Catalog, inventory: Inventory, carried: Carried) -> list[Pin]:
+    pins, planned = stored_pins(catalog), carried.planned
+    known = {skill.name for skill in inventory.skills}
+    live = {s.name: s for s in inventory.skills if s.is_live(listing=catalog.preferences.listing)}
+    elsewhere = set() if known.issuperset(catalog.marks.pins) else _skills_elsewhere(catalog)
 
     def state_of(pin: Pin) -> State:
         if pin.name not in known:
             return "other-project" if pin.scope == "user" and pin.name in elsewhere else "gone"
         if pin.name not in live:
             return "hidden"
-        if setup.layer.name == "none":
-            return "hooks-off"
-        return "does-not-fit" if pin.name in cost.unfitted_pins else "shown"
+        if planned.gave_way.get(pin.name, listing.COPY) != listing.COPY:
+            return "does-not-fit"
+        return "shown" if planned.text or pin.name in planned.described else "hooks-off"
 
-    for pin in found.pins:
+    for pin in pins:
         pin.state = state_of(pin)
-        if pin.name in live:
-            pin.chars = line_chars(pin.name, inert(live[pin.name].description))
-    return found
+        if skill := live.get(pin.name):
+            pin.chars = units(entry(skill, inert(skill.description), catalog.routes())) + 1
+    return pins
 
 
-def _skills_of_projects(place: Place) -> set[str]:
+def _skills_elsewhere(catalog: Catalog) -> set[str]:
     """The names of the skills that the index has seen in any project, and that still exist."""
     return {
         entry["name"]
-        for path, entry in index_file.load(place).index.files.items()
-        if ".claude" in path.split(os.sep)
-        and not is_inside(path, place.config)
-        and os.path.exists(path)
+        for path, entry in index_file.load(catalog.place).index.files.items()
+        if not path.startswith(catalog.place.config + os.sep) and os.path.exists(path)
     }

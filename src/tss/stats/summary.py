@@ -1,63 +1,110 @@
-"""The few lines about cost that install, its dry run and stats all print."""
+"""The sentences about cost and evidence that install, stats, listing and doctor share."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import date, datetime
 
-from tss.agents.claude.discovery import Discovery
+from tss.agents.catalog import Catalog
+from tss.agents.history import History
+from tss.agents.reports import Carried, Cost
 from tss.common.text import count
-from tss.place import Place
+from tss.inventory import Inventory
 from tss.skill import Skill
-from tss.stats.cost import NO_LISTING_GROWTH_CHARS, Cost, costs, estimated_tokens, listed_skills
-from tss.stats.layer import Layer
-from tss.store.preferences import Preferences
 
-# About what a few offers and one search add back.
-SMALL_SAVING_CHARS = 8000
+CHARS_PER_TOKEN = 4
+SMALL_SAVING_CHARS = 8000  # About what a few offers and searches add back.
 
 
-def before_and_after(
-    place: Place, discovery: Discovery, chosen: Preferences, layer: Layer
-) -> list[str]:
-    found = costs(place, discovery, chosen, layer)
-    lines = [
-        layer.in_words(chosen),
-        "Characters spent on skills in every request (tokens are estimates):",
-    ]
-    for cost in found:
+def estimated_tokens(chars: int) -> int:
+    return round(chars / CHARS_PER_TOKEN)
+
+
+def stock_skills(inventory: Inventory) -> list[Skill]:
+    """What the agent lists without tss. A denied skill is refused, but still paid for."""
+    if inventory.skills_off:
+        return []
+    return [skill for skill in inventory.skills if not skill.unlisted and not skill.stub]
+
+
+def layer_in_words(catalog: Catalog, carried: Carried) -> str:
+    chosen = catalog.preferences
+    extra = f", and up to {chosen.extra_budget:,} more for pins and skills in use"
+    said = {
+        "mod": f"The listing is fitted into {chosen.budget:,} characters"
+        f"{extra if chosen.extra_budget else ''}.",
+        "base": f"The listing is not fitted: it is {catalog.agent.title}'s own.",
+        "none": "The listing is not fitted, and no hook of tss's runs.",
+    }
+    return " ".join(filter(None, [said[carried.layer], carried.reason]))
+
+
+def basis_in_words(carried: Carried) -> str:
+    if not carried.layer_seen_at:
+        return "This is a prediction: there has been no conversation with this set-up yet."
+    when = datetime.fromtimestamp(carried.layer_seen_at).strftime("%Y-%m-%d at %H:%M")
+    if carried.measured_at:
+        return f"This is what the conversation that began on {when} carried."
+    return (
+        f"The conversation that began on {when} showed that. The text and its size are a "
+        "prediction, since that one had other skills or pins."
+    )
+
+
+def before_and_after(costs: Sequence[Cost]) -> list[str]:
+    lines = ["Characters spent on skills in every request, as predicted (tokens are estimates):"]
+    for cost in costs:
         saving = abs(cost.saving_chars)
         change = "saves" if cost.saving_chars >= 0 else "adds"
         lines.append(
-            f"  {cost.window.label} window: {cost.stock.chars:,} stock, {cost.total_chars:,} with "
+            f"  {cost.window} window: {cost.stock_chars:,} stock, {cost.total_chars:,} with "
             f"tss, which {change} {saving:,} (~{estimated_tokens(saving):,} tokens)."
         )
-    return [*lines, verdict(found, listed_skills(discovery))]
+    return lines
 
 
-def verdict(found: Sequence[Cost], skills: Sequence[Skill]) -> str:
+def verdict(catalog: Catalog, costs: Sequence[Cost], inventory: Inventory) -> str:
     """What the figures come to, in a few sentences that never oversell."""
-    small = [cost for cost in found if cost.saving_chars < SMALL_SAVING_CHARS]
-    drops = [
-        f"{len(c.stock.dropped):,} on a {c.window.label} window" for c in found if c.stock.dropped
-    ]
-    where = f" on a {small[0].window.label} window" if len(small) == 1 else ""
-    if all(cost.saving_chars == 0 for cost in small):
-        why = "the listing is the same"
-    elif all(cost.saving_chars <= 0 for cost in small):
+    if inventory.skills_off:
+        return f"The model can run no skill here, with or without tss: {inventory.skills_off}."
+    skills = stock_skills(inventory)
+    small = [cost for cost in costs if cost.saving_chars < SMALL_SAVING_CHARS]
+    drops = [f"{len(c.stock_dropped):,} on a {c.window} window" for c in costs if c.stock_dropped]
+    where = f" on a {small[0].window} window" if 0 < len(small) < len(costs) else ""
+    if all(cost.saving_chars <= 0 for cost in small):
         why = "tss adds more than it takes away"
     else:
-        why = "offers and a search can use up the saving"
+        why = "offers and searches can use up the saving"
 
     if drops:
         total = count(len(skills), "description")
         said = [f"Of {total}, stock drops {' and '.join(drops)}. With tss, search finds them."]
     else:
-        said = ["Stock Claude Code has room for every description here."]
+        said = [f"Stock {catalog.agent.title} has room for every description here."]
     if small:
         said.append(f"There is little to gain{' in size' * bool(drops)}{where}: {why}.")
-    further = min(cost.listing_chars for cost in found) - NO_LISTING_GROWTH_CHARS
-    if further >= SMALL_SAVING_CHARS:
-        said.append(f"`tss install --no-listing` would take about {round(further, -3):,} more off.")
     if not any(skill.source == "builtin" for skill in skills):
         said.append("No built-in skills are counted.")
     return " ".join(said)
+
+
+def day(time: float) -> str | None:
+    """The local date, as `2026-03-01`. None for a time that is not known."""
+    try:
+        return date.fromtimestamp(time).isoformat() if time > 0 else None
+    except (ValueError, OverflowError, OSError):
+        return None
+
+
+def history_in_words(history: History) -> str:
+    words = count(history.conversations, "conversation")
+    if since := day(history.since):
+        words += f" since {since}"
+    if not history.complete:
+        words += " (the newest, up to the reading limit)"
+    return words
+
+
+def history_as_json(history: History) -> dict[str, object]:
+    since = day(history.since)
+    return {"conversations": history.conversations, "complete": history.complete, "since": since}

@@ -1,176 +1,97 @@
 """Bringing the index and the cache up to date with the disk.
 
-It is a straight line: discover once, merge, save, and build what is missing.
+It is a straight line: scan, merge into the index, build the postings that are missing, and write
+the view. Where nothing can be written, the same steps answer from memory.
 """
 
 from __future__ import annotations
 
-import io
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from datetime import datetime, timezone
+from typing import Any, Protocol
+from zlib import crc32
 
-from tss.agents.claude.discovery import Discovery, FoundFiles, find_files, settle
 from tss.common.errors import TssError
+from tss.common.files import read_or_none
 from tss.common.locking import Lock
 from tss.common.progress import Progress, unreported
 from tss.common.stamps import stamp
+from tss.frontmatter import read_body
+from tss.inventory import Inventory
 from tss.place import Place
-from tss.store import background, cache, documents, gather, index_file, listed, preferences
-from tss.store.conversation import Conversation
-from tss.store.documents import Postings
+from tss.search.weights import Document
+from tss.skill import Skill
+from tss.store import cache, index_file, view
+from tss.store.blocks import Blocks, DamagedCache
 from tss.store.index_file import Index, Stored
-from tss.store.segment import Segment
-from tss.store.view import LiveSkills
-from tss.store.view_writer import view_bytes
+from tss.store.loaded import Loaded
+from tss.store.postings import MAX_DOCUMENTS, Segment, build_segment
 
+QUICK_DOCUMENTS = 300  # So many take about a second to index.
 _LOCK_WAIT_S = 90
+
+Documents = dict[str, Skill]  # By a key that differs whenever the postings would.
+
+
+class Scanner(Protocol):
+    """What the store needs of an agent."""
+
+    def scan(self, place: Place, index: Index, loaded: Loaded) -> Inventory: ...
+
+    def recall(self, place: Place, index: Index) -> list[str]: ...
+
+    def setup_notes(self, inventory: Inventory) -> dict[str, Any]: ...
 
 
 @dataclass
 class Refreshed:
-    discovery: Discovery  # Every skill, the hidden ones too.
-    live: LiveSkills
-    view_bytes: bytes
-    notes: list[str]
+    inventory: Inventory  # Every skill, the hidden ones too.
+    live: view.LiveSkills
+    notes: list[str]  # For the user.
+
+
+def now() -> str:
+    return datetime.now(timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def refresh(
-    place: Place, conversation: Conversation | None = None, *, progress: Progress = unreported
-) -> Refreshed:
-    """Read the files that have changed. With no index yet, transcripts are read too."""
-    return _refresh(place, conversation, progress, documents.open_base)
-
-
-def repair(
-    place: Place, conversation: Conversation | None = None, *, progress: Progress = unreported
-) -> Refreshed:
-    """`refresh`, having checked the whole base for damage."""
-    return _refresh(place, conversation, progress, documents.open_checked_base)
-
-
-def _refresh(
     place: Place,
-    conversation: Conversation | None,
-    progress: Progress,
-    open_base: documents.BaseOpener,
+    scanner: Scanner,
+    loaded: Loaded,
+    *,
+    quickly: bool = False,
+    progress: Progress = unreported,
 ) -> Refreshed:
-    if conversation and not conversation.knows_more_than_the_disk:
-        conversation = None
-    # Waiting for another process pays only when it is building what this one would have to.
-    with _lock(place, wait_s=0 if cache.base_paths(place) else _LOCK_WAIT_S) as may_write:
-        stored = index_file.load(place)
-        found = _find_files(place, conversation, stored.index)
-        notes = [] if stored.intact else gather.gather(place, stored.index, progress)
-        discovery = _settle(place, conversation, found, stored.index)
-        if may_write:
-            with suppress(OSError):  # A search answers anyway, from memory.
-                notes += index_file.save(place, stored)
-        wanted = documents.of_live_skills(stored.index, discovery, _has_listing(place))
-        base = open_base(place)
-        if may_write and documents.is_mostly_missing(wanted, base):
-            with suppress(OSError):
-                base = documents.write_base(place, stored.index, wanted, progress)
-        postings = documents.with_overlay(base, wanted, progress)
-        refreshed = _publish(place, conversation, stored, discovery, postings, notes)
-    if may_write and postings.overlaid_files > documents.MAX_OVERLAID_FILES:
-        background.start_rebuild(place)
-    return refreshed
+    """Read the files that have changed. `quickly` leaves a long build to a later `rebuild`."""
+    stored = index_file.load(place)
+    notes = [] if stored.intact or quickly else scanner.recall(place, stored.index)
+    inventory = _scan(place, scanner, stored.index, loaded)
+    with suppress(OSError):
+        notes += index_file.save(place, stored)
+
+    live = _documents(inventory.skills)
+    segments = _segments_with(place, live)
+    missing = _missing(live, segments)
+    if len(missing) <= QUICK_DOCUMENTS:
+        segments += [_build(place, missing, progress)] if missing else []
+    elif quickly:  # This view then lasts only until a long build has ended.
+        inventory.watch.folders[cache.built_path(place)] = stamp(cache.built_path(place))
+    else:
+        segments = _after_long_build(place, live, progress)
+    skills = _publish(place, loaded, scanner, stored, inventory, segments)
+    return Refreshed(inventory, skills, notes)
 
 
-def rebuild(place: Place, *, progress: Progress = unreported) -> Refreshed:
-    """Merge all three sources, and leave the cache with no overlay."""
-    with _lock_or_fail(place):
-        return _rebuild(place, index_file.load(place), documents.open_checked_base(place), progress)
-
-
-def rebuild_from_scratch(place: Place, *, progress: Progress = unreported) -> Refreshed:
-    """`rebuild`, reading every file again. What only the index knows is kept."""
-    with _lock_or_fail(place):
-        stored = index_file.load(place)
-        stored.index.forget_what_was_read()
-        cache.discard_views(place)
-        return _rebuild(place, stored, None, progress)
-
-
-def _rebuild(place: Place, stored: Stored, base: Segment | None, progress: Progress) -> Refreshed:
-    found = _find_files(place, None, stored.index)
-    notes = gather.gather(place, stored.index, progress)
-    discovery = _settle(place, None, found, stored.index)
-    notes += index_file.save(place, stored)
-    wanted = documents.of_live_skills(stored.index, discovery, _has_listing(place))
-    if not documents.holds_exactly(base, stored.index, wanted):
-        base = documents.write_base(place, stored.index, wanted, progress)
-    refreshed = _publish(place, None, stored, discovery, Postings(wanted, base), notes)
-    cache.tidy(place)
-    cache.mark_rebuilt(place)
-    return refreshed
-
-
-def _find_files(place: Place, conversation: Conversation | None, index: Index) -> FoundFiles:
-    """The skill files that load here. The index takes in those that had to be read."""
-    preferences_stamp = stamp(place.preferences)
-    found = find_files(
-        place,
-        read=index.facts_of_file,
-        extra_dirs=conversation.extra_dirs if conversation else (),
-        nested_dirs=conversation.nested_dirs if conversation else (),
-    )
-    found.watch.folders[place.preferences] = preferences_stamp
-    found_nested = [skill for skills in found.nested.values() for skill in skills]
-    index.note_names(found.skills + found.synced + found_nested)
-    return found
-
-
-def _settle(
-    place: Place, conversation: Conversation | None, found: FoundFiles, index: Index
-) -> Discovery:
-    """Add the skills that have no file. In a conversation, its listing has the last word."""
-    own_deny_rule = not _has_listing(place)
-    if conversation is None:
-        return settle(found, index.builtin_texts(), own_deny_rule=own_deny_rule)
-    listings = listed.merge_listings(conversation, index)
-    fileless = listed.skills_without_files(conversation, listings, found, index)
-    discovery = settle(found, fileless, own_deny_rule=own_deny_rule)
-    listed.correct(place, conversation, discovery, listings, index)
-    return discovery
-
-
-def _publish(
-    place: Place,
-    conversation: Conversation | None,
-    stored: Stored,
-    discovery: Discovery,
-    postings: Postings,
-    notes: list[str],
+def rebuild(
+    place: Place, scanner: Scanner, *, force: bool = False, progress: Progress = unreported
 ) -> Refreshed:
-    """Write the view that searches and hooks read."""
-    discovery.watch.folders[place.index] = stored.stamp
-    key = cache.view_key(place, conversation)
-    content = view_bytes(key, discovery, postings, listing=_has_listing(place))
-    cache.save_view(place, conversation, content)
-    return Refreshed(discovery, LiveSkills(io.BytesIO(content), postings.base), content, notes)
+    """Merge in what the agent remembers, and leave one segment that serves every project.
 
-
-def _has_listing(place: Place) -> bool:
-    return preferences.load_or_default(place).listing
-
-
-@contextmanager
-def _lock(place: Place, *, wait_s: float) -> Iterator[bool]:
-    """Whether this process may write the index and the base, which all projects share."""
-    with ExitStack() as stack:
-        try:
-            held = stack.enter_context(Lock(cache.lock_path(place), wait_s=wait_s))
-        except OSError:
-            held = False
-        yield held
-
-
-@contextmanager
-def _lock_or_fail(place: Place) -> Iterator[None]:
-    """Whoever asked for a rebuild has to know if it could not be written."""
+    With `force`, every file is read again. What only the index knows is kept.
+    """
     try:
         with Lock(cache.lock_path(place), wait_s=_LOCK_WAIT_S) as held:
             # An uninstall takes the lock too, and then deletes it.
@@ -179,9 +100,144 @@ def _lock_or_fail(place: Place) -> Iterator[None]:
                     "Another tss process kept the index busy, or removed it.",
                     remedy="Run the same command again.",
                 )
-            yield
+            stored = index_file.load(place)
+            if force:
+                stored.index.forget_what_was_read()
+                cache.discard(place, "segments")
+            return _rebuild(place, scanner, stored, progress)
     except OSError as error:
         raise TssError(
             f"Cannot write the index in {place.short(place.tools)}: {error.strerror}.",
             remedy="Free some space or make that folder writable, then run the same command again.",
         ) from None
+
+
+def _rebuild(place: Place, scanner: Scanner, stored: Stored, progress: Progress) -> Refreshed:
+    stored.index.forget_missing_files()
+    notes = scanner.recall(place, stored.index)
+    inventory = _scan(place, scanner, stored.index, Loaded())
+    notes += index_file.save(place, stored)
+
+    live = _documents(inventory.skills)
+    wanted = {**_documents(list(stored.index.skills_with_files())), **live}
+    if len(wanted) > MAX_DOCUMENTS:
+        wanted = live
+    whole = (s for s in _sound_segments(place) if set(s.documents()) == wanted.keys())
+    segment = next(whole, None) or _build(place, wanted, progress)
+    if not segment.path:
+        raise OSError(0, "there is no room for its cache")
+    cache.discard(place, "segments", keep=segment.path)
+    cache.mark_built(place)
+    skills = _publish(place, Loaded(), scanner, stored, inventory, [segment])
+    return Refreshed(inventory, skills, notes)
+
+
+def _scan(place: Place, scanner: Scanner, index: Index, loaded: Loaded) -> Inventory:
+    """The skills on disk, corrected by the agent's word."""
+    for skill in loaded.extra_skills():
+        if skill.source == "builtin":  # Later conversations then have no difference to keep.
+            index.merge_text(skill.name, skill.description, seen=now(), builtin=True)
+            index.builtins = list(dict.fromkeys([*index.builtins, skill.name]))
+
+    preferences_stamp = stamp(place.preferences)
+    inventory = scanner.scan(place, index, loaded)
+    inventory.watch.folders[place.preferences] = preferences_stamp
+    inventory.skills_off = loaded.skills_off or inventory.skills_off
+    index.note_names(inventory.skills)
+
+    absent = set(loaded.absent)
+    for skill in inventory.skills:
+        if skill.name in absent and not skill.unlisted:
+            skill.unlisted = "off"
+        if inventory.skills_off:
+            skill.denied = True
+    return inventory
+
+
+def _documents(skills: Sequence[Skill]) -> Documents:
+    """Of those that are live, sorted by name."""
+    documents = {}
+    for skill in sorted(skills, key=lambda skill: skill.name):
+        if skill.offered:
+            words = f"{skill.name}\n{skill.alias}\n{skill.description}".encode("utf-8", "replace")
+            documents[f"{skill.digest}.{crc32(words):x}"] = skill
+    return documents
+
+
+def _sound_segments(place: Place) -> Iterator[Segment]:
+    """The stored segments, the newest first, but for those that are damaged."""
+    for path in cache.paths_of(place, "segments"):
+        with suppress(OSError, DamagedCache):
+            content = read_or_none(path) or b""
+            if _segment_name(content) == os.path.basename(path):
+                yield Segment(Blocks.from_bytes(content), path)
+
+
+def _segment_name(content: bytes) -> str:
+    """A search checks only the blocks that it reads. The name is a checksum of them all."""
+    return f"{crc32(content):08x}-{len(content)}"
+
+
+def _segments_with(place: Place, documents: Documents) -> list[Segment]:
+    """Stored segments that each add some of these documents, the newest first."""
+    segments: list[Segment] = []
+    missing = set(documents)
+    for segment in _sound_segments(place):
+        if held := missing.intersection(segment.documents()):
+            missing -= held
+            segments.append(segment)
+    return segments
+
+
+def _missing(documents: Documents, segments: list[Segment]) -> Documents:
+    held = {key for segment in segments for key in segment.documents()}
+    return {key: skill for key, skill in documents.items() if key not in held}
+
+
+def _after_long_build(place: Place, documents: Documents, progress: Progress) -> list[Segment]:
+    """Another process may be building the same, so wait for it, and build what is still missing."""
+    with ExitStack() as stack:
+        with suppress(OSError):
+            stack.enter_context(Lock(cache.lock_path(place), wait_s=_LOCK_WAIT_S))
+        segments = _segments_with(place, documents)
+        if missing := _missing(documents, segments):
+            segments.append(_build(place, missing, progress))
+            with suppress(OSError):
+                cache.mark_built(place)
+        return segments
+
+
+def _build(place: Place, documents: Documents, progress: Progress) -> Segment:
+    if len(documents) > MAX_DOCUMENTS:
+        raise TssError(
+            f"There are more than {MAX_DOCUMENTS:,} skills to index.",
+            remedy="Remove some skills or plugins.",
+        )
+
+    def read() -> Iterator[Document]:
+        for number, (key, skill) in enumerate(documents.items(), 1):
+            name = f"{skill.name} {skill.alias.rpartition(':')[2]}".strip()
+            keywords = skill.facts["keywords"] if skill.facts else ()
+            yield Document(key, name, skill.description, read_body(skill.path), keywords)
+            progress("Indexing skills", number, len(documents))
+
+    content = build_segment(read(), len(documents))
+    path = cache.save(place, "segments", _segment_name(content), content)
+    return Segment(Blocks.from_bytes(content), path)
+
+
+def _publish(
+    place: Place,
+    loaded: Loaded,
+    scanner: Scanner,
+    stored: Stored,
+    inventory: Inventory,
+    segments: list[Segment],
+) -> view.LiveSkills:
+    """Write the view that searches and hooks read."""
+    inventory.watch.folders[place.index] = stored.stamp
+    key = view.key_of(place, loaded.name)
+    setup = scanner.setup_notes(inventory)
+    content = view.view_bytes(key, inventory, _documents(inventory.skills), segments, setup)
+    cache.save(place, "views", view.file_name(key), content)
+    return view.LiveSkills(Blocks.from_bytes(content), segments)

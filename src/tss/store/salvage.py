@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from tss.agents.claude.listing import KNOWN_BUILTINS
 from tss.common import bulkjson
 
 _NAME_KEYS = ("name", "id", "skill")
@@ -34,11 +33,11 @@ def _walk(root: Any) -> Iterator[tuple[str, str, bool]]:
         elif isinstance(value, dict):
             name, text = _first_text(value, _NAME_KEYS) or key, _first_text(value, _TEXT_KEYS)
             if name and text:
-                yield name, text, value.get("builtin", name in KNOWN_BUILTINS) is True
+                yield name, text, value.get("builtin") is True
             else:
                 pending += value.items()
         elif isinstance(value, str) and key and " " in value:  # A plain map of name to text.
-            yield key, value, key in KNOWN_BUILTINS
+            yield key, value, False
 
 
 def _fragments(content: bytes) -> Iterator[Any]:

@@ -1,136 +1,181 @@
-"""Reading a view: the skills that are live in one folder or conversation, ready to search.
+"""A view: the skills that are live in one folder or conversation, ready to search.
 
-The file is a checksummed header, then the blocks it points to. Only the header is always read.
-Postings are shared: a view maps the base segment's documents to its own rows, and carries a small
-overlay segment for skills that have changed since the base was built. `view_writer` writes it.
+It also has the stamp of every path that it was made from, which is how a change shows in the very
+next search. Postings are shared, so a view only maps each segment's documents to its own rows.
 """
 
 from __future__ import annotations
 
-import io
+import marshal
 import os
 
-from tss.common.files import regular_only
-from tss.common.stamps import all_unchanged
+from tss.common.stamps import all_unchanged, watched
 from tss.search.corpus import Corpus
+from tss.search.languages import languages
 from tss.skill import Skill
-from tss.store.blocks import pack_block, read_block
-from tss.store.segment import DamagedCache, Segment
-from tss.version import VERSION
+from tss.store import cache
+from tss.store.blocks import Blocks, DamagedCache, pack
+from tss.store.postings import Segment
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, BinaryIO
+    from collections.abc import Callable, Sequence
+    from typing import Any
 
-    from tss.common.stamps import Group
-    from tss.skill import Source
+    from tss.inventory import Inventory
+    from tss.place import Place
 
-    # Paths with their stamps, others that have only to be there, and those that have to be absent.
-    Watched = tuple[list[Group], list[str], list[str]]
-
-MAGIC = f"tss view 4 {VERSION}\n".encode()
-SOURCES: tuple[Source, ...] = ("user", "project", "plugin", "managed", "builtin", "unknown")
-
-
-def pack_skill(skill: Skill) -> bytes:
-    """The block that `LiveSkills.skill` reads."""
-    basics = (skill.name, skill.source, skill.description, skill.listed, skill.path, skill.stamp)
-    return pack_block((*basics, skill.alias, skill.plugin, skill.plugin_root, skill.needs))
+# The blocks. Only the header is always read.
+_HEADER, _FILES, _COMMANDS, _LISTED, _OWN, _FIRST_ROW = range(6)
+_BASICS = ("name", "source", "description", "listed", "path", "stamp")  # What `Skill` takes.
+_DETAILS = ("alias", "plugin", "plugin_root", "needs", "digest", "denied", "stub", "state", "how")
 
 
 class LiveSkills:
     """The skills that the model may be shown. A skill's row is its place in `names`."""
 
-    def __init__(self, file: BinaryIO, base: Segment | None = None) -> None:
-        """Raises DamagedCache unless `file` is a view and its base segment is still there."""
-        if file.read(len(MAGIC)) != MAGIC:
-            raise DamagedCache("not a view of this release")
-        self._file = file
-        self._header = header = read_block(file)
-        self._start = file.tell()
+    def __init__(self, blocks: Blocks, segments: Sequence[Segment] = ()) -> None:
+        """`segments` are those that it was made with. Without them, it opens their files."""
+        self._blocks = blocks
+        self._header = header = blocks.value(_HEADER)
         self.key: str = header["key"]
         self.names: list[str] = header["names"].split("\n") if header["names"] else []
         self.aliases: dict[str, str] = header["aliases"]
         self.languages: list[str] = header["languages"]
-        self.listing: bool = header["listing"]  # False under `--no-listing`.
-        self.skills_off: bool = header["skills_off"]  # The user has turned all skills off.
-        self.has_stub: bool = header["has_stub"]
-        self.agents_without_skills: list[str] = header["agents_without_skills"]
-
-        # About Claude Code's own listing.
-        self.listed_digest: int = header["listed_digest"]
-        self.names_listing_chars: int = header["names_listing_chars"]  # Its size under cap 1.
-        self.outranking_cap: int = header["outranking_cap"]  # A cap that beats the user's, or 0.
-        self.budget_fraction: float = header["budget_fraction"]  # Or 0.
-        self.fixed_budget_chars: int = header["fixed_budget_chars"]  # Or 0.
-
-        parts = []
-        if header["base"]:
-            base = base or Segment.open(header["base"])
-            if base is None or base.id != header["base_id"]:
-                raise DamagedCache("the base segment has been replaced")
-            parts.append((base, memoryview(header["base_slots"]).cast("i")))
-        if header["overlay_slots"]:
-            overlay = Segment.from_bytes(self._block(header["overlay_at"]))
-            parts.append((overlay, memoryview(header["overlay_slots"]).cast("i")))
-        self.corpus = Corpus(list(parts), len(self.names))
-
-    @classmethod
-    def open(cls, path: str) -> LiveSkills | None:
-        """None when the file is missing, damaged or of another format."""
-        try:
-            file: BinaryIO = open(path, "rb", opener=regular_only)  # noqa: SIM115
-            if os.name == "nt":  # It cannot replace an open file, and views are replaced often.
-                with file:
-                    file = io.BytesIO(file.read())
-            return cls(file)
-        except (OSError, DamagedCache):
-            return None
-
-    def __del__(self) -> None:
-        if hasattr(self, "_file"):
-            self._file.close()
-
-    def _block(self, offset: int) -> Any:
-        self._file.seek(self._start + offset)
-        return read_block(self._file)
+        self.skills_off: str = header["skills_off"]
+        self.subagents_without_skills: list[str] = header["subagents_without_skills"]
+        self.setup: dict[str, Any] = header["setup"]  # The agent's own notes, for its hooks.
+        self.unindexed: int = header["unindexed"]  # So many skills cannot be found by search yet.
+        self.is_muted: Callable[[str], bool] = lambda name: False
+        segments = segments or [Segment.open(path) for path in header["segments"]]
+        self.corpus = Corpus(list(zip(segments, header["slots"])), len(self.names))
 
     def skill(self, row: int) -> Skill:
-        fields = self._block(memoryview(self._header["rows_at"]).cast("q")[row])
-        skill = Skill(*fields[:6])
-        skill.alias, skill.plugin, skill.plugin_root, skill.needs = fields[6:]
-        skill.denied = row >= len(self.names)
+        fields = self._blocks.value(_FIRST_ROW + row)
+        skill = Skill(*fields[: len(_BASICS)])
+        vars(skill).update(zip(_DETAILS, fields[len(_BASICS) :]))
+        skill.muted = self.is_muted(skill.name)
         return skill
 
     def named(self, name: str) -> Skill:
         return self.skill(self.names.index(name))
 
-    def sources(self) -> dict[str, Source]:
-        """Where each skill comes from, by name, without reading any of them."""
-        return dict(zip(self.names, map(SOURCES.__getitem__, self._header["sources"])))
+    def listed_rows(self) -> dict[str, int]:
+        """What the agent itself lists, in its order. That includes skills under a deny rule."""
+        return dict(self._blocks.value(_LISTED))
 
-    def listed(self) -> list[Skill]:
-        """What stock Claude Code lists, in its order. That includes skills under a deny rule."""
-        return list(map(self.skill, memoryview(self._block(self._header["order_at"])).cast("i")))
+    def own_rows(self) -> list[int]:
+        """The project's skills, and then the user's."""
+        return list(self._blocks.value(_OWN))
 
     def commands(self) -> dict[str, str]:
         """What a person can type after `/`, built-ins aside, with the skill each reaches."""
-        commands: dict[str, str] = self._block(self._header["commands_at"])
-        return commands
+        return dict(self._blocks.value(_COMMANDS))
 
-    def folders_are_fresh(self) -> bool:
-        """Whether no skill has come or gone, and no setting has changed."""
-        return _holds(self._header["folders"])
-
-    def files_are_fresh(self) -> bool:
-        """Whether no skill has been edited. It takes a `stat` for each."""
-        return _holds(self._block(self._header["files_at"]))
+    def is_fresh(self, *, every_file: bool) -> bool:
+        """Whether no skill has come or gone, and no setting has changed. Or any skill's file."""
+        if not all_unchanged(self._header["folders"]):
+            return False
+        return not every_file or all_unchanged(self._blocks.value(_FILES))
 
 
-def _holds(watched: Watched) -> bool:
-    stamped, present, absent = watched
-    return (
-        all(map(os.access, present, [os.F_OK] * len(present)))
-        and not any(map(os.access, absent, [os.F_OK] * len(absent)))
-        and all_unchanged(stamped)
-    )
+class JoinedSkills:
+    """Two views that are ranked together. The rows of the second follow those of the first."""
+
+    def __init__(self, first: LiveSkills, second: LiveSkills) -> None:
+        self._first, self._second = first, second
+        self.names = first.names + second.names
+        self.aliases = {**second.aliases, **first.aliases}
+        self.languages = first.languages
+        self.commands = first.commands
+        parts = list(first.corpus.parts)
+        for segment, slots in second.corpus.parts:
+            parts.append((segment, [row + len(first.names) if row >= 0 else row for row in slots]))
+        self.corpus = Corpus(parts, len(self.names))
+
+    def skill(self, row: int) -> Skill:
+        if row < len(self._first.names):
+            return self._first.skill(row)
+        return self._second.skill(row - len(self._first.names))
+
+
+def open_view(place: Place, loaded_name: str, *, every_file: bool) -> LiveSkills | None:
+    """The stored view, if it is fresh. Without `every_file`, an edit inside a file may not show."""
+    key = key_of(place, loaded_name)
+    try:
+        live = LiveSkills(_open_blocks(cache.path_of(place, "views", file_name(key))))
+        return live if live.key == key and live.is_fresh(every_file=every_file) else None
+    except DamagedCache:
+        return None
+
+
+def _open_blocks(path: str) -> Blocks:
+    if os.name == "nt" and os.path.isfile(path):  # Windows cannot replace a file that is open.
+        with open(path, "rb") as file:
+            return Blocks.from_bytes(file.read())
+    return Blocks.open(path)
+
+
+def key_of(place: Place, loaded_name: str) -> str:
+    """What a view is the answer to."""
+    return f"{place.key} {loaded_name}"
+
+
+def file_name(key: str) -> str:
+    return cache.name_for(key.encode("utf-8", "replace"))
+
+
+def view_bytes(
+    key: str,
+    inventory: Inventory,
+    live: dict[str, Skill],
+    segments: Sequence[Segment],
+    setup: dict[str, Any],
+) -> bytes:
+    """`live` has the live skills by their documents' keys, in the order of their rows."""
+    skills = list(live.values())
+    row_of_document = {document: row for row, document in enumerate(live)}
+    slots = [[row_of_document.get(key, -1) for key in segment.documents()] for segment in segments]
+    installed = [skill for skill in skills if skill.source != "builtin"] or skills
+    header = {
+        "key": key,
+        "names": "\n".join(skill.name for skill in skills),
+        "aliases": {skill.alias: skill.name for skill in skills if skill.alias},
+        "languages": languages(skill.description for skill in installed),
+        "skills_off": inventory.skills_off,
+        "subagents_without_skills": inventory.subagents_without_skills,
+        "setup": setup,
+        "unindexed": len(set(range(len(skills))).difference(*slots)),
+        "segments": [segment.path for segment in segments],
+        "slots": slots,
+        "folders": watched(inventory.watch.folders, inventory.watch.present),
+    }
+    own = [
+        row
+        for source in ("project", "user", "managed")
+        for row, skill in enumerate(skills)
+        if skill.source == source
+    ]
+    # A skill that is listed but not live gets a row too, after the others.
+    listed = [skill for skill in inventory.skills if not skill.unlisted]
+    rows = {skill: row for row, skill in enumerate(dict.fromkeys(skills + listed))}
+    blocks: list[Any] = [
+        header,
+        watched(inventory.watch.files, {}),
+        _commands(inventory.skills),
+        {skill.name: rows[skill] for skill in listed},
+        own,
+        *([getattr(skill, field) for field in _BASICS + _DETAILS] for skill in rows),
+    ]
+    return pack([marshal.dumps(block) for block in blocks])
+
+
+def _commands(skills: Sequence[Skill]) -> dict[str, str]:
+    """A name beats an alias, and an alias beats a plugin skill's bare name."""
+    typed = [s for s in skills if s.user_invocable and s.source != "builtin" and not s.stub]
+    commands = {(s.alias or s.name).rpartition(":")[2]: s.name for s in typed if s.plugin}
+    commands.update((s.alias, s.name) for s in typed if s.alias)
+    for skill in skills:
+        commands.pop(skill.name, None)
+    commands.update((s.name, s.name) for s in typed)
+    return commands

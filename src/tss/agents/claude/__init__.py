@@ -1,0 +1,151 @@
+"""Claude Code: everything that tss knows of it. docs/DESIGN.md has a tour of this package."""
+
+from __future__ import annotations
+
+import os
+
+from tss.agents import events
+from tss.agents.claude import paths, transcripts
+from tss.agents.interface import Agent
+from tss.common.lightjson import as_object
+from tss.common.text import inert
+from tss.context.routes import SEARCH_TOOL, SEARCH_TOOL_CHARS, Routes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from tss.agents.catalog import Catalog
+    from tss.agents.events import Event
+    from tss.agents.history import Activity, History
+    from tss.agents.reports import Carried, Removable
+    from tss.common.progress import Progress
+    from tss.context.listing import Listing
+    from tss.install.job import Setup
+    from tss.inventory import Inventory
+    from tss.place import Place
+    from tss.skill import Skill
+    from tss.store.index_file import Index
+    from tss.store.loaded import Loaded
+    from tss.store.uses import Uses
+
+# The Skill tool's own description (2.1.358) says that only listed names are valid.
+_SKILL_TOOL_EDIT = (
+    "Only names from the listing (or that the user typed explicitly) are valid.",
+    "Only names from the listing, a skill search or the user are valid.",
+)
+_STUB_CALL_CHARS = 450  # Its body, and the frames around that and around the hook's text.
+_SOURCES = {
+    "built-in": "builtin",
+    "plugin": "plugin",
+    "policySettings": "managed",
+    "projectSettings": "project",
+}
+
+
+class Claude(Agent):
+    name = "claude"
+    title = "Claude Code"
+    conversation_variable = "CLAUDE_CODE_SESSION_ID"
+
+    def place(self) -> Place:
+        return paths.here()
+
+    def scan(self, place: Place, index: Index, loaded: Loaded) -> Inventory:
+        from tss.agents.claude.scanning import scan
+
+        return scan(place, index, loaded)
+
+    def scan_dormant(self, place: Place, index: Index) -> Inventory:
+        from tss.agents.claude.scanning import scan_dormant
+
+        return scan_dormant(place, index)
+
+    def recall(self, place: Place, index: Index) -> list[str]:
+        from tss.agents.claude.fileless import recall
+
+        return recall(place, index)
+
+    def setup_notes(self, inventory: Inventory) -> dict[str, Any]:
+        from tss.agents.claude.scanning import setup_notes
+
+        return setup_notes(inventory)
+
+    def catch_up(self, catalog: Catalog) -> None:
+        transcripts.catch_up(catalog)
+
+    def uses(self, place: Place) -> Uses:
+        from tss.agents.claude.usage import skill_usage
+
+        return skill_usage(place)
+
+    def earlier_message(self, transcript: str, current: str) -> str:
+        return transcripts.earlier_message(transcript, current)
+
+    def translate(self, event: Event, place: Place) -> None:
+        fields = event.fields
+        # A hook's `cwd` follows the Bash tool around, but skills belong to the project's folder.
+        if event.kind != events.LOADED:
+            fields["cwd"] = os.environ.get("CLAUDE_PROJECT_DIR") or event.text("cwd")
+
+        if event.kind == events.HELLO:
+            event.for_courier["skill_tool_edit"] = _SKILL_TOOL_EDIT
+        elif event.kind == events.LOADED:
+            for skill in fields["skills"]:
+                skill["source"] = _SOURCES.get(skill["source"], "user")
+        elif event.kind == events.PROMPT:
+            fields["prompt"] = prompt = transcripts.persons_words(event.text("prompt"))
+            if paths.names_the_stub(place, typed := events.typed_command(prompt)):
+                event.kind, fields["text"] = events.COMMAND, prompt[len(typed) + 1 :]
+        elif event.kind == events.COMMAND and not paths.names_the_stub(place, fields["command"]):
+            event.kind = ""
+        elif event.kind == "PostToolUse" and event.text("tool_name") == "Skill":
+            call = as_object(fields.get("tool_input"))
+            name = str(call.get("skill", "")).strip().removeprefix("/")
+            if paths.names_the_stub(place, name):
+                event.kind = events.SEARCH
+                fields.update(text=call.get("args"), frame_chars=_STUB_CALL_CHARS)
+            else:
+                event.kind, fields["skill"] = events.USED, name
+
+    def routes(self, catalog: Catalog) -> Routes:
+        """The best route that the model has, and only that one."""
+        load = "invoke it by its exact name with the Skill tool"
+        stub = catalog.quick_skills().setup["stub"]
+        if not catalog.preferences.listing:
+            load = "load it with `tss-search --show NAME` and follow it"
+        elif catalog.conversation.has_tool:
+            return Routes(SEARCH_TOOL, load, cost_chars=SEARCH_TOOL_CHARS)
+        elif stub:
+            return Routes(f'Skill(skill="{stub}", args="keywords")', load)
+        return Routes(f"`tss-search 'keywords'` (in {inert(catalog.place.bin)})", load)
+
+    def opening(self, catalog: Catalog, event: Event) -> Listing | None:
+        from tss.agents.claude.fitting import opening
+
+        return opening(catalog, event)
+
+    def require_permitted(self, place: Place, skill: Skill) -> None:
+        from tss.agents.claude.showing import require_permitted
+
+        require_permitted(place, skill)
+
+    def carried(self, catalog: Catalog, inventory: Inventory, *, planned: bool = False) -> Carried:
+        from tss.agents.claude.carried import carried
+
+        return carried(catalog, inventory, planned=planned)
+
+    def history(self, place: Place, progress: Progress) -> History:
+        from tss.agents.claude.activity import history
+
+        return history(place, progress)
+
+    def removables(self, place: Place, inventory: Inventory, activity: Activity) -> list[Removable]:
+        from tss.agents.claude.activity import removables
+
+        return removables(place, inventory, activity)
+
+    def setup(self) -> Setup:
+        from tss.agents.claude.setup import SETUP
+
+        return SETUP

@@ -1,78 +1,107 @@
-"""What happened in a conversation, read from the records of its transcript."""
+"""What was used, by Claude Code's transcripts and counts, and what could be switched off."""
 
 from __future__ import annotations
 
 import os
 import re
 from collections.abc import Iterator
-from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from glob import escape, glob
 
-from tss.agents.claude.disk import entries
-from tss.agents.claude.messages import AGENT_TOOLS
-from tss.agents.claude.transcripts import Scan
+from tss.agents.claude import subagent_types, switches
+from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.transcripts import texts_in, transcript_paths
+from tss.agents.claude.usage import first_start, plugin_usage
+from tss.agents.history import (
+    Activity,
+    History,
+    Step,
+    read_history,
+    steps_in_output,
+    steps_in_reading,
+)
+from tss.agents.reports import Removable, removables_among
+from tss.common.jsonl import Record
 from tss.common.lightjson import as_object
+from tss.common.progress import Progress
+from tss.common.text import units
+from tss.inventory import Inventory
+from tss.place import Place
 
 # Every record in which a skill or a subagent is run holds one of these.
-RUN_MARKERS = (b'"commandName"', b"<command-name>", b'"subagent_type"')
-
+_MARKERS = (b'"commandName"', b"<command-name>", b'"subagent_type"')
 _TYPED = re.compile(r"(?:<command-message>[^<]*</command-message>\s*)?<command-name>/([^<]+)<")
+_READ_BY = {"Read": "file_path", "Bash": "command", "PowerShell": "command"}  # With the argument.
 
 
-class Step(NamedTuple):
-    # output: what a tool or a hook told the model. skill, subagent: the name of one that was run.
-    kind: Literal["output", "skill", "subagent"]
-    text: str
+def history(place: Place, progress: Progress) -> History:
+    conversations = [
+        [path, *glob(os.path.join(escape(path.removesuffix(".jsonl")), "subagents", "*.jsonl"))]
+        for path in transcript_paths(place)
+    ]
+    found = read_history(conversations, _MARKERS, _steps_in, progress)
+    found.counts_since = first_start(place)[:10]
+    return found
 
 
-def steps_in(record: dict[str, Any]) -> Iterator[Step]:
+def _steps_in(record: Record) -> Iterator[Step]:
     attachment = as_object(record.get("attachment"))
     if attachment.get("type") == "hook_additional_context":
-        yield from (Step("output", text) for text in _texts(attachment.get("content")))
+        for text in texts_in(attachment.get("content")):
+            yield from steps_in_output(text)
 
     content = as_object(record.get("message")).get("content")
-    blocks = [as_object(block) for block in _as_list(content)]
-    if record.get("type") == "assistant":
-        for block in blocks:
-            agent = as_object(block.get("input")).get("subagent_type")
-            if block.get("name") in AGENT_TOOLS and isinstance(agent, str):
-                yield Step("subagent", agent)
-    elif record.get("type") == "user":
-        for block in blocks:
-            if block.get("type") == "tool_result":
-                yield from (Step("output", text) for text in _texts(block.get("content")))
+    for block in map(as_object, content if isinstance(content, list) else []):
+        tool, arguments = str(block.get("name")), as_object(block.get("input"))
+        if block.get("type") == "tool_result":
+            yield from steps_in_output("\n".join(texts_in(block.get("content"))))
+        elif tool in ("Agent", "Task") and "subagent_type" in arguments:
+            yield "subagent", [str(arguments["subagent_type"])]
+        elif tool in _READ_BY:
+            yield from steps_in_reading(str(arguments.get(_READ_BY[tool])))
+
+    if record.get("type") == "user":
         result = as_object(record.get("toolUseResult"))
-        if result.get("success") is True and isinstance(result.get("commandName"), str):
-            yield Step("skill", result["commandName"].strip().lstrip("/"))
-        for text in _texts(content):
-            if typed := _TYPED.match(text):
-                yield Step("skill", typed[1].strip())
+        if result.get("success") is True and "commandName" in result:
+            yield "skill", [str(result["commandName"]).strip().lstrip("/")]
+        for typed in filter(None, map(_TYPED.match, texts_in(content))):
+            yield "skill", [typed[1].strip()]
 
 
-def time_of(record: dict[str, Any]) -> float:
-    """In seconds since 1970, or 0 for a record that has no time."""
-    try:
-        return datetime.fromisoformat(record["timestamp"].replace("Z", "+00:00")).timestamp()
-    except (KeyError, AttributeError, ValueError, OverflowError, OSError):
-        return 0
+def removables(place: Place, discovery: Inventory, activity: Activity) -> list[Removable]:
+    """This also counts, in `activity`, the skills that a subagent preloads each time it runs."""
+    assert isinstance(discovery, Discovery)
+    for agent in discovery.agents:
+        run = activity.subagents[agent.name]
+        for entry in agent.skills if run.times else ():
+            for skill in subagent_types.preloaded(entry, agent.plugin, discovery.skills)[:1]:
+                activity.skills[skill.name].add(run.times, run.last)
 
+    plugins = {p.name: Removable("plugin", p.name, p.key, []) for p in discovery.plugins}
+    # A user's skill folder that holds a plugin goes on and off with that plugin.
+    plugin_at = {plugin.root: plugin.name for plugin in discovery.plugins}
+    alone = []
+    for each in removables_among(discovery.skills):
+        first = each.members[0]
+        if owner := plugins.get(
+            first.plugin or plugin_at.get(os.path.dirname(first.path or ""), "")
+        ):
+            owner.members += each.members
+        elif not first.plugin:
+            each.command = switches.skill_command(place, first)
+            each.setting = switches.skill_setting(first)
+            alone.append(each)
 
-def start_time(transcript: str) -> float:
-    """When the conversation began, or 0 if its first records do not say."""
-    first_records = Scan(transcript, [b'"timestamp"'], limit_bytes=4096)
-    return next((time_of(record) for _, _, record in first_records), 0)
-
-
-def subagent_transcripts(transcript: str) -> list[str]:
-    folder = os.path.join(transcript.removesuffix(".jsonl"), "subagents")
-    return [entry.path for entry in entries(folder) if entry.name.endswith(".jsonl")]
-
-
-def _as_list(content: object) -> list[Any]:
-    return content if isinstance(content, list) else [content]
-
-
-def _texts(content: object) -> list[str]:
-    """The text in a string, a list of strings or a list of blocks."""
-    texts = (as_object(item).get("text", item) for item in _as_list(content))
-    return [text for text in texts if isinstance(text, str)]
+    counted = plugin_usage(place)
+    for plugin in discovery.plugins:
+        each = plugins[plugin.name]
+        subagents = [agent for agent in discovery.agents if agent.plugin == plugin.name]
+        for agent in subagents:
+            each.use.add(activity.subagents[agent.name].times, activity.subagents[agent.name].last)
+            each.subagent_chars += units(agent.line) + 1
+        each.subagents = len(subagents)
+        each.command = switches.plugin_command(plugin, discovery.layers)
+        each.other_parts = switches.other_parts(plugin)
+        each.needed_by = switches.needed_by(plugin, discovery.plugins)
+        times, last_ms = counted.get(plugin.key, (0, 0))
+        each.counted.merge(times, last_ms / 1000)
+    return [*plugins.values(), *alone]

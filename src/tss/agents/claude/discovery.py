@@ -12,7 +12,6 @@ from dataclasses import dataclass, field
 
 from tss.agents.claude import restrictions, settings, state_file, subagent_types
 from tss.agents.claude.disk import SKILL_FILE, Disk
-from tss.agents.claude.listing import MODEL_ONLY_BUILTINS
 from tss.agents.claude.loader import SYNCED_FOLDER, Loader, Reader, assign_names, read_afresh
 from tss.agents.claude.marketplaces import load_plugins
 from tss.agents.claude.paths import is_stub, stub_path
@@ -20,7 +19,7 @@ from tss.agents.claude.permissions import SKILL_TOOL
 from tss.agents.claude.plugins import Plugin, skills_of
 from tss.agents.claude.project import project_folders
 from tss.agents.claude.settings import Layer
-from tss.agents.claude.skill_locations import Locations
+from tss.agents.claude.stock_text import MODEL_ONLY_BUILTINS
 from tss.agents.claude.subagent_types import Subagent
 from tss.inventory import Inventory
 from tss.place import Place
@@ -38,7 +37,6 @@ class Discovery(Inventory):
     plugins: list[Plugin] = field(default_factory=list)
     folder_plugins_off: list[Plugin] = field(default_factory=list)  # Of no marketplace.
     agents: list[Subagent] = field(default_factory=list)
-    unloaded_agents: list[Subagent] = field(default_factory=list)  # Old, and always empty.
     layers: list[Layer] = field(default_factory=list)
 
 
@@ -190,43 +188,3 @@ def _why_skills_are_off(
     if agent and not agent.has_tool(SKILL_TOOL):
         return f"the main agent, `{agent.name}`, does not have the Skill tool"
     return ""
-
-
-# Old names, kept until their last caller has moved.
-
-
-class FoundFiles:
-    def __init__(self, place: Place, read: Reader, added_dirs: Sequence[str]) -> None:
-        self.place, self.read, self.added_dirs = place, read, added_dirs
-        found = discover(place, read=read, added_dirs=added_dirs)
-        self.watch, self.skills = found.watch, found.skills
-        self.synced: list[Skill] = []
-        self.nested: dict[str, list[Skill]] = {}
-        self.names = {skill.name for skill in found.skills}
-        self.plugin_names = {plugin.name for plugin in found.plugins}
-
-
-def find_files(
-    place: Place,
-    *,
-    read: Reader = read_afresh,
-    extra_dirs: Sequence[str] = (),
-    nested_dirs: Sequence[str] = (),
-) -> FoundFiles:
-    nested = [os.path.dirname(os.path.dirname(folder)) for folder in nested_dirs]
-    return FoundFiles(place, read, [*extra_dirs, *nested])
-
-
-def settle(found: FoundFiles, builtins: dict[str, str], *, own_deny_rule: bool) -> Discovery:
-    fileless = [Skill(name, "builtin", text, text) for name, text in builtins.items()]
-    return discover(
-        found.place,
-        read=found.read,
-        added_dirs=found.added_dirs,
-        fileless=fileless,
-        own_deny_rule=own_deny_rule,
-    )
-
-
-def why_skills_are_off(locations: Locations, _agents: object, *, own_deny_rule: bool) -> str:
-    return discover(locations.place, own_deny_rule=own_deny_rule).skills_off

@@ -1,4 +1,4 @@
-"""Where Claude Code keeps its own files. `skill_locations` has the folders that hold skills."""
+"""Where Claude Code keeps its own files."""
 
 from __future__ import annotations
 
@@ -8,19 +8,15 @@ from tss.common.files import read_regular
 from tss.place import Place, folder_in, working_folder
 
 STUB_NAME = "tss"
+PLUGIN_STUB_NAME = "tss:tss"  # The same skill, where tss is installed as a plugin.
 # Marks the installed stub skill, which tells it from a user's own skill of that name.
 STUB_MARKER = "toolsearch-for-skills stub"
 
 # The variables that change which skills Claude Code (2.1.358) loads.
 VARIABLES = (
     "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS",
-    "CLAUDE_CODE_DISABLE_POLICY_SKILLS",
     "CLAUDE_CODE_PLUGIN_CACHE_DIR",
     "CLAUDE_CODE_PLUGIN_DIRS",
-    "CLAUDE_CODE_PLUGIN_SEED_DIR",
-    "CLAUDE_CODE_RESTRICTED",
-    "CLAUDE_CODE_RESTRICT_PERSONAL_CONFIG",
-    "CLAUDE_CODE_SAFE_MODE",
     "CLAUDE_CODE_SIMPLE",
 )
 
@@ -35,7 +31,14 @@ def here() -> Place:
     config = folder_in("CLAUDE_CONFIG_DIR") or os.path.join(home, ".claude")
     place = place_at(home, config, working_folder())
     place.variables = {name: os.environ[name] for name in VARIABLES if os.environ.get(name)}
+    # The plugin keeps its index in its own folder, which goes with it, unless there is an install.
+    if is_run_by_plugin() and not os.path.exists(place.receipt):
+        return place.moved(tools=os.path.join(folder_in("TSS_PLUGIN_DATA"), "store"))
     return place
+
+
+def is_run_by_plugin() -> bool:
+    return bool(os.environ.get("TSS_PLUGIN_DATA"))
 
 
 def plugins_folder(place: Place) -> str:
@@ -55,3 +58,12 @@ def is_stub(path: str) -> bool:
         return STUB_MARKER.encode() in read_regular(path, limit_bytes=1 << 20)
     except OSError:
         return False
+
+
+def names_the_stub(place: Place, name: str) -> bool:
+    """Whether `name` reaches tss's own skill. The user may have a skill called `tss`."""
+    if name != STUB_NAME:
+        return name == PLUGIN_STUB_NAME
+    if os.path.exists(stub_path(place)):
+        return is_stub(stub_path(place))
+    return is_run_by_plugin()

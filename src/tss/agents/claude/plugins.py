@@ -235,10 +235,3 @@ def _skills(plugin: Plugin, loader: Loader) -> list[Skill]:
 
 def _leaves(plugin: Plugin, link: str) -> bool:
     return not is_inside(os.path.realpath(link), os.path.realpath(plugin.boundary))
-
-
-# Old names, kept until their last caller has moved.
-
-
-def folder_switch(disk: Disk, root: str) -> str:
-    return folder_plugin(disk, root, IN_SKILLS_FOLDER).key

@@ -81,9 +81,10 @@ def skill_setting(skill: Skill) -> str:
 def skill_command(place: Place, skill: Skill) -> str | None:
     """A POSIX command that moves the skill from `skills` to `skills-off`, or likewise a command.
 
-    Claude Code (2.1.358) has no command of its own for this. None where only the setting will do.
+    Claude Code (2.1.358) has no command of its own for this. None where only the setting will do,
+    as for a project's skill, which is the team's.
     """
-    if os.name == "nt" or skill.source not in ("user", "project"):
+    if os.name == "nt" or skill.source != "user":
         return None
     if not skill.path or not skill.path.isprintable():
         return None
@@ -91,10 +92,9 @@ def skill_command(place: Place, skill: Skill) -> str | None:
     if moved.name.lower() == "skill.md":
         moved = moved.parent
     for folder in moved.parents:
-        is_standard = folder.parent == PurePath(place.config) or folder.parent.name == ".claude"
         # Skills that lie deeper in `skills` are synced ones, and would be downloaded again.
         holds_it = folder.name == "commands" or (folder.name, folder) == ("skills", moved.parent)
-        if is_standard and holds_it:
+        if holds_it and folder.parent == PurePath(place.config):
             target = shell_path(place, f"{folder}-off")
             return f"mkdir -p {target} && mv -i {shell_path(place, str(moved))} {target}"
     return None

@@ -1,26 +1,33 @@
-"""Finding transcripts, and picking a few records out of them without parsing the rest."""
+"""Claude Code's transcripts: where they are, what they list, and what the user typed."""
 
 from __future__ import annotations
 
 import os
 
-from tss.common import lightjson
-from tss.common.text import units
-from tss.place import Place
+from tss.agents.claude.stock_text import KNOWN_BUILTINS, SkillEntries, is_complete, split_entry
+from tss.common.jsonl import lines_with, record_in, time_of
+from tss.common.lightjson import as_object
+from tss.skill import Skill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
-    from typing import Any
+    from tss.agents.catalog import Catalog
+    from tss.common.jsonl import Record
+    from tss.place import Place
+    from tss.store.loaded import Loaded
 
-    Record = dict[str, Any]
-
-# Inside a JSON string the closing quote would be escaped, so prompts and tool output never match.
 LISTING_MARKER = b'"skill_listing"'
-# A listing of 24,000 skills, which its record holds twice, is about 3 MB.
-MAX_LINE_BYTES = 16 << 20
-_MAX_SLUG_CHARS = 200
-_CHUNK_BYTES = 1 << 18
+_MARKERS = (LISTING_MARKER, b'"dynamic_skill"', b'"additionalWorkingDirectories"')
+_MOST_BYTES_AT_ONCE = 8 << 20  # Of a longer backlog, the next hook reads on.
+_TAIL_BYTES = 1 << 20  # Where the message before this one is looked for.
+
+# Claude Code submits other agents' messages and its own notices as prompts, each in a tag that
+# starts a line: <agent-message>, <teammate-message>, <task-notification> and so on (2.1.358).
+_RELAYED_TAGS = ("channel", "event", "relay", "system-note", "tick", "wake")
+_RELAYED_TAG_ENDINGS = ("-activity", "-message", "-notification", "external-event")
+# These hold what an editor, a hook or a local command adds to the user's words.
+_ADDED_TAG_STARTS = ("bash-", "command-", "ide_", "local-command-", "system-reminder")
+_MAX_TAGS = 50
 
 
 def _entries(folder: str) -> list[str]:
@@ -43,82 +50,127 @@ def transcript_paths(place: Place) -> list[str]:
     return [path for _, path in sorted(dated)]
 
 
-def find_transcript(place: Place, session_id: str) -> str:
-    """The conversation's transcript, or "" while the host has not written it."""
-    for project in _entries(os.path.join(place.config, "projects")):
-        path = os.path.join(project, session_id + ".jsonl")
-        if os.path.isfile(path):
-            return path
+def attachment(record: Record) -> Record:
+    """The record's attachment. Empty for other records, and for a subagent's."""
+    return {} if record.get("isSidechain") else as_object(record.get("attachment"))
+
+
+def is_rewritten(record: Record) -> bool:
+    """Whether a mod has changed the attachment's text. Only its names are then Claude Code's."""
+    return bool(record.get("textRewritten") or attachment(record).get("textRewritten"))
+
+
+def listed_in(record: Record) -> list[Skill]:
+    """The skills of a `skill_listing` record, each with its text if that is complete."""
+    fields = attachment(record)
+    content, names = fields.get("content"), fields.get("names")
+    if fields.get("type") != "skill_listing" or not isinstance(content, str):
+        return []
+    if not isinstance(names, list):  # 2.1.144 gives none.
+        names = [split_entry(line)[0] for line in content.split("\n")]
+    known = {name: "" for name in names if name and isinstance(name, str) and "\n" not in name}
+    if not is_rewritten(record):
+        known.update(SkillEntries(content, known, KNOWN_BUILTINS).texts)
+    return [
+        Skill(name, "builtin" if name in KNOWN_BUILTINS else "unknown", text, text)
+        for name, listed in known.items()
+        for text in [listed if is_complete(listed) else ""]
+    ]
+
+
+def catch_up(catalog: Catalog) -> None:
+    """Take in the folders that the conversation has added and, with no mod, its skills."""
+    conversation = catalog.conversation
+    if not os.path.isfile(conversation.transcript):
+        projects = _entries(os.path.join(catalog.place.config, "projects"))
+        paths = (os.path.join(project, f"{conversation.id}.jsonl") for project in projects)
+        conversation.transcript, conversation.offset = next(filter(os.path.isfile, paths), ""), 0
+    markers = _MARKERS[1:] if conversation.has_courier else _MARKERS
+    lines, conversation.offset = lines_with(
+        conversation.transcript, markers, start=conversation.offset, limit_bytes=_MOST_BYTES_AT_ONCE
+    )
+    records = [record for record in map(record_in, lines) if attachment(record)]
+    if not records:
+        return
+    loaded = catalog.loaded()
+    name_before = loaded.name
+    for record in records:
+        loaded.folders = list(dict.fromkeys([*loaded.folders, *_added_folders(record)]))
+    for record in records:
+        if skills := listed_in(record):
+            _take_in(catalog, loaded, record, skills)
+    if loaded.name != name_before:
+        catalog.note_loaded(loaded)
+
+
+def _added_folders(record: Record) -> list[str]:
+    """Those of `--add-dir`, and those below the project's whose skills have been loaded."""
+    fields = attachment(record)
+    if isinstance(skills_folder := fields.get("skillDir"), str):
+        return [os.path.dirname(os.path.dirname(skills_folder))]
+    folders = as_object(fields.get("snapshot")).get("additionalWorkingDirectories")
+    return [one for one in folders if isinstance(one, str)] if isinstance(folders, list) else []
+
+
+def _take_in(catalog: Catalog, loaded: Loaded, record: Record, skills: list[Skill]) -> None:
+    """A file that is newer than the listing is live, though the listing lacks it."""
+    scan = catalog.compare(
+        loaded, skills, is_whole=attachment(record).get("isInitial") is not False
+    )
+    if loaded.absent:
+        rows, listed_at = scan.listed_rows(), time_of(record)
+        paths = {name: scan.skill(rows[name]).path for name in loaded.absent if name in rows}
+        loaded.absent = [name for name, path in paths.items() if not _is_newer(path, listed_at)]
+
+
+def _is_newer(path: str | None, seconds: float) -> bool:
+    if not (path and os.path.exists(path)):
+        return False
+    return max(os.stat(path).st_ctime, os.lstat(os.path.dirname(path)).st_ctime) > seconds
+
+
+def texts_in(content: object) -> list[str]:
+    """The text in a string, a list of strings or a list of blocks."""
+    items = content if isinstance(content, list) else [content]
+    texts = (as_object(item).get("text", item) for item in items)
+    return [text for text in texts if isinstance(text, str)]
+
+
+def earlier_message(transcript: str, current: str) -> str:
+    """What the user typed before `current`, or "" if the end of the transcript does not say."""
+    size = os.path.getsize(transcript) if os.path.isfile(transcript) else 0
+    start = max(size - _TAIL_BYTES, 0)
+    for line in reversed(lines_with(transcript, [b'"user"'], start=start, limit_bytes=size)[0]):
+        record = {} if b'"tool_result"' in line else record_in(line)
+        if record.get("isCompactSummary"):
+            break
+        if record.get("type") != "user" or record.get("isMeta") or record.get("isSidechain"):
+            continue
+        text = persons_words("\n".join(texts_in(as_object(record.get("message")).get("content"))))
+        if text and text != current and not text.startswith("[Request interrupted"):
+            return text
     return ""
 
 
-def is_filed_under(transcript: str, folder: str) -> bool:
-    """Whether `folder` is the conversation's own. `/cd` moves a transcript, and `cd` does not."""
-    slug = "".join(c if c.isascii() and c.isalnum() else "-" * units(c) for c in folder)
-    name = os.path.basename(os.path.dirname(transcript))
-    if len(slug) > _MAX_SLUG_CHARS:  # A hash stands for the rest.
-        return name.startswith(slug[:_MAX_SLUG_CHARS])
-    return bool(slug) and name == slug
-
-
-class Scan:
-    """Iterates over `(line start, line end, record)` for the lines that hold a marker.
-
-    `offset` is then where the next scan should start. A last line with no newline is still being
-    written, so it is left for that scan.
-    """
-
-    def __init__(
-        self,
-        path: str,
-        markers: Sequence[bytes],
-        *,
-        start: int = 0,
-        limit_bytes: int,
-        loads: Callable[[bytes], Any] = lightjson.loads,
-    ) -> None:
-        self.offset = start
-        self._path = path
-        self._markers = markers
-        self._stop = start + limit_bytes
-        self._loads = loads
-
-    def __iter__(self) -> Iterator[tuple[int, int, Record]]:
-        try:
-            with open(self._path, "rb") as file:
-                file.seek(self.offset)
-                while self.offset < self._stop:
-                    chunk = file.read(min(_CHUNK_BYTES, self._stop - self.offset))
-                    if not chunk.endswith(b"\n"):
-                        chunk += file.readline(MAX_LINE_BYTES)
-                    whole = chunk.rfind(b"\n") + 1
-                    yield from self._marked_lines(chunk, whole)
-                    if len(chunk) - whole >= MAX_LINE_BYTES:
-                        whole = len(chunk)  # Step over it. The rest of the line will not parse.
-                    self.offset += whole
-                    if not chunk or whole < len(chunk):
-                        return
-        except OSError:
-            return
-
-    def _marked_lines(self, chunk: bytes, whole: int) -> Iterator[tuple[int, int, Record]]:
-        spans = set()
-        for marker in self._markers:
-            found = chunk.find(marker, 0, whole)
-            while found >= 0:
-                end = chunk.index(b"\n", found) + 1
-                spans.add((chunk.rfind(b"\n", 0, found) + 1, end))
-                found = chunk.find(marker, end, whole)
-        for start, end in sorted(spans):
-            try:
-                record = self._loads(chunk[start:end])
-            except ValueError:
-                continue
-            if isinstance(record, dict):
-                yield self.offset + start, self.offset + end, record
-
-
-def attachment(record: Record) -> Record:
-    """The record's attachment. Empty for other records, and for a subagent's."""
-    found = record.get("attachment")
-    return found if isinstance(found, dict) and not record.get("isSidechain") else {}
+def persons_words(message: str) -> str:
+    """What a person typed in this message. "" if it comes from an agent or from Claude Code."""
+    text = "\n" + message.strip()
+    start = text.find("\n<")
+    for _ in range(_MAX_TAGS):
+        if start < 0:
+            break
+        tag, *_ = text[start + 2 : start + 60].replace(">", " ").split() or [""]
+        before, closing, after = text[start:].partition(f"</{tag}>")
+        is_relayed = tag in _RELAYED_TAGS or tag.endswith(_RELAYED_TAG_ENDINGS)
+        # The user's own XML may have such a tag, but after a request. Claude Code's lead-ins
+        # are like "Another Claude session sent a message:".
+        if is_relayed and (
+            start == 0 or " sent a message" in text[:start] or "from=" in before[:80]
+        ):
+            return ""
+        if closing and tag.startswith(_ADDED_TAG_STARTS):
+            text = f"{text[:start]}\n{after.lstrip()}"
+            start = text.find("\n<", start)
+        else:
+            start = text.find("\n<", start + 1)
+    return text.strip()

@@ -46,8 +46,3 @@ def first_start(place: Place) -> str:
     """When Claude Code first ran here, in ISO 8601, or ""."""
     started = _value(place, "firstStartTime")
     return started if isinstance(started, str) else ""
-
-
-def by_use(usage: dict[str, tuple[int, int]]) -> list[str]:
-    """Most used first, then most recently used."""
-    return sorted(usage, key=lambda name: (-usage[name][0], -usage[name][1], name))

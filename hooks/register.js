@@ -1,0 +1,154 @@
+// toolsearch-for-skills mod: `tss install` rewrites this file and `tss uninstall` removes it.
+// A courier. It tells tss-hook what Claude Code has loaded, and hands back the answers; every rule
+// is in Python (tss/hooks/handlers.py). With no usable answer, Claude Code's own text goes through.
+
+// What the settings hooks say in case the listing is not fitted. A fitted one says all of it.
+const NOTE = /\n?<tss-note>\n.*?<\/tss-note>/s;
+// Asking whether a flag denies a skill takes up to 10 ms. Among more, only search hits are checked.
+const MOST_CHECKED_AT_ONCE = 100;
+
+const threads = new Map(); // By subagent: the note that was held back, and the listing's answer.
+const flagRules = new Set(); // Deny rules that are in no settings, as from --disallowedTools.
+let hello; // The answer that has the search tool's definition.
+let lastLoaded = "";
+
+const thread = (e) => threads.get(e.agentId) ?? threads.set(e.agentId, {}).get(e.agentId);
+const textOf = (reply) => reply?.hookSpecificOutput?.additionalContext;
+
+async function hookCommand($) {
+  const root = $.plugin.root;
+  if (await $.fs.exists(`${root}/hooks/plugin-hook`)) return ["sh", `${root}/hooks/plugin-hook`, "--mod"];
+  const hook = `${root.replace(/skills[\\/][^\\/]+$/, "skill-tools")}/bin/tss-hook`;
+  // Through sh, since a synced folder may have lost its file modes.
+  if (hook.startsWith("/") || !/[\\:]/.test(hook)) return ["/bin/sh", hook];
+  // Windows runs no script. A file has a command for each Python that tss was installed with.
+  for (const argv of JSON.parse(await $.fs.read(`${hook}.json`))) {
+    if (await $.fs.exists(argv[0])) return [...argv, `${hook}.py`];
+  }
+}
+
+async function ask($, kind, fields = {}, timeoutMs = 30_000) {
+  try {
+    const cwd = await $.session.root();
+    const stdin = JSON.stringify({ ...fields, hook_event_name: kind, session_id: await $.session.id(), cwd });
+    const env = { ...(await $.process.hookEnv().catch(() => ({}))), CLAUDE_PROJECT_DIR: cwd };
+    const { stdout } = await $.process.run(await hookCommand($), { stdin, env, timeoutMs });
+    return stdout ? JSON.parse(stdout) : undefined;
+  } catch (error) {
+    if (kind !== "Failed") await ask($, "Failed", { text: `${kind} got no answer: ${error}`, agent_id: fields.agent_id }, 5000);
+  }
+}
+
+async function greeting($) {
+  const reply = await (hello ??= ask($, "Hello", {}, 10_000));
+  if (!reply) hello = undefined; // The plugin may still be setting itself up.
+  return reply;
+}
+
+async function model($) {
+  return { model: await $.session.model(), window: (await $.session.usage()).context.window };
+}
+
+// Returns whether any of these skills is denied by a rule that was not yet known.
+async function findFlagRules($, names) {
+  const before = flagRules.size;
+  const verdicts = await Promise.all(names.map((skill) => $.tool.check({ tool: "Skill", input: { skill } })));
+  for (const { decision, rule } of verdicts) if (decision === "deny" && rule) flagRules.add(rule);
+  return flagRules.size > before;
+}
+
+// Tells tss which skills are live, unless it has been told just that.
+async function sayWhatIsLoaded($) {
+  const usage = await $.session.usage({ breakdown: "summary" });
+  const listed = usage.context.breakdown.skills?.skillFrontmatter ?? [];
+  const tools = (await $.tool.list()).map((tool) => tool.name);
+  const rules = (await $.settings.read()).permissions?.deny ?? [];
+  const state = {
+    has_skill_tool: tools.includes("Skill"),
+    has_search_tool: tools.includes((await greeting($))?.tool.name),
+    deny_rules: rules.filter((rule) => rule.startsWith("Skill(")),
+  };
+  const where = [await $.session.id(), await $.session.root()];
+  const summary = () => JSON.stringify([where, listed.map((skill) => skill.name), state, [...flagRules]]);
+  if (summary() === lastLoaded) return;
+
+  if (listed.length <= MOST_CHECKED_AT_ONCE) await findFlagRules($, listed.map((skill) => skill.name));
+  const texts = new Map((await $.command.list()).reverse().map((one) => [one.name, one.description]));
+  const skills = listed.map(({ name, source }) => ({ name, source, description: texts.get(name) }));
+  const deny_rules = [...new Set([...state.deny_rules, ...flagRules])];
+  const reply = await ask($, "Loaded", { ...state, ...(await model($)), skills, deny_rules });
+  if (reply) lastLoaded = summary();
+}
+
+async function fitListing($, e) {
+  await sayWhatIsLoaded($);
+  const subagent = e.agentId && (await $.agent.list()).find((agent) => agent.id === e.agentId);
+  const fields = { text: e.text, agent_id: e.agentId, agent_type: subagent?.type, ...(await model($)) };
+  return textOf(await ask($, "Listing", fields));
+}
+
+async function search($, text) {
+  await sayWhatIsLoaded($);
+  const reply = await ask($, "Search", { text }, 120_000);
+  return (await findFlagRules($, reply?.names ?? [])) ? search($, text) : textOf(reply);
+}
+
+export function register(on) {
+  on("prompt.submit", async ($, e, next) => {
+    await sayWhatIsLoaded($);
+    return next(e);
+  });
+
+  on("prompt.attachment", { type: "skill_listing" }, async ($, e, next) => {
+    const own = thread(e);
+    const text = await (own.answer = fitListing($, e).catch(() => undefined));
+    const note = own.note ?? "";
+    own.note = "";
+    return next({ ...e, text: text ?? e.text + note });
+  });
+
+  on("prompt.attachment", { type: "hook_additional_context" }, async ($, e, next) => {
+    const own = thread(e);
+    const note = e.text.match(NOTE);
+    if (!note || (own.answer && !(await own.answer))) return next(e);
+    if (!own.answer) own.note = `\n\n${note[0].trim()}`;
+    const text = e.text.replace(NOTE, "");
+    return /^[^\n:]*:\s*$/.test(text) ? { text: null } : next({ ...e, text });
+  });
+
+  on("prompt.attachment", { type: "agent_listing_delta" }, async ($, e, next) => {
+    const isWanted = (await greeting($))?.fits_subagent_types;
+    return next({ ...e, text: (isWanted && textOf(await ask($, "SubagentTypes", { text: e.text }))) || e.text });
+  });
+
+  on("tool.list", async ($, e, next) => {
+    const { value } = await next(e);
+    const tool = value.some((one) => one.name === "Skill") && (await greeting($))?.tool;
+    if (!tool || value.some((one) => one.name === tool.name)) return { value };
+    return { value: [...value, { ...tool, mcp: false, isReadOnly: true, isConcurrencySafe: true }] };
+  });
+
+  on("tool.call", { tool: "SkillSearch" }, async ($, e) => {
+    const text = await search($, String(e.query ?? ""));
+    return { result: text ?? "The search is not working. Go on without it." };
+  });
+
+  on("tool.describe", { tool: "Skill" }, async ($, e, next) => {
+    const edit = (await greeting($))?.skill_tool_edit;
+    return next(edit ? { ...e, description: e.description.replace(...edit) } : e);
+  });
+
+  on("agent.spawn", async ($, e, next) => {
+    const fields = { prompt: e.prompt, agent_type: e.subagentType };
+    const offer = e.subagentType !== "fork" && textOf(await ask($, "Task", fields, 10_000));
+    return next(offer ? { ...e, prompt: `${e.prompt}\n\n${offer}` } : e);
+  });
+
+  on("command.run", async ($, e, next) => {
+    if (e.command !== "tss" && e.command !== "tss:tss") return next(e);
+    await sayWhatIsLoaded($);
+    const fields = { command: e.command, text: e.args, columns: e.presentation?.columns };
+    const text = (await ask($, "Command", fields, 60_000))?.systemMessage;
+    return text ? { text, isTextDisplayOnly: true } : next(e);
+  });
+}

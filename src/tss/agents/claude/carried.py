@@ -1,0 +1,263 @@
+"""What Claude reads about skills: by the last real conversation, or else by a prediction."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, replace
+
+from tss.agents import opening as shared
+from tss.agents.catalog import Catalog, is_switched_off
+from tss.agents.claude import (
+    entries,
+    fileless,
+    fitting,
+    paths,
+    restrictions,
+    settings,
+    skill_folder,
+    stock,
+)
+from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.stock import Window
+from tss.agents.claude.stock_text import HEADING
+from tss.agents.claude.transcripts import LISTING_MARKER, attachment, texts_in
+from tss.agents.events import NOTE_START, as_note
+from tss.agents.reports import Carried, Cost, Layer, SubagentCost
+from tss.common.jsonl import lines_with, record_in
+from tss.common.lightjson import as_object
+from tss.common.problems import Problem
+from tss.common.text import units
+from tss.context.listing import Listing
+from tss.context.routes import RULE_START, SEARCH_TOOL_CHARS
+from tss.frontmatter import facts_of
+from tss.inventory import Inventory
+from tss.skill import Skill
+from tss.store import index_file
+from tss.store.conversation import Conversation, latest_first
+
+MOD_SWITCH = "tss@skills-dir"  # Its key in `enabledPlugins`.
+# With the Skill tool denied, the Workflow tool's text grows by this much more than the Skill
+# tool's own took (2.1.358). tests/stats/test_cost.py measures it.
+NO_LISTING_GROWTH_CHARS = 15_600
+_FRAME = "<system-reminder>\n", "\n</system-reminder>"
+_HEAD_BYTES = 8 << 20  # Of a transcript. The listing follows the first prompt.
+
+
+@dataclass
+class _Sent:
+    """What one real conversation began with."""
+
+    conversation: Conversation
+    listing: str  # With its heading.
+    note: str
+    version: str  # Claude Code's.
+    other_mods: list[str]  # Those that had a say, if the listing was changed.
+
+
+def carried(catalog: Catalog, discovery: Inventory, *, planned: bool) -> Carried:
+    assert isinstance(discovery, Discovery)
+    own_settings = settings.user_layer(discovery.layers).values
+    installed = bool(entries.our_hooks(own_settings)) or paths.is_run_by_plugin()
+    planned = planned or not installed
+    if planned:
+        cap = catalog.preferences.cap or catalog.quick_skills().setup["cap_without_tss"]
+        catalog.quick_skills().setup.update(cap=cap, stub=paths.STUB_NAME)
+
+    layer, reason, problem = _layer_by_settings(catalog, discovery, planned)
+    sent = None if planned or is_switched_off() else _last_sent(catalog, discovery)
+    if sent and fitting.is_left_to_the_mod(catalog) and (layer == "mod" or problem):
+        seen = _why_not_fitted(catalog, sent)
+        # A setting that stops the mod says more than that it did not run.
+        if not (problem and seen and seen.code == "not-fitted/no-mod"):
+            problem = seen
+        layer = "base" if problem else "mod"
+
+    has_tool = layer == "mod" or (problem is not None and problem.code == "not-fitted/guard")
+    catalog.conversation.has_tool = sent.conversation.has_tool if sent else has_tool
+    found = _predicted(catalog, discovery, layer, planned)
+    found.installed, found.reason, found.problem = installed, reason, problem
+    if not installed or is_switched_off():
+        found.text, found.described = _without_tss(catalog, found), []
+    if sent:
+        found.layer_seen_at = sent.conversation.started_ms / 1000
+        if _still_holds(catalog, discovery, sent.conversation):
+            _take_in(catalog, found, sent)
+    return found
+
+
+# Whether the listing is fitted.
+
+
+def _layer_by_settings(
+    catalog: Catalog, discovery: Discovery, planned: bool
+) -> tuple[Layer, str, Problem | None]:
+    """The layer, with the option or else the problem that keeps it from being the mod."""
+    place, chosen = catalog.place, catalog.preferences
+    policies = settings.managed_sources(place)
+    if not paths.is_run_by_plugin():  # Then it has just been seen to run.
+        for ban in restrictions.hook_bans(discovery.layers):
+            return "none", f"`{ban.key}` in {place.short(ban.layer.path)} turns them off.", None
+    if not chosen.mod:
+        return "base", "`--no-mod` leaves the mod out.", None
+    if not chosen.wants_fitted_listing:
+        option = f"--cap {chosen.cap}" if chosen.listing else "--no-listing"
+        return "base", f"With `{option}`, the mod leaves the listing alone.", None
+
+    if not paths.is_run_by_plugin():
+        folder = next(filter(skill_folder.has_mod, skill_folder.mod_folders(place)), None)
+        if not (folder or planned):
+            return "base", "", Problem("not-fitted/missing", paths.stub_path(place))
+        if folder and skill_folder.is_linked_from_elsewhere(folder):
+            return "base", "", Problem("not-fitted/linked", str(folder))
+        if settings.merged(discovery.layers, "enabledPlugins").get(MOD_SWITCH) is False:
+            return "base", "", Problem("not-fitted/disabled", place.settings, {"key": MOD_SWITCH})
+    if not paths.is_run_by_plugin() and fileless.runs_no_mods(index_file.load(place).index):
+        return "base", "", Problem("not-fitted/old", place.config)
+    if policies:
+        return "base", "", _guard(catalog)
+    return "mod", "", None
+
+
+def _guard(catalog: Catalog) -> Problem:
+    policies = settings.managed_sources(catalog.place)
+    cause = "managed settings" if policies else "a Team or Enterprise plan, or remote settings"
+    return Problem("not-fitted/guard", (policies or [catalog.place.config])[0], {"cause": cause})
+
+
+def _why_not_fitted(catalog: Catalog, sent: _Sent) -> Problem | None:
+    conversation = sent.conversation
+    is_lost = conversation.listing == "fitted" and fitting.FITTED_MARK not in sent.listing
+    if is_lost or (sent.other_mods and not sent.listing):
+        mods = ", ".join(sent.other_mods)
+        return Problem("not-fitted/other-mod", conversation.transcript, {"mods": mods})
+    if NOTE_START in sent.listing or conversation.listing == "failed":
+        return Problem("not-fitted/no-answer", conversation.transcript)
+    if conversation.listing:
+        return None
+    if conversation.has_courier:
+        return _guard(catalog)
+    return Problem("not-fitted/no-mod", conversation.transcript, {"version": sent.version})
+
+
+def _last_sent(catalog: Catalog, discovery: Discovery) -> _Sent | None:
+    """This conversation, else the newest one since the settings changed, if possible here."""
+    mod_files = [os.path.join(f, "hooks") for f in skill_folder.mod_folders(catalog.place)]
+    since_ms = _changed_ms([*(layer.path for layer in discovery.layers), *mod_files])
+    others = [each for each in latest_first(catalog.place) if each.started_ms > since_ms]
+    others.sort(key=lambda each: each.cwd != catalog.place.cwd)
+    return next(filter(None, map(_sent_in, [catalog.conversation, *others])), None)
+
+
+def _sent_in(conversation: Conversation) -> _Sent | None:
+    markers = (LISTING_MARKER, RULE_START.encode())
+    lines, _ = lines_with(conversation.transcript, markers, limit_bytes=_HEAD_BYTES)
+    note = ""
+    for record in map(record_in, lines):
+        fields = attachment(record)
+        text = "\n".join(texts_in(fields.get("content")))
+        if fields.get("type") == "hook_additional_context" and RULE_START in text:
+            note = text
+        elif fields.get("type") == "skill_listing":
+            rendered = record.get("rendered") or [{"content": text and f"{HEADING}\n\n{text}"}]
+            text = rendered[0]["content"].removeprefix(_FRAME[0]).removesuffix(_FRAME[1])
+            asked = texts_in(as_object(record.get("textRewritten")).get("askedOf"))
+            mods = {mod.partition("@")[0] for mod in asked} - {paths.STUB_NAME}
+            return _Sent(conversation, text, note, str(record.get("version")), sorted(mods))
+    return None
+
+
+def _changed_ms(files: list[str]) -> float:
+    return max((os.path.getmtime(f) * 1000 for f in files if os.path.exists(f)), default=0)
+
+
+def _still_holds(catalog: Catalog, discovery: Discovery, conversation: Conversation) -> bool:
+    """Whether it is this conversation, or one in this folder with today's skills and pins."""
+    marks = [*catalog.marks.written_pins, *catalog.marks.written_mutes]
+    files = [catalog.place.preferences, *{mark.file for mark in marks}, *discovery.folders]
+    files += [skill.path for skill in discovery.skills if skill.path]
+    is_unchanged = _changed_ms(files) < conversation.started_ms
+    return conversation is catalog.conversation or (
+        conversation.cwd == catalog.place.cwd and is_unchanged
+    )
+
+
+# What that comes to.
+
+
+def _predicted(catalog: Catalog, discovery: Discovery, layer: Layer, planned: bool) -> Carried:
+    """From the code that the hooks run."""
+    live, chosen = catalog.quick_skills(), catalog.preferences
+    skills = [] if live.skills_off else shared.listed_skills(catalog)
+    with_stub = [live.skill(row) for row in live.listed_rows().values()]
+    if planned and len(with_stub) == len(skills):
+        summary = facts_of(skill_folder.stub_content())["summary"]
+        with_stub.append(Skill(paths.STUB_NAME, "user", summary, summary))
+
+    said, note, costs = Listing("", {}, [], {}), "", []
+    if layer == "base" and skills:
+        said = fitting.note(catalog)
+        note = said.text
+    for window in stock.WINDOWS:
+        cost = _stock_cost(catalog, skills, window)
+        if layer == "mod" and skills:
+            said = fitting.whole_listing(catalog, skills, window) or said
+            cost.listing = said.text.removeprefix(f"{HEADING}\n\n")
+        elif skills and chosen.listing:
+            cost.listing = fitting.stock_listing(catalog, with_stub, window, live.setup["cap"]).text
+        costs.append(_with_note(catalog, cost, note) if skills else cost)
+    text = "\n\n".join(filter(None, [costs[-1].listing and HEADING, costs[-1].listing, note]))
+    subagents = _subagent_cost(catalog, discovery, layer)
+    return Carried(True, layer, costs, said, text, list(said.described), subagents=subagents)
+
+
+def _stock_cost(catalog: Catalog, skills: list[Skill], window: Window) -> Cost:
+    own = fitting.stock_listing(catalog, skills, window)
+    by_skill = {name: units(line) + 1 for name, line in own.lines.items()}
+    budget_chars = fitting.stock_budget_chars(catalog, window)
+    return Cost(window.label, budget_chars, own.chars, by_skill, own.dropped)
+
+
+def _with_note(catalog: Catalog, cost: Cost, note: str) -> Cost:
+    rule = next((line for line in note.split("\n") if line.startswith(RULE_START)), "")
+    rule_chars = units(as_note(rule) if NOTE_START in note else rule)
+    tool_chars = SEARCH_TOOL_CHARS if catalog.conversation.has_tool else 0
+    return replace(
+        cost,
+        pointer_chars=rule_chars + fitting.HOOK_FRAME_CHARS if note else 0,
+        favourites_chars=units(note) - rule_chars,
+        tool_chars=tool_chars if catalog.preferences.listing else NO_LISTING_GROWTH_CHARS,
+    )
+
+
+def _take_in(catalog: Catalog, found: Carried, sent: _Sent) -> None:
+    """A transcript does not give its window, so that is the one whose prediction is nearest."""
+    listing = sent.listing.replace(f"{HEADING}\n\n", "", 1)
+    nearest = min(found.costs, key=lambda cost: abs(cost.listing_chars - units(listing))).listing
+    for number, cost in enumerate(found.costs):
+        if cost.listing == nearest:
+            found.costs[number] = _with_note(catalog, replace(cost, listing=listing), sent.note)
+    found.text = "\n\n".join(filter(None, [sent.listing, sent.note]))
+    found.described = [n for n in sent.conversation.described if f"- {n}: " in found.text]
+    found.measured_at = found.layer_seen_at
+
+
+def _without_tss(catalog: Catalog, found: Carried) -> str:
+    """Under TSS_OFF, only the mod can give back what the cap takes away."""
+    listing = found.costs[-1].listing
+    if listing and (found.layer == "mod" or not found.installed):
+        skills = shared.listed_skills(catalog)
+        listing = fitting.stock_listing(catalog, skills, stock.DEFAULT_WINDOW).text
+    return listing and f"{HEADING}\n\n{listing}"
+
+
+def _subagent_cost(catalog: Catalog, discovery: Discovery, layer: Layer) -> SubagentCost:
+    """Under `--cap N` or `--no-listing` the mod leaves the skills alone, but still fits these."""
+    chosen = catalog.preferences
+    lines = [agent.line for agent in discovery.agents if agent.source != "builtin"]
+    text = "\n".join(["", *lines])  # With an empty heading.
+    mod_runs = layer == "mod" or (
+        layer == "base" and chosen.mod and not chosen.wants_fitted_listing
+    )
+    applies = chosen.agent_budget > 0 and mod_runs
+    with_tss = fitting.subagent_types(text, chosen.agent_budget) if applies else text
+    return SubagentCost(len(lines), units(text), units(with_tss), chosen.agent_budget, applies)

@@ -1,0 +1,138 @@
+"""The text of skills that have no file, from old transcripts and from Claude Code itself."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tss.agents.claude.stock_text import KNOWN_BUILTINS, MODEL_ONLY_BUILTINS
+from tss.agents.claude.transcripts import LISTING_MARKER, listed_in, transcript_paths
+from tss.common.jsonl import lines_with, record_in
+from tss.common.lightjson import as_object
+from tss.common.stamps import stamp
+from tss.place import Place
+from tss.store.index_file import Index
+from tss.store.refresh import now
+
+_MOST_TRANSCRIPTS = 200  # The newest.
+_HEAD_BYTES = 1 << 19  # Of each. The listing follows the first prompt.
+
+TIME_LIMIT_S = 20
+_ARGUMENTS = ("-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose")
+_REQUEST = {"type": "control_request", "request_id": "1", "request": {"subtype": "initialize"}}
+# What a process needs in order to start. Nothing else is inherited.
+_INHERITED = ("PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "CLAUDE_CODE_GIT_BASH_PATH")
+_HOME_VARIABLES = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP")
+
+
+def recall(place: Place, index: Index) -> list[str]:
+    """Merge both into the index. Returns remarks for the user."""
+    _read_transcripts(place, index)
+    cli = find_cli()
+    if not cli:
+        return ["`claude` is not on PATH, so built-in skills are known only from conversations."]
+    if index.asked_cli.partition(" ")[0] == str(stamp(cli)):
+        return []
+    try:
+        reply = _ask(cli)
+    except (OSError, subprocess.TimeoutExpired):
+        reply = {}
+    if not isinstance(commands := reply.get("commands"), list):
+        return [
+            f"{cli} did not list its built-in skills. Check that it runs, then run `tss index`."
+        ]
+
+    # Nothing marks the commands that the Skill tool accepts, so only familiar ones are taken.
+    texts = {one.get("name"): str(one.get("description", "")) for one in map(as_object, commands)}
+    unlisted = MODEL_ONLY_BUILTINS.intersection(index.builtins)
+    familiar = dict.fromkeys([*KNOWN_BUILTINS, *index.builtins])
+    index.builtins = [name for name in familiar if name in texts or name in unlisted]
+    for name in index.builtins:
+        index.merge_text(name, texts.get(name, ""), seen=now(), builtin=True)
+    index.asked_cli = f"{stamp(cli)} {reply.get('claude_code_version', '')}"
+    return []
+
+
+def runs_no_mods(index: Index) -> bool:
+    """Whether the CLI that was asked is older than mods. A very old one gives no version."""
+    _, was_asked, version = index.asked_cli.partition(" ")
+    return bool(was_asked) and list(map(int, re.findall(r"\d+", version))) < [2, 1, 287]
+
+
+def _read_transcripts(place: Place, index: Index) -> None:
+    """A conversation from before the install has whole descriptions in its listing."""
+    read_before, index.transcripts = index.transcripts, {}
+    with_files = index.names_of_files()
+    for path in transcript_paths(place)[:_MOST_TRANSCRIPTS]:
+        if path in read_before:
+            index.transcripts[path] = read_before[path]
+            continue
+        lines, end = lines_with(path, [LISTING_MARKER], limit_bytes=_HEAD_BYTES)
+        for record in map(record_in, lines[:1]):
+            index.transcripts[path] = end
+            seen, cwd = str(record.get("timestamp", "")), str(record.get("cwd", ""))
+            skills = [skill for skill in listed_in(record) if skill.name not in with_files]
+            builtins = [skill.name for skill in skills if skill.source == "builtin"]
+            index.builtins = index.builtins or builtins
+            for skill in skills:
+                is_builtin = skill.name in builtins
+                where = "" if is_builtin else cwd
+                index.merge_text(skill.name, skill.listed, seen=seen, builtin=is_builtin, cwd=where)
+
+
+def find_cli() -> str:
+    """The `claude` on PATH, or "". Relative entries are skipped: they name a project's files."""
+    folders = filter(os.path.isabs, os.environ.get("PATH", "").split(os.pathsep))
+    found = shutil.which("claude", path=os.pathsep.join(folders)) or ""
+    return found if os.path.isabs(found) else ""
+
+
+def _ask(cli: str) -> dict[str, object]:
+    """The reply to the Agent SDK's `initialize` request.
+
+    With no prompt there is no model request to send, whatever gateway a policy names. In an empty
+    home, Claude Code meets no hook, server or sign-in of the user's.
+    """
+    home = Path(tempfile.mkdtemp(prefix="tss-"))
+    try:
+        (home / "work" / ".git").mkdir(parents=True)  # Ends the search for project skills.
+        environment = {
+            **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+            **dict.fromkeys(_HOME_VARIABLES, str(home)),
+            # 2.1.144 would greet the API with a HEAD request. Nothing can listen on port 0.
+            **dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY"), "http://127.0.0.1:0"),
+            "CLAUDE_CONFIG_DIR": str(home / ".claude"),
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        }
+        output = _run(cli, home / "work", environment)
+    finally:
+        shutil.rmtree(home, ignore_errors=True)
+    responses = (as_object(record_in(line).get("response")) for line in output.split(b"\n"))
+    return next((as_object(one["response"]) for one in responses if "response" in one), {})
+
+
+def _run(cli: str, cwd: Path, environment: dict[str, str]) -> bytes:
+    with subprocess.Popen(
+        [cli, *_ARGUMENTS, "--strict-mcp-config", "--no-session-persistence"],
+        cwd=cwd,
+        env=environment,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as process:
+        try:
+            return process.communicate(json.dumps(_REQUEST).encode() + b"\n", TIME_LIMIT_S)[0]
+        except BaseException:
+            if sys.platform == "win32":
+                process.kill()
+            else:
+                os.killpg(process.pid, signal.SIGKILL)  # `claude` may be a wrapper script.
+            raise

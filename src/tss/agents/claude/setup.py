@@ -1,0 +1,178 @@
+"""Claude Code's part in an install: the stub skill, the mod, and the edit of settings.json."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tss.agents.claude import entries, hook_entry, node_tool, settings, skill_folder
+from tss.agents.claude.entries import ALLOW_BASH, ALLOW_POWERSHELL, CAP, DENY_LISTING, Claims
+from tss.install import receipt, splice, user_file
+from tss.install.job import Change, Changes, Install, Job, Setup, Uninstall
+from tss.install.jsontext import Route
+from tss.install.receipt import Receipt, Undo
+from tss.install.steps import removal
+from tss.install.user_file import Edit, FileEdit, UserFile
+from tss.place import Place
+
+# Without the Skill tool, the Workflow tool's text grows by 18,000 characters (2.1.358). A list of
+# names alone costs as much at this many skills. The mod's default budget never does.
+_BREAK_EVEN_SKILLS = 450
+
+
+class Settings(FileEdit):
+    """The cap, the rules and the hook entries."""
+
+    file_name = "settings.json"
+
+    def add(self, job: Install, file: UserFile, undo: Undo) -> Edit:
+        _require_room(file)
+        values = splice.values_of(file)
+        rules = {"allow": [ALLOW_BASH]}
+        if os.name == "nt":
+            rules["allow"].append(ALLOW_POWERSHELL)
+        if not job.preferences.listing:
+            rules["deny"] = [DENY_LISTING]
+        replaced = node_tool.hooks(job.place, values)
+        wanted = entries.Wanted(job.preferences.cap, rules, hook_entry.groups(), replaced)
+        before = _recorded(job, values, undo) or entries.presumed_claims(values, replaced)
+        text, claims = entries.add(file.text, before, wanted)
+        return Edit(text, asdict(claims))
+
+    def remove(self, job: Uninstall, file: UserFile, undo: Undo) -> str | None:
+        values = splice.values_of(file)
+        claims = _recorded(job, values, undo) or entries.presumed_claims(values)
+        return entries.remove(file.text, claims, keep_cap=job.keep_cap)
+
+    def install(self, job: Install) -> Changes:
+        self._advise_on_install(job)
+        yield from super().install(job)
+        yield from removal("", [_kept_cap_path(job.place)])
+
+    def uninstall(self, job: Uninstall) -> Changes:
+        place = job.place
+        values = splice.values_of(user_file.read(place, place.settings))
+        if job.sharing(self.path):
+            yield from super().uninstall(job)
+            return
+        recorded = _recorded(job, values, self.stored_undo(job))
+        claims = recorded or entries.presumed_claims(values)
+        keeps_our_cap = job.keep_cap and values.get(CAP) in claims.caps
+        if keeps_our_cap:
+            yield Change("", partial(_save_kept_cap, place, claims))
+        yield from super().uninstall(job)
+        if not keeps_our_cap:
+            yield from removal("", [_kept_cap_path(place)])
+        if entries.our_hooks(values) and not recorded:
+            job.report.warnings.append(
+                "There was no receipt, so any cap from before tss is unknown. A deny rule `Skill` "
+                "from `--no-listing` is left for you to remove."
+            )
+        if job.report.diff:
+            _advise_on_cap(job, keeps_our_cap)
+
+    def _advise_on_install(self, job: Install) -> None:
+        place, report, chosen = job.place, job.report, job.preferences
+        values = splice.values_of(user_file.read(place, place.settings))
+        replaced = node_tool.hooks(place, values)
+        if replaced:
+            report.notes.append(
+                "Taking over from the Node version: its hook is replaced, and its cap will go when "
+                "you uninstall. Its .mjs files are left for you to delete."
+            )
+        if not chosen.listing:
+            report.warnings.append(_no_listing_warning(sum(skill.offered for skill in job.skills)))
+        if chosen.cap is None:
+            return
+        cap = values.get(CAP)
+        claims = _recorded(job, values, self.stored_undo(job))
+        if cap not in (
+            None,
+            chosen.cap,
+            *(claims or entries.presumed_claims(values, replaced)).caps,
+        ):
+            report.notes.append(
+                f"Your own cap of {cap:.0f} gives way until you uninstall. `--cap {cap:.0f}` "
+                "keeps it."
+            )
+        if _may_reach_other_machines(place):
+            report.warnings.append(
+                f"{place.short(place.settings)} is linked, or under git. Shared settings carry the "
+                "cap to machines without tss, where skills then have no descriptions and no "
+                "search. `tss install --no-cap` leaves the cap out."
+            )
+
+
+def _require_room(file: UserFile) -> None:
+    """Only what tss edits is checked. The rest is Claude Code's business."""
+    if reason := settings.encoding_fault(file.content or b""):
+        raise file.refusal(f"is ignored by Claude Code ({reason})", "Save it as UTF-8")
+    kinds: dict[Route, type] = {(CAP,): float, ("permissions",): dict, ("hooks",): dict}
+    kinds.update({("permissions", kind): list for kind in ("allow", "deny")})
+    kinds.update({("hooks", event): list for event in hook_entry.events()})
+    splice.require_kinds(file, kinds)
+
+
+def _recorded(job: Job, values: Any, undo: Undo) -> Claims | None:
+    """From 0.2.0's note, else from the receipt, else from what `uninstall --keep-cap` left."""
+    if claims := entries.noted_claims(values) or entries.stored_claims(undo):
+        return claims
+    kept = receipt.read(_kept_cap_path(job.place), job.place) or Receipt()
+    claims = entries.stored_claims(kept.undo.get("settings", {}))
+    return claims if claims and values.get(CAP) in claims.caps else None
+
+
+def _kept_cap_path(place: Place) -> str:
+    return os.path.join(place.config, "tss-kept-cap.json")
+
+
+def _save_kept_cap(place: Place, claims: Claims) -> None:
+    """The part of the receipt that a later install or uninstall needs to undo the cap."""
+    whole_file = {n: text for n, text in claims.containers.items() if n == splice.WHOLE_FILE}
+    kept = Claims(claims.caps, claims.cap_before, containers=whole_file)
+    receipt.write(_kept_cap_path(place), Receipt(undo={"settings": asdict(kept)}))
+
+
+def _no_listing_warning(skills: int) -> str:
+    cost = "Where the mod runs, its default budget gives smaller requests than --no-listing."
+    if skills < _BREAK_EVEN_SKILLS:
+        cost = f"Below about {_BREAK_EVEN_SKILLS} skills, it makes requests larger, not smaller."
+    return (
+        "With --no-listing there is no Skill tool: Claude reads a skill with `tss-search --show`. "
+        "Lost: built-in skills, the no-shell route, and skills' allowed-tools, forks, hooks and "
+        f"inline commands, unless you type /name. {cost} `tss install --listing` reverses it."
+    )
+
+
+def _may_reach_other_machines(place: Place) -> bool:
+    folders = Path(place.settings).resolve().parents
+    is_linked = os.path.islink(place.settings) or os.path.islink(place.config)
+    return is_linked or any(os.path.lexists(folder / ".git") for folder in folders)
+
+
+def _advise_on_cap(job: Uninstall, is_ours: bool) -> None:
+    place = job.place
+    cap = splice.values_of(UserFile("", "", text=job.report.texts[place.settings])).get(CAP)
+    if cap == 1 or is_ours:
+        effect = "hidden" if cap == 1 else "cut short"
+        undo = f"remove `{CAP}` from {place.short(place.settings)}"
+        if is_ours:
+            undo += ", or run `python3 uninstall.py` in a clone"
+        job.report.warnings.append(
+            f"The cap stays at {cap:.0f}, so skill descriptions stay {effect}, with no search. "
+            f"To undo that, {undo}."
+        )
+    else:
+        state = f"up to your own cap of {cap:.0f}" if isinstance(cap, float) else "again"
+        job.report.next_step = f"New Claude Code conversations list skill descriptions {state}."
+
+
+SETUP = Setup(
+    # Settings come last, so that the cap is never on without the rest.
+    steps=(skill_folder.Stub(), skill_folder.Mod(), Settings()),
+    next_step="Start a new Claude Code conversation, or /clear an open one.",
+    conversation_variables=("CLAUDE_ENV_FILE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_PROJECT_DIR"),
+)

@@ -1,0 +1,17 @@
+"""The agents that tss serves. A search or a hook imports only the one that it is for."""
+
+from __future__ import annotations
+
+from tss.agents.interface import Agent
+from tss.common.errors import TssError
+
+AGENT_NAMES = ("claude",)
+DEFAULT_AGENT = "claude"
+
+
+def agent_named(name: str) -> Agent:
+    if name == "claude":
+        from tss.agents.claude import Claude
+
+        return Claude()
+    raise TssError(f"tss does not serve `{name}`.", remedy=f"Choose from {', '.join(AGENT_NAMES)}.")

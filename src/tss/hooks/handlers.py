@@ -1,0 +1,214 @@
+"""One handler for each kind of event in `tss.agents.events`.
+
+A hook is mostly start-up time, so a handler imports what only it needs when it is called.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+
+from tss.agents import events
+from tss.agents.catalog import Catalog
+from tss.agents.events import Event
+from tss.common.errors import TssError
+from tss.common.files import read_or_none, regular_only
+from tss.common.stamps import stamp
+from tss.context.routes import RULE_START, SEARCH_TOOL_DEFINITION
+from tss.store import cache, state, uses
+from tss.store.conversation import is_self_test
+from tss.store.loaded import Loaded
+
+ASK_FIRST = (
+    "[tss] This skill was invoked with no request. If its instructions need a target (such as a "
+    "file, topic or URL) that the conversation has not given, ask for it first. Otherwise go ahead."
+)
+
+
+def start(catalog: Catalog, event: Event) -> None:
+    conversation, source = catalog.conversation, event.text("source")
+    is_resumed = source in ("resume", "fork")
+    if source != "compact":  # This run may have other flags, and no courier.
+        conversation.has_courier = conversation.has_tool = False
+        catalog.note_loaded(Loaded())
+    if not is_resumed:
+        conversation.forget_history()
+    if source in ("startup", "clear"):
+        conversation.started_ms = time.time_ns() // 1_000_000
+    _extend_path(os.environ.get("TSS_BIN"))
+
+    live = catalog.quick_skills()
+    said = None if live.skills_off else catalog.agent.opening(catalog, event)
+    shown = map(live.named, said.described if said else ())
+    if any(skill.path and stamp(skill.path) != skill.stamp for skill in shown):
+        live = catalog.quick_skills(every_file=True)
+        said = catalog.agent.opening(catalog, event)
+    if said and said.text:
+        event.context.append(said.text)
+    if said and not is_resumed:  # A resumed conversation keeps what it began with.
+        conversation.described = list(said.described)
+    if live.unindexed or cache.rebuild_is_due(catalog.place):
+        _start_rebuild(catalog)
+
+
+def subagent_start(catalog: Catalog, event: Event) -> None:
+    """A subagent is not told what the start of the conversation was."""
+    subagent, kind = event.text("agent_id"), event.text("agent_type")
+    # A fork inherits it. The event also fires when a subagent that has been told is resumed.
+    if kind == "fork" or subagent in catalog.conversation.subagents:
+        return
+    if _can_use_skills(catalog, kind):
+        catalog.conversation.subagents.append(subagent)
+        said = catalog.agent.opening(catalog, event)
+        event.context += [said.text] if said and said.text else []
+
+
+def prompt(catalog: Catalog, event: Event) -> None:
+    from tss.hooks import offering
+
+    text = event.text("prompt")
+    if typed := events.typed_command(text):  # The user has chosen already.
+        name = catalog.quick_skills().commands().get(typed)
+        name = name or catalog.quick_skills(every_file=True).commands().get(typed)
+        _note_use(catalog, event, name or typed)
+        if name and text.strip() == f"/{typed}":
+            event.context.append(ASK_FIRST)
+    elif text and catalog.preferences.suggest:
+        offering.for_prompt(catalog, event, text)
+    if text and catalog.quick_skills().unindexed:
+        _start_rebuild(catalog)
+
+
+def task(catalog: Catalog, event: Event) -> None:
+    from tss.hooks import offering
+
+    if catalog.preferences.suggest and _can_use_skills(catalog, event.text("agent_type")):
+        offering.for_task(catalog, event, event.text("prompt"))
+
+
+def used(catalog: Catalog, event: Event) -> None:
+    _note_use(catalog, event, event.text("skill"))
+
+
+def search(catalog: Catalog, event: Event) -> None:
+    from tss.agents.searching import answer_for_model
+
+    text, names = answer_for_model(catalog, event.text("text"), event.number("frame_chars"))
+    event.context.append(text)
+    if event.name == events.SEARCH:  # A courier can ask its agent whether it would refuse these.
+        event.for_courier["names"] = names
+
+
+def command(catalog: Catalog, event: Event) -> None:
+    from tss.hooks import slash_command
+
+    slash_command.answer(catalog, event)
+
+
+def hello(catalog: Catalog, event: Event) -> None:
+    event.for_courier["tool"] = SEARCH_TOOL_DEFINITION
+    event.for_courier["fits_subagent_types"] = catalog.preferences.agent_budget > 0
+
+
+def loaded(catalog: Catalog, event: Event) -> None:
+    """The courier's word on what is live. It comes before each prompt that follows a change."""
+    conversation = catalog.conversation
+    conversation.has_tool = bool(event.fields.get("has_search_tool"))
+    event.for_courier["noted"] = True
+    if not catalog.preferences.listing:  # tss itself has taken the skill tool away.
+        return
+    difference = catalog.loaded()
+    difference.deny_rules = event.fields.get("deny_rules", [])
+    difference.skills_off = "" if event.fields["has_skill_tool"] else "this run has no Skill tool"
+    catalog.compare(difference, event.skills(), is_whole=True)
+    catalog.note_loaded(difference)
+    conversation.has_courier = True
+    if not conversation.spent_chars:  # The first prompt comes before the listing.
+        said = catalog.agent.opening(catalog, event)
+        conversation.expected = list(said.described) if said else []
+
+
+def listing(catalog: Catalog, event: Event) -> None:
+    conversation = catalog.conversation
+    had_tool = conversation.has_tool
+    catalog.quick_skills(every_file=True)
+    said = catalog.agent.opening(catalog, event)
+    conversation.has_tool = had_tool  # A subagent may lack it.
+    if said:
+        event.context.append(said.text)
+    if event.text("agent_id"):
+        return
+    is_fitted = said is not None and RULE_START in said.text
+    conversation.listing = conversation.listing or ("fitted" if is_fitted else "asked")
+    if said and said.described:
+        earlier = [] if event.for_courier.get("is_whole", True) else conversation.described
+        conversation.described = [*earlier, *said.described]
+
+
+def subagent_types(catalog: Catalog, event: Event) -> None:
+    if said := catalog.agent.opening(catalog, event):
+        event.context.append(said.text)
+
+
+def failed(catalog: Catalog, event: Event) -> None:
+    state.log_error(event.name, TssError(event.text("text"), remedy=""))
+    if event.text("text").startswith(events.LISTING) and not event.text("agent_id"):
+        catalog.conversation.listing = "failed"
+
+
+HANDLERS = {
+    events.START: start,
+    events.SUBAGENT_START: subagent_start,
+    events.PROMPT: prompt,
+    events.TASK: task,
+    events.USED: used,
+    events.SEARCH: search,
+    events.COMMAND: command,
+    events.HELLO: hello,
+    events.LOADED: loaded,
+    events.LISTING: listing,
+    events.SUBAGENT_TYPES: subagent_types,
+    events.FAILED: failed,
+}
+
+
+def _can_use_skills(catalog: Catalog, subagent_type: str) -> bool:
+    live = catalog.quick_skills()
+    return not live.skills_off and subagent_type not in live.subagents_without_skills
+
+
+def _note_use(catalog: Catalog, event: Event, accepted_name: str) -> None:
+    """The agent takes aliases and some bare names too."""
+    from tss.search.names import resolve
+
+    live = catalog.quick_skills()
+    for name in resolve(accepted_name, live.names, live.aliases)[:1]:
+        if not event.text("agent_id"):  # A subagent has its own history.
+            catalog.conversation.told.append(name)
+        if not is_self_test():
+            uses.note_use(catalog.place, name)
+
+
+def _start_rebuild(catalog: Catalog) -> None:
+    from tss.hooks import background
+
+    if not is_self_test():
+        background.start_rebuild(catalog.place)
+
+
+def export_line(folder: str, *, windows: bool = os.name == "nt") -> bytes:
+    if windows:  # Git Bash splits PATH at the drive's colon.
+        drive, colon, rest = folder.replace("\\", "/").partition(":")
+        folder = f"/{drive.lower()}{rest}" if colon else drive
+    quoted = "'" + folder.replace("'", "'\\''") + "'"
+    return os.fsencode(f'export PATH={quoted}:"$PATH"\n')
+
+
+def _extend_path(folder: str | None) -> None:
+    """Put the launchers on the PATH of Claude Code's Bash tool, which sources this file."""
+    path = os.environ.get("CLAUDE_ENV_FILE")
+    if path and folder:
+        line, present = export_line(folder), read_or_none(path) or b"\n"
+        if line not in present:
+            with open(path, "ab", opener=regular_only) as file:
+                file.write(line if present.endswith(b"\n") else b"\n" + line)

@@ -1,0 +1,75 @@
+"""Offering the skills that fit a user's prompt, or a subagent's task."""
+
+from __future__ import annotations
+
+from tss.agents.catalog import Catalog
+from tss.agents.events import Event, as_note
+from tss.common.stamps import stamp
+from tss.common.text import inert, shorten, units
+from tss.context import offers
+from tss.context.offers import Known, Offer
+from tss.context.routes import entry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_PROMPTS_REMEMBERED = 50  # The allowance owes nothing to earlier ones.
+
+
+def for_prompt(catalog: Catalog, event: Event, prompt: str) -> None:
+    conversation = catalog.conversation
+    # The first prompt comes before the listing, which may yet fail to be fitted.
+    expected = [] if conversation.spent_chars else conversation.expected
+    listed = {*conversation.described, *expected}
+    known = Known(listed=listed, told=conversation.told, hinted=conversation.hinted)
+
+    def earlier() -> str:
+        return catalog.agent.earlier_message(conversation.transcript, prompt)
+
+    room_chars = offers.allowance(conversation.spent_chars)
+    offer = _current_offer(catalog, prompt, known, room_chars, earlier)
+    conversation.spent_chars = [*conversation.spent_chars, units(offer.text)][-_PROMPTS_REMEMBERED:]
+    if not offer.text:
+        return
+    conversation.told += [candidate.skill.name for candidate in offer.described]
+    conversation.hinted += [candidate.skill.name for candidate in offer.named]
+    event.context.append(offer.text)
+    if line := offer.screen_line():
+        event.screen.append(line)
+
+    routes = catalog.routes()
+    in_case_not_fitted = [
+        entry(skill, shorten(inert(skill.description), offers.MAX_DESCRIPTION_CHARS), routes)
+        for skill in (candidate.skill for candidate in offer.named)
+        if offer.verdicts[skill.name] == offers.LISTED and skill.name not in conversation.described
+    ]
+    if in_case_not_fitted:
+        event.context.append(as_note("\n".join(in_case_not_fitted)))
+
+
+def for_task(catalog: Catalog, event: Event, task: str) -> None:
+    """A subagent has its own history, so what the conversation was offered does not count."""
+    if offers.OFFER_MARK in task:  # The plugin and an install are both there.
+        return
+    conversation = catalog.conversation
+    # It gets the fitted listing too, but not a hook's note.
+    known = Known(listed=set(conversation.expected).intersection(conversation.described))
+    offer = _current_offer(catalog, task, known, offers.MAX_OFFER_CHARS, str)
+    event.context += [offer.text] if offer.text else []
+
+
+def _current_offer(
+    catalog: Catalog, message: str, known: Known, room_chars: int, earlier: Callable[[], str]
+) -> Offer:
+    """Only the offered skills' files are checked. If one has changed, the offer is made again."""
+
+    def make(*, every_file: bool) -> Offer:
+        chance = offers.read(catalog.quick_skills(every_file=every_file), message, earlier)
+        return Offer(chance, known, catalog.routes(), room_chars=room_chars)
+
+    offer = make(every_file=False)
+    skills = [candidate.skill for candidate in offer.described + offer.named]
+    if any(skill.path and stamp(skill.path) != skill.stamp for skill in skills):
+        return make(every_file=True)
+    return offer

@@ -1,0 +1,79 @@
+"""`/tss ...`, typed by the user. From the model, the same words are only ever a search."""
+
+from __future__ import annotations
+
+import shlex
+
+from tss.agents import events
+from tss.agents.catalog import Catalog
+from tss.agents.events import Event
+from tss.agents.searching import answer_for_model
+from tss.common.text import printable, shorten
+from tss.hooks.background import run_tss
+
+HELP = """\
+/tss WORDS                      Search the skills, and let Claude use what is found
+/tss search [--all] WORDS       Search, on screen only. --all takes in skills that are not live
+/tss pin [--project] [NAME...]  Keep skills' descriptions in view, or list the pins
+/tss mute [--project] [NAME...] Keep skills out of the listing and of offers, or list the mutes
+/tss unpin NAME...              Undo a pin. So does /tss unmute for a mute
+/tss listing                    Show what Claude reads about skills
+/tss stats [--unused]           Show what that costs, and which skills get used
+/tss doctor [NAME]              Check the set-up, or say why Claude can't see a skill
+/tss why PROMPT                 Show what a prompt would be offered"""
+ANSWERED = "[tss] The user has been shown this answer. It needs no action and no repeating:"
+
+# Each command, with the most words that are not options which it takes. More make it a search.
+_MOST_WORDS = {"listing": 0, "stats": 0, "doctor": 1}
+_ANY_WORDS = ("pin", "unpin", "mute", "unmute")
+_MAX_SCREEN_CHARS = 30_000
+_MAX_HOOK_CHARS = 9000  # Claude Code turns a hook's text of over 10,000 into a file.
+_MAX_ECHO_CHARS = 3000
+_MARGIN_COLUMNS = 6  # Claude Code indents what it shows.
+
+
+def answer(catalog: Catalog, event: Event) -> None:
+    """The mod shows a command's answer with no model turn. A hook's prompt goes on to the model."""
+    words = event.text("text").strip()
+    if event.name == events.COMMAND:
+        if text := _run(catalog, event, words, time_limit_s=50):
+            event.screen.append(shorten(text, _MAX_SCREEN_CHARS))
+        return
+    if text := shorten(_run(catalog, event, words, time_limit_s=4), _MAX_HOOK_CHARS):
+        event.context += [ANSWERED, shorten(text.replace("<", "&lt;"), _MAX_ECHO_CHARS)]
+    else:
+        text, _ = answer_for_model(catalog, words)
+        event.context.append(text)
+    event.screen.append("\n" + text)
+
+
+def _run(catalog: Catalog, event: Event, words: str, *, time_limit_s: float) -> str:
+    """What the command prints. "" if the words are a search, such as `stats for R`."""
+    if words in ("", "help", "-h", "--help"):
+        return HELP
+    arguments = _arguments(words)
+    if not arguments:
+        return ""
+    catalog.conversation.save()  # The command reads it.
+    variables = {
+        catalog.agent.conversation_variable: catalog.conversation.id,
+        "COLUMNS": str(max((event.number("columns") or 80) - _MARGIN_COLUMNS, 60)),
+    }
+    output = run_tss(arguments, catalog.place.cwd, variables, time_limit_s)
+    return printable(output).rstrip() or "No output."
+
+
+def _arguments(words: str) -> list[str]:
+    command, *rest = words.split(None, 1)
+    if command == "why":
+        return ["why", "--", *(text.strip("\"'") for text in rest)]
+    try:
+        arguments = shlex.split(words)
+    except ValueError:  # An apostrophe.
+        arguments = words.split()
+    plain = [word for word in arguments[1:] if not word.startswith("-")]
+    if command == "search":  # It is for a person, so in full.
+        return [command, "--max", "5", *arguments[1:]]
+    if command in _ANY_WORDS or len(plain) <= _MOST_WORDS.get(command, -1):
+        return arguments
+    return []
