@@ -1,6 +1,6 @@
 """Set up the development environment in .venv, then run ruff, mypy and pytest.
 
-Needs Python 3.10 or later with pip or uv, and npm for the tests on an older Claude Code.
+Needs Python 3.10 or later with pip or uv, and npm for Codex, OpenCode and an older Claude Code.
 Arguments go to pytest, and skip the linters. The first may be one of these:
 
   --lowest   test the lowest versions of the libraries, on this Python (3.9 will do)
@@ -24,6 +24,8 @@ SUFFIX = ".exe" if os.name == "nt" else ""
 # The last CLI measured that runs no mods. No claude-agent-sdk carries it, so it comes from npm.
 OLDER_VERSION = "2.1.144"
 OLDER_CLI = VENV / f"claude-{OLDER_VERSION}" / f"claude{SUFFIX}"
+# Each goes into a folder of its own in .venv/agents, where tests/support finds it.
+OTHER_AGENTS = {"codex-0.177.3": "@openai/codex@0.177.3", "opencode-2.2.5": "@opencode/cli@2.2.5"}
 
 
 def run(*command: object) -> None:
@@ -83,6 +85,17 @@ def fetch_older_cli() -> None:
         program.replace(OLDER_CLI)
 
 
+def fetch_other_agents() -> None:
+    npm = shutil.which("npm")
+    for name, package in OTHER_AGENTS.items():
+        folder = VENV / "agents" / name
+        if not npm:
+            print(f"No npm, so the tests on {name} will be skipped.")
+        elif not (folder / "package-lock.json").exists():  # npm writes it last.
+            quietly = ("--loglevel", "error", "--no-audit", "--no-fund")
+            run(npm, "install", "--ignore-scripts", *quietly, "--prefix", folder, package)
+
+
 def set_up_locked() -> Path:
     """.venv, with the versions in requirements-dev.lock. Returns its Python."""
     if sys.version_info < (3, 10):
@@ -108,12 +121,14 @@ def set_up_unlocked(name: str, resolution: str) -> Path:
 def test(python: Path, arguments: list[str]) -> None:
     if not OLDER_CLI.exists():
         fetch_older_cli()
+    fetch_other_agents()
     run(python, "-m", "pytest", "-n", "auto", *arguments)
 
 
 def bench(arguments: list[str]) -> None:
     python = set_up_locked()
     install(python, "--group", "bench")
+    fetch_other_agents()
     # The benchmark runs in ROOT, and a folder may have been named from elsewhere.
     run(python, "-m", "bench", *(os.path.abspath(a) if os.path.isdir(a) else a for a in arguments))
 
