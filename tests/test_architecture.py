@@ -11,41 +11,23 @@ from tests.support.home import REPO
 PACKAGE = REPO / "src" / "tss"
 # A package may import only those before it.
 ORDER = [
-    *(
-        "version",
-        "bundle",
-        "skill",
-        "common",
-        "place",
-        "frontmatter",
-        "agents",
-        "search",
-        "store",
-        "context",
-        "hooks",
-    ),
-    *("install", "stats", "doctor", "cli"),
+    *("version", "common", "place", "skill", "recovery", "frontmatter", "inventory"),
+    *("search", "context", "store", "install", "agents", "hooks", "stats", "doctor", "cli"),
 ]
-# These two import no module that reads a file or the environment. `host.listing` only parses.
-PURE = {
-    "search": {"skill", "common"},
-    "context": {"skill", "common", "search", "agents.claude.listing"},
-}
-# These start another process, so a string must name the module that it runs.
-STARTS_A_PROCESS = {
-    "tss.hooks.command",
-    "tss.install.launchers",
-    "tss.store.background",
-    "tss.store.workers",
-}
+# These two import no module that reads a file or the environment.
+PURE = {"search": {"skill", "common"}, "context": {"skill", "common", "search"}}
+# This starts another process, so a string must name the module that it runs.
+STARTS_A_PROCESS = {"tss.hooks.background"}
 DYNAMIC = {"__import__", "import_module", "run_module", "exec", "eval"}
-IMPORTER = "tss.bundle"  # It runs the code that an ordinary import statement has asked for.
 
 
 def read_modules():
-    paths = [path for path in PACKAGE.rglob("*.py") if path.name != "__init__.py"]
-    names = (".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts) for path in paths)
-    return {name: path.read_text("utf-8") for name, path in zip(names, paths)}
+    modules = {}
+    for path in PACKAGE.rglob("*.py"):
+        name = ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
+        if source := path.read_text("utf-8"):
+            modules[name.removesuffix(".__init__")] = source
+    return modules
 
 
 def run_time_nodes(node):
@@ -96,7 +78,6 @@ def imports_by_string(modules):
         for node in nodes:
             called = node.func if isinstance(node, ast.Call) else None
             is_dynamic = {getattr(called, "id", ""), getattr(called, "attr", "")} & DYNAMIC
-            is_dynamic = is_dynamic and name != IMPORTER
             is_text = isinstance(node, ast.Constant) and node not in prose
             names = set(re.findall(r"tss(?:\.\w+)+", str(node.value))) if is_text else set()
             if is_dynamic or (names & modules.keys() and name not in STARTS_A_PROCESS):

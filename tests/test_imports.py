@@ -7,10 +7,10 @@ import pytest
 
 from tests.support.shelf import stock
 from tests.support.transcripts import append, inside, listing_record
-from tss.agents.claude.listing import HEADING
 from tss.agents.claude.paths import stub_path
-from tss.install import stub
-from tss.store import preferences, refresh
+from tss.agents.claude.skill_folder import stub_content
+from tss.agents.claude.stock_text import HEADING
+from tss.store import preferences
 
 SLOW = {"re", "json", "pathlib", "typing", "dataclasses", "collections", "enum", "functools"}
 SLOW |= {"subprocess", "orjson", "yaml", "typer", "platformdirs", "tss.store.refresh"}
@@ -36,17 +36,20 @@ print(*sys.modules, file=sys.stderr)
             {"hook_event_name": "UserPromptSubmit", "prompt": "fill out these pdf forms"},
         ),
         ("tss.hooks.main", {"hook_event_name": "UserPromptSubmit", "prompt": "/invoice"}),
-        ("tss.hooks.main", {"hook_event_name": "ModSkillListing", "text": LISTING}),
+        ("tss.hooks.main", {"hook_event_name": "Listing", "text": LISTING}),
+        ("tss.hooks.main", {"hook_event_name": "Hello"}),
+        ("tss.hooks.main", {"hook_event_name": "Search", "text": "pdf forms"}),
         ("tss.hooks.main", {"hook_event_name": "PostToolUse", **STUB_CALL}),
     ],
 )
 def test_a_fresh_view_needs_nothing_slow(home, entry, event):
     stock(home)
-    home.write(stub_path(home.place), stub.content())
+    home.write(stub_path(home.place), stub_content())
     preferences.save(home.place, preferences.Preferences(pins=("invoice",)))
     home.write(".claude.json", {"skillUsage": {"pdf-forms": {"usageCount": 1}}})
-    names = refresh.rebuild(home.place).live.names
+    names = home.rebuild().live.names
     append(home, "s", listing_record(home, dict.fromkeys([*names, "tss"], "…")))
+    home.search("--json", "pdf", env=inside("s"))  # This reads the transcript.
     code = PROBE.format(path=sys.path, entry=entry)
     stdin = json.dumps({**event, "session_id": "s"})
     done = home.run(sys.executable, "-I", "-S", "-c", code, "pdf", stdin=stdin, env=inside("s"))

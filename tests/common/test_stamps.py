@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tss.common.stamps import all_unchanged, grouped, stamp
+from tss.common.stamps import all_unchanged, stamp, watched
 
 
 @pytest.fixture(params=[2, 20], ids=["by path", "by folder"])
@@ -40,11 +40,11 @@ def put_a_file_in_the_folders_place(path):
     ],
 )
 def test_any_change_shows(files, change):
-    groups = grouped({str(path): stamp(str(path)) for path in files})
+    groups = watched({str(path): stamp(str(path)) for path in files}, {})
     assert all_unchanged(groups)
     change(files[-1])
     assert not all_unchanged(groups)
 
 
 def test_nothing_watched_is_unchanged():
-    assert all_unchanged(grouped({}))
+    assert all_unchanged(watched({}, {}))

@@ -8,22 +8,22 @@ import pytest
 
 from tests.support.shelf import SKILLS, fill, stock
 from tss.agents.claude.paths import STUB_MARKER
+from tss.agents.claude.stock_text import HEADING
 from tss.common.locking import Lock
-from tss.context import notices
-from tss.hooks.session_start import export_line
-from tss.store import cache as store
-from tss.store import preferences, refresh
+from tss.hooks.handlers import ASK_FIRST, export_line
+from tss.store import cache, preferences
 from tss.store.preferences import Preferences
 
 PDF_PROMPT = "Please fill out these PDF forms"
-RULE = "[tss] This install has more skills than are described here."
+RULE = "[tss] More skills are installed than are described here."
 NO_BACKGROUND = {"TSS_SELF_TEST": "1"}
 
 
 @pytest.fixture(autouse=True)
 def indexed(home):
     stock(home)
-    refresh.rebuild(home.place)
+    home.write(".claude/settings.json", {"skillListingMaxDescChars": 1})
+    home.rebuild()
 
 
 def said(home, event, **fields):
@@ -47,11 +47,10 @@ def test_the_rule_is_short_and_names_only_open_routes(home, listing, stub):
     if stub:
         home.skill("tss", "Search.", STUB_MARKER)
     text = next(line for line in said(home, "SessionStart").split("\n") if RULE in line)
-    assert len(text.replace(home.place.bin, "")) <= 450
-    assert all(part in text for part in ("tss-search", "English", "routine coding", "Plain chat"))
+    assert len(text.replace(home.place.bin, "")) <= 560
+    assert all(part in text for part in ("English", "know-how", "Ordinary edits"))
     assert ('skill="tss"' in text, "--show" in text) == (listing and stub, not listing)
-    assert (home.place.bin in text) == (not (listing and stub))
-    assert text.find("Skill(") < text.find("tss-search")
+    assert ("tss-search" in text) == (home.place.bin in text) == (not (listing and stub))
 
 
 def test_the_rule_asks_for_keywords_in_the_skills_language(home):
@@ -80,41 +79,29 @@ def test_a_windows_folder_is_spelt_for_git_bash():
     assert export_line("C:\\Users\\a b", windows=True) == b"export PATH='/c/Users/a b':\"$PATH\"\n"
 
 
-def test_only_one_hook_waits_for_a_long_refresh(home):
-    (home.tools / "skill-index.json").unlink()
-    shutil.rmtree(home.tools / "cache")
-    with Lock(store.lock_path(home.place), wait_s=0):  # No refresh can finish meanwhile.
-        text = said(home, "SessionStart")
-        assert (RULE in text, "pdf-forms" in text) == (True, False)
-        while not store.busy_for_s(home.place):
-            time.sleep(0.05)
-        os.utime(home.tools / "cache/refreshing", (1, 1))
-        assert ask(home, PDF_PROMPT) == ""
-    deadline = time.monotonic() + 60
-    while store.busy_for_s(home.place) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    assert "pdf-forms" in ask(home, PDF_PROMPT)
-
-
-def test_during_a_long_refresh_the_mods_listing_still_describes_the_projects_skill(home):
+def test_no_hook_waits_for_a_long_build_and_the_listing_does_not_need_it(home):
+    fill(home, 350)
     home.skill("run", "Start this very project.", under="proj/.claude/skills")
-    commands = [
-        *({"name": f"a-{n}", "description": "Of the user.", "source": "user"} for n in range(2000)),
-        {"name": "run", "description": "Start this very project.", "source": "user"},
-        {"name": "run", "description": "The built-in that it hides.", "source": "builtin"},
-    ]
-    text = "Heading:\n\n" + "\n".join(f"- {command['name']}: …" for command in commands[:-1])
-    with store.busy_lock(home.place):
-        os.utime(home.tools / "cache/refreshing", (1, 1))
-        reply = home.hook("ModSkillListing", text=text, commands=commands)
-    assert "\n- run: Start this very project.\n" in reply["text"]
+    text = f"{HEADING}\n\n" + "\n".join(
+        f"- {path.name}: …" for path in home.config.glob("skills/*")
+    )
+    with Lock(cache.lock_path(home.place), wait_s=0):  # No build can finish meanwhile.
+        assert RULE in said(home, "SessionStart")
+        assert "\n- run: Start this very project.\n" in said(
+            home, "Listing", text=text + "\n- run: …"
+        )
+        assert ask(home, "wireguard backup") == ""
+    deadline = time.monotonic() + 60
+    while not (offer := ask(home, "wireguard backup")) and time.monotonic() < deadline:
+        time.sleep(0.2)
+    assert "wireguard-backup" in offer
 
 
 def described(home):
     return [line for line in said(home, "SessionStart").split("\n") if line.startswith("- ")]
 
 
-def test_the_note_describes_pins_then_the_projects_then_used_then_own_skills(home):
+def test_the_note_describes_pins_and_the_projects_used_and_own_skills(home):
     shutil.rmtree(home.config / "skills")
     stock(home, under=home.plugin("kit"))
     home.skill("manual", "Hidden.", extra="disable-model-invocation: true")
@@ -124,7 +111,7 @@ def test_the_note_describes_pins_then_the_projects_then_used_then_own_skills(hom
     counts = {"kit:invoice": 2, "kit:pdf-forms": 9, "kit:sql-tuning": 1, "manual": 50}
     home.write(".claude.json", {"skillUsage": {k: {"usageCount": n} for k, n in counts.items()}})
     names = [line[2:].partition(": ")[0] for line in described(home)]
-    assert names == ["kit:sql-tuning", "ours", "kit:pdf-forms", "kit:invoice", "mine"]
+    assert names == ["mine", "ours", "kit:invoice", "kit:pdf-forms", "kit:sql-tuning"]
     home.skill("mine", "Edited since.")
     assert "- mine: Edited since." in described(home)
 
@@ -239,7 +226,7 @@ def test_skill_text_cannot_pose_as_the_host_or_as_tss(home):
 def test_only_a_bare_skill_gets_the_note_to_ask_first(home, prompt, asks):
     home.skill("manual", "Hidden.", extra="disable-model-invocation: true")
     home.skill("go", "Go.", under=home.plugin("kit"))
-    assert ask(home, prompt) == (notices.ASK_FIRST if asks else "")
+    assert ask(home, prompt) == (ASK_FIRST if asks else "")
 
 
 def test_a_users_own_skill_named_tss_is_left_alone(home):
@@ -267,9 +254,7 @@ def test_bad_input_is_met_with_silence(home, stdin):
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
-@pytest.mark.parametrize(
-    "module", ["tss.context.listing", "tss.search.results", "tss.hooks.opening"]
-)
+@pytest.mark.parametrize("module", ["tss.context.listing", "tss.agents.claude.fitting"])
 def test_a_broken_search_is_reported_at_session_start_with_a_remedy(home, module):
     code = f"from tss.hooks.main import *; sys.modules['{module}'] = None; sys.exit(main())"
     done = home.run(sys.executable, "-c", code, stdin='{"hook_event_name": "SessionStart"}')

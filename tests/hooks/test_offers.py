@@ -1,14 +1,14 @@
-"""Offers through the real hook. tests/search/test_fit.py has the rules for which skills fit."""
+"""Offers through the real hook. tests/search/test_chance.py has the rules for which skills fit."""
 
 import json
 import os
+import shutil
 
 import pytest
 
 from tests.support.shelf import SKILLS, fill, stock
 from tests.support.transcripts import append
 from tss.context.offers import CHARS_PER_PROMPT, HINT_HEAD, MAX_ALLOWANCE_CHARS, OFFER_HEAD
-from tss.store import refresh
 
 PDF_PROMPT = "Please fill out these PDF forms"
 PDF_ENTRY = f"- kit:pdf-forms: {SKILLS['pdf-forms']}"
@@ -18,7 +18,8 @@ HELM_TASK = "Write a Helm chart for the billing service"
 @pytest.fixture(autouse=True)
 def indexed(home):
     stock(home, under=home.plugin("kit"))
-    refresh.rebuild(home.place)
+    home.merge_json(".claude/settings.json", lambda s: s.update(skillListingMaxDescChars=1))
+    home.rebuild()
 
 
 def context(reply):
@@ -33,59 +34,39 @@ def user(content, **fields):
     return {"type": "user", "message": {"role": "user", "content": content}, **fields}
 
 
-def agent_call(call, task, agent_type="general-purpose"):
-    given = {"prompt": task, "subagent_type": agent_type}
-    block = {"type": "tool_use", "id": call, "name": "Agent", "input": given}
-    return {"type": "assistant", "message": {"id": "m1", "content": [block]}}
-
-
-def start_subagent(home, transcript, agent_id):
-    fields = {"agent_id": agent_id, "agent_type": "general-purpose"}
-    return context(home.hook("SubagentStart", transcript_path=str(transcript), **fields))
-
-
 def test_a_confident_offer_is_described_and_shown_on_screen(home):
     reply = home.hook("UserPromptSubmit", prompt=PDF_PROMPT)
     assert context(reply).split("\n")[:2] == [OFFER_HEAD, PDF_ENTRY]
     assert reply["systemMessage"] == "tss suggested kit:pdf-forms"
 
 
-def test_possible_matches_get_one_line_of_names_once_and_nothing_on_screen(home):
+def test_copies_of_a_skill_are_offered_as_one_and_once(home):
     for number in range(12):
-        home.skill("pdf-forms", SKILLS["pdf-forms"], under=home.plugin(f"p{number}"))
-    reply = home.hook("UserPromptSubmit", prompt=PDF_PROMPT)
-    names = "kit:pdf-forms, p0:pdf-forms, p10:pdf-forms, p11:pdf-forms"
-    assert context(reply) == HINT_HEAD + names
-    assert "systemMessage" not in reply
+        shutil.copytree(home.path / "shop/kit/skills", home.path / home.plugin(f"p{number}"))
+    assert ask(home, PDF_PROMPT).count("pdf-forms") == 1
     assert ask(home, PDF_PROMPT) == ""
 
 
 def test_a_description_that_the_conversation_began_with_is_not_repeated(home):
     home.skill("chisels", "Sharpen chisels on a whetstone.")
     assert "whetstone" in context(home.hook("SessionStart", source="startup"))
-    assert ask(home, "sharpen these chisels on my whetstone") == f"{HINT_HEAD}chisels"
+    assert ask(home, "sharpen these chisels on my whetstone") == f"{HINT_HEAD}\n- chisels"
 
 
 def test_the_fiftieth_prompt_is_served_like_the_first(home):
     names = list(fill(home, 50, plugins=1))
-    refresh.rebuild(home.place)
+    home.rebuild()
     texts = [ask(home, name.partition(":")[2].replace("-", " ")) for name in names]
     assert all(f"\n- {name}: Plan and carry out" in text for name, text in zip(names, texts))
     assert max(map(len, texts)) <= 900
     assert sum(map(len, texts)) <= MAX_ALLOWANCE_CHARS + 50 * CHARS_PER_PROMPT
 
 
-def test_offers_go_on_in_a_conversation_that_the_last_release_had_stopped(home):
-    home.write(home.tools / "cache/sessions/s1.ledger-1", "skill kit:invoice\nchars 3990\n")
-    assert PDF_ENTRY in ask(home, PDF_PROMPT)
-    assert ask(home, "prepare a customer invoice from this timesheet") == ""
-
-
 @pytest.mark.parametrize("obstacle", ["folder", "pipe"])
-def test_offers_go_on_when_the_ledger_cannot_be_written(home, obstacle):
-    ledger = home.tools / "cache/sessions/s1.ledger-1"
-    ledger.parent.mkdir(exist_ok=True)
-    (getattr(os, "mkfifo", os.mkdir) if obstacle == "pipe" else os.mkdir)(ledger)
+def test_offers_go_on_when_the_conversations_state_cannot_be_written(home, obstacle):
+    state = home.tools / "cache/conversations/s1"
+    state.parent.mkdir(exist_ok=True)
+    (getattr(os, "mkfifo", os.mkdir) if obstacle == "pipe" else os.mkdir)(state)
     assert PDF_ENTRY in ask(home, PDF_PROMPT)
 
 
@@ -106,27 +87,12 @@ def test_a_short_message_is_read_with_the_one_before(home):
     assert not any(b"hunter2" in path.read_bytes() for path in stored)
 
 
-def test_subagents_that_start_in_turn_each_get_their_own_offer(home):
+def test_each_subagent_gets_its_own_offer(home):
     assert PDF_ENTRY in ask(home, PDF_PROMPT)
-    transcript = append(
-        home, "s1", agent_call("c0", HELM_TASK, "Plan"), agent_call("c1", PDF_PROMPT)
-    )
-    first = start_subagent(home, transcript, "a1")
-    append(home, "s1", agent_call("c2", HELM_TASK))
-    second = start_subagent(home, transcript, "a2")
+    first, second = (context(home.hook("Task", prompt=task)) for task in (PDF_PROMPT, HELM_TASK))
     assert (PDF_ENTRY in first, "helm-charts" in first) == (True, False)
     assert (PDF_ENTRY in second, "- kit:helm-charts: " in second) == (False, True)
     assert "helm-charts" in ask(home, HELM_TASK)
-
-
-def test_subagents_that_start_at_once_get_names_until_the_transcript_tells_them_apart(home):
-    transcript = append(home, "s1", agent_call("c1", PDF_PROMPT), agent_call("c2", HELM_TASK))
-    hint = start_subagent(home, transcript, "a1").split("\n")[-1]
-    assert hint == f"{HINT_HEAD}kit:helm-charts, kit:pdf-forms"
-    result = [{"type": "tool_result", "tool_use_id": "c2"}]
-    append(home, "s1", user(result, toolUseResult={"agentId": "a2"}))
-    text = start_subagent(home, transcript, "a2")
-    assert ("- kit:helm-charts: " in text, "pdf-forms" in text) == (True, False)
 
 
 @pytest.mark.parametrize("key", ["triggers:", "keywords:", "tags:", "metadata:\n  tags:"])
@@ -162,7 +128,6 @@ def test_why_shows_the_hooks_own_offer_and_the_runners_up(home):
         ("thanks!", "No skill holds any word"),
         ("/invoice March", "This is a command"),
         ("<agent-message>pdf forms</agent-message>", "not from a person"),
-        ("who wrote the release notes parser?", "asks for a fact"),
     ],
 )
 def test_why_says_why_nothing_is_offered(home, prompt, said):

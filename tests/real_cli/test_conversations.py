@@ -13,7 +13,7 @@ from tests.support.scripted_api import call
 from tests.support.shelf import SKILLS, fill, stock
 from tss.context import offers
 
-RULE = "[tss] This install has more skills than are described here."
+RULE = "[tss] More skills are installed than are described here."
 OFFER_HEAD = "[tss] Skills that may fit this request."
 PDF_ENTRY = f"pdf-forms: {SKILLS['pdf-forms']}"
 
@@ -79,7 +79,7 @@ def test_the_main_job(home, older):
     after = claude(home, older=older).requests[0]
     # Over its budget, 2.1.144 keeps other descriptions from one run to the next.
     assert after.listing == before.listing or (older and after.listing.count(": Plan and") > 30)
-    assert "[tss]" not in after.text
+    assert "[tss" not in after.text
     assert home.settings.read_bytes() == settings
 
 

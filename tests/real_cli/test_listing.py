@@ -13,7 +13,7 @@ from tests.support.shelf import fill
 
 pytestmark = pinned_only
 
-RULE = "[tss] This install has more skills than are described here."
+RULE = "[tss] More skills are installed than are described here."
 
 
 def first_request(home, *args, **options):
@@ -32,7 +32,7 @@ def test_a_stock_listing_that_fits_is_sent_as_it_is(home):
     stock = first_request(home)
     install(home)
     request = first_request(home)
-    assert (request.listings, "[tss]" in request.text) == (stock.listings, False)
+    assert (request.listings, "[tss" in request.text) == (stock.listings, False)
     assert home.tss("listing").stdout == request.listings[0] + "\n"
 
 
@@ -79,7 +79,7 @@ def test_the_model_searches_and_runs_a_skill_that_was_never_listed(home):
     assert "- wireguard-backup: Plan" in searched.text
     assert "Instructions of wireguard-backup." in invoked.text
     home.tss("index", "--force")
-    assert b"[tss]" not in (home.tools / "skill-index.json").read_bytes()
+    assert b"[tss" not in (home.tools / "skill-index.json").read_bytes()
 
 
 def test_subagents_resumes_and_compaction_get_the_same_listing_once(home):
@@ -91,7 +91,7 @@ def test_subagents_resumes_and_compaction_get_the_same_listing_once(home):
     run = claude(home, "Main task.", subagent("general-purpose"), "Done.", subagent("r"))
     [listing] = run.requests[0].listings
     able, unable = (request for request in run.requests if "Main task." not in request.text)
-    assert "[tss]" not in unable.text
+    assert "[tss" not in unable.text
     resumed = claude(home, "Again.", resume=run.session_id).requests[0]
     claude(home, "/compact", resume=run.session_id)
     compacted = claude(home, "More.", resume=run.session_id).requests[0]
@@ -138,7 +138,7 @@ def test_a_run_with_no_skill_tool_is_told_nothing(home, flag):
     fill(home, 100)
     install(home, flag)
     for args in (["--tools", "Read"], ["--disable-slash-commands"]):
-        assert "[tss]" not in claude(home, "redis security audit", args=args).requests[0].text
+        assert "[tss" not in claude(home, "redis security audit", args=args).requests[0].text
 
 
 @pytest.mark.parametrize("script", ["exit 2", 'echo \'{"text": "Wrong."}\'', "exec sleep 30"])
@@ -204,7 +204,7 @@ def test_tss_off_gives_the_stock_listing_and_nothing_else(home):
     for model, expected in stock.items():
         run = claude(home, "redis security audit", args=["--model", model], env={"TSS_OFF": "1"})
         assert run.requests[0].listings == expected.listings
-        assert "[tss]" not in run.requests[0].text
+        assert "[tss" not in run.requests[0].text
 
 
 @pytest.mark.parametrize("flag", ["--mod", "--cap=20", "--no-mod"])
@@ -225,7 +225,7 @@ def test_with_no_cap_a_failure_gives_plain_stock(home):
     shutil.rmtree(home.tools / "lib")
     for request in (hooks_off, first_request(home)):
         lines = [line for line in request.listing.split("\n") if not line.startswith("- tss:")]
-        assert (lines, "[tss]" in request.text) == (stock.listing.split("\n"), False)
+        assert (lines, "[tss" in request.text) == (stock.listing.split("\n"), False)
 
 
 def test_with_a_higher_cap_the_mod_leaves_the_listing_alone(home):

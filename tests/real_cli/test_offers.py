@@ -30,7 +30,7 @@ def test_a_subagent_is_offered_skills_for_its_task_if_it_can_use_them(home, olde
         [subagent] = [request for request in requests if "Hello." not in request.text]
         assert TASK in subagent.text
         assert (
-            (PDF_ENTRY in subagent.text) == ("[tss]" in subagent.text) == (agent_type != "reader")
+            (PDF_ENTRY in subagent.text) == ("[tss" in subagent.text) == (agent_type != "reader")
         )
         assert not any(PDF_ENTRY in r.text for r in requests if r is not subagent)
 
@@ -39,7 +39,7 @@ def test_a_subagent_is_offered_skills_for_its_task_if_it_can_use_them(home, olde
 def test_a_follow_up_is_read_with_the_message_before_it(home, older):
     first = claude(home, "our PostgreSQL queries", older=older, env={"TSS_OFF": "1"})
     run = claude(home, "why so slow?", resume=first.session_id, older=older)
-    assert "[tss]" not in first.requests[0].text
+    assert "[tss" not in first.requests[0].text
     assert SKILLS["sql-tuning"] in run.requests[0].text
 
 

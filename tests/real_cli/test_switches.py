@@ -68,14 +68,14 @@ def test_a_skill_that_flags_shut_out_is_not_offered_found_or_shown(checkout, fla
 
 def test_the_older_cli_is_obeyed_too(checkout):
     run = claude(checkout, REQUEST, args=("--setting-sources", "user"), older=True)
-    assert "[tss]" in everything_sent(run)
+    assert "[tss" in everything_sent(run)
     assert "zucchini" not in everything_sent(run)
 
 
 def test_a_run_with_no_skill_tool_is_told_nothing(checkout):
     agents = '{"reader": {"description": "Reads.", "prompt": "Read.", "tools": ["Read"]}}'
     for flags in (("--disable-slash-commands",), ("--agents", agents, "--agent", "reader")):
-        assert "[tss]" not in everything_sent(claude(checkout, REQUEST, args=flags))
+        assert "[tss" not in everything_sent(claude(checkout, REQUEST, args=flags))
 
 
 def test_an_ask_rule_in_a_flag_stops_show(checkout):

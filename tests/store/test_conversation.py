@@ -6,7 +6,8 @@ import time
 import pytest
 
 from tests.support.transcripts import append, inside, listing_record
-from tss.store import conversation
+from tss.store import cache
+from tss.store.conversation import Conversation
 
 BOTH_FORMATS = pytest.mark.parametrize("names", [True, False], ids=["with names", "without"])
 
@@ -85,22 +86,22 @@ def test_nor_does_it_before_the_transcript_is_written(home):
     assert live(home, cwd=home.path) == ["here"]
 
 
-def test_of_a_long_transcript_only_the_start_and_the_end_are_read(home, monkeypatch):
-    monkeypatch.setattr(conversation, "HEAD_BYTES", 2000)
-    monkeypatch.setattr(conversation, "TAIL_BYTES", 2000)
-    for name in ("x:first", "x:middle"):
-        listed(home, name, initial=name == "x:first")
-        append(home, "s", *[{"text": "x" * 100}] * 100)
-    path = listed(home, "x:last", initial=False)
-    followed = conversation.follow(home.place, "s")
-    assert (len(followed.listings), followed.offset) == (2, path.stat().st_size)
+def test_a_conversation_leaves_under_20_kb_and_only_the_newest_are_kept(home, monkeypatch):
+    monkeypatch.setitem(cache.MOST_KEPT, "conversations", 3)
+    for number in range(5):
+        conversation = Conversation(home.place, f"s{number}")
+        conversation.told = conversation.described = [f"plugin:skill-{n}" for n in range(5000)]
+        conversation.save()
+    sizes = [path.stat().st_size for path in home.tools.glob("cache/conversations/*")]
+    assert (len(sizes), max(sizes) < 20_000) == (3, True)
+    assert Conversation(home.place, "s4").told[-1] == "plugin:skill-4999"
 
 
 @pytest.mark.parametrize("session_id", ["../../escape", "a b", "x" * 500])
 def test_an_id_that_is_no_file_name_is_ignored(home, session_id):
     home.skill("a", "A.")
     assert home.names("--list", env=inside(session_id)) == ["a"]
-    assert not (home.tools / "cache/sessions").exists()
+    assert not (home.tools / "cache/conversations").exists()
 
 
 def test_deleting_the_settings_that_hid_a_skill_brings_it_back(home):
@@ -125,9 +126,9 @@ def test_a_skill_with_no_file_gets_no_text_from_another_project(home, project, e
 def test_many_skills_with_no_file_cause_no_rebuild(home):
     home.skill("a", "A.")
     home.tss("index")
-    before = list(home.tools.glob("cache/*.postings"))
+    [before] = home.tools.glob("cache/segments/*")
     listed(home, "a", *(f"dev:s{n}" for n in range(100)))
-    assert (len(live(home)), list(home.tools.glob("cache/*.postings"))) == (101, before)
+    assert (len(live(home)), before.exists()) == (101, True)
 
 
 def test_a_listing_that_a_mod_rewrote_gives_names_and_no_text(home):

@@ -5,8 +5,6 @@ import shutil
 import pytest
 
 from tests.support.transcripts import append, listing_record
-from tss.doctor.index_file import index_findings
-from tss.store import index_file
 
 FULL = "Run a prompt on a recurring interval."
 
@@ -15,6 +13,11 @@ def descriptions(home):
     """By name, after `tss index`."""
     assert home.tss("index").returncode == 0
     return {result["name"]: result["description"] for result in home.results("--list")}
+
+
+def index_codes(home):
+    findings = json.loads(home.tss("doctor", "--json").stdout)["findings"]
+    return [each["code"] for each in findings if each["code"].startswith("index-")]
 
 
 def loop_text(home):
@@ -78,20 +81,14 @@ def test_what_was_read_is_not_read_again(home):
     assert list(descriptions(home).values()) == ["Added.", FULL]
 
 
-def test_reading_is_bounded_and_doctor_names_the_rest(home):
-    append(home, "s", *[{"text": "x" * 10_000}] * 600, listing_record(home, {"loop": FULL}))
-    assert descriptions(home) == {}
-    assert [finding.code for finding in index_findings(home.place)] == ["transcripts-unread"]
-    assert loop_text(home) == FULL
-    assert list(index_findings(home.place)) == []
-
-
 @pytest.mark.parametrize(
     "damage",
     [
         pytest.param(lambda good: good[: good.index(b'"seen"') + 12], id="cut short"),
         pytest.param(lambda good: b"\0" * 20 + good[20:], id="start overwritten"),
-        pytest.param(lambda good: re.sub(rb'("retired": ?)\[]', rb"\1 7", good), id="wrong type"),
+        pytest.param(
+            lambda good: re.sub(rb'("builtins": ?)\[[^]]*]', rb"\1 7", good), id="wrong type"
+        ),
     ],
 )
 def test_a_damaged_index_is_set_aside_and_mined(home, damage):
@@ -100,10 +97,11 @@ def test_a_damaged_index_is_set_aside_and_mined(home, damage):
     path.unlink()
     index = home.tools / "skill-index.json"
     index.write_bytes(damaged := damage(index.read_bytes()))
-    assert [finding.code for finding in index_findings(home.place)] == ["index-damaged"]
+    assert index_codes(home) == ["index-damaged"]
+    index.write_bytes(damaged)  # Doctor has just mended it.
     assert home.results("recurring interval")[0]["description"] == FULL
     assert [path.read_bytes() for path in home.tools.glob("*set-aside*")] == [damaged]
-    assert [finding.code for finding in index_findings(home.place)] == ["index-set-aside"]
+    assert index_codes(home) == ["index-set-aside"]
 
 
 @pytest.mark.parametrize(
@@ -141,5 +139,4 @@ def test_format_1_opens_whole(home):
         "transcripts":{},"unread_bytes":0,"facts_format":1,"files":{}}"""
     home.write(".claude/skill-tools/skill-index.json", stored)
     assert loop_text(home) == FULL
-    assert index_file.load(home.place).index.retired == ["old"]
     assert not list(home.tools.glob("*set-aside*"))

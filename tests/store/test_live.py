@@ -11,27 +11,24 @@ import pytest
 
 from tests.support.shelf import SKILLS, fill, stock
 from tests.support.transcripts import append, listing_record
+from tss.agents.catalog import Catalog
+from tss.agents.claude import Claude
 from tss.common.errors import TssError
 from tss.common.locking import Lock
 from tss.search.results import search
-from tss.store import cache as store
-from tss.store import refresh
-from tss.store.segment import DamagedCache
-from tss.store.skills import fresh_skills, open_skills, repair
+from tss.store import cache
 
 
 def found(home, query):
-    """In this process, where writes can be refused. A search repairs damage in the same way."""
-    try:
-        results = search(open_skills(home.place), query)
-    except DamagedCache:
-        results = search(repair(home.place), query)
+    """In this process, where writes can be refused."""
+    catalog = Catalog(Claude())
+    results = catalog.despite_damage(lambda: search(catalog.skills(), query))
     return [hit.skill.name for hit in results.hits]
 
 
 def base(home):
-    [path] = home.tools.glob("cache/*.postings")
-    return path
+    """The largest segment."""
+    return max(home.tools.glob("cache/segments/*"), key=lambda path: path.stat().st_size)
 
 
 def test_each_change_shows_in_the_very_next_search(home):
@@ -75,11 +72,11 @@ def test_an_edit_costs_no_rebuild_and_scores_as_a_rebuild_would(home):
     home.names("pdf")
     before = base(home).read_bytes()
     home.skill("invoice", "Prepare a customer invoice as a PDF.")
-    overlaid = home.results("pdf invoice")
+    in_two_segments = home.results("pdf invoice")
     assert base(home).read_bytes() == before
-    refresh.rebuild(home.place)
+    home.rebuild()
     assert base(home).read_bytes() != before
-    assert home.results("pdf invoice") == overlaid
+    assert home.results("pdf invoice") == in_two_segments
 
 
 def test_two_projects_keep_their_own_skills(home):
@@ -128,16 +125,14 @@ def refuse_writes(monkeypatch, folder, code):
 def test_search_is_right_when_the_config_folder_cannot_be_written(home, monkeypatch, indexed, code):
     stock(home)
     if indexed:
-        refresh.rebuild(home.place)
+        home.rebuild()
     home.skill("new", "Feed a zebra.")
     before = sorted(home.config.rglob("*"))
     refuse_writes(monkeypatch, home.config, code)
     assert (found(home, "zebra"), found(home, "helm")) == (["new"], ["helm-charts"])
     assert sorted(home.config.rglob("*")) == before
     with pytest.raises(TssError, match="Cannot write the index"):
-        refresh.rebuild(home.place)
-    if os.name != "nt":
-        assert "new" in fresh_skills(home.place).names  # From the temporary folder.
+        home.rebuild()
 
 
 def test_offers_go_on_when_nothing_can_be_written(home):
@@ -151,16 +146,15 @@ def test_offers_go_on_when_nothing_can_be_written(home):
     assert "zebra-feeding" in reply["hookSpecificOutput"]["additionalContext"]
 
 
-def test_copies_of_skills_in_worktrees_are_indexed_and_stored_once(home):
-    sizes = []
+def test_copies_of_skills_in_worktrees_are_indexed_once(home):
+    segments = set()
     for tree in range(4):
         fill(home, 50, under=f"tree{tree}/.claude/skills")
         [best] = home.results("redis audit", "--max", "1", cwd=home.path / f"tree{tree}")
         assert best["path"] == str(home.path / f"tree{tree}/.claude/skills/redis-audit/SKILL.md")
-        sizes.append((base(home), (home.tools / "skill-index.json").stat().st_size))
+        segments.update(home.tools.glob("cache/segments/*"))
     home.tss("index")
-    assert {path for path, _ in sizes} == {base(home)}
-    assert sizes[3][1] - sizes[2][1] < sizes[0][1] / 4
+    assert segments == {base(home)}
 
 
 def test_force_reads_every_file_again(home):
@@ -176,17 +170,18 @@ def test_force_reads_every_file_again(home):
 
 def test_a_search_does_not_wait_for_a_rebuild(home):
     stock(home)
-    refresh.rebuild(home.place)
+    home.rebuild()
     home.skill("new", "Feed a zebra.")
-    with Lock(store.lock_path(home.place), wait_s=0):
+    with Lock(cache.lock_path(home.place), wait_s=0):
         assert home.names("zebra", timeout=60) == ["new"]
 
 
-REBUILD = "from tss.store.refresh import *; rebuild(here())"
+REBUILD = "from tss.cli.app import app; app(['index'])"
 
 
 def test_twenty_searches_and_hooks_during_rebuilds_all_answer(home):
     stock(home)
+    home.write(".claude/settings.json", {"skillListingMaxDescChars": 1})
 
     def work(number):
         if number % 6 == 0:
@@ -217,13 +212,13 @@ sys.addaudithook(audit)
 def test_a_rebuild_killed_at_any_write_loses_nothing(home):
     stock(home)
     transcript = append(home, "s", listing_record(home, {"loop": "Only the index has this."}))
-    refresh.rebuild(home.place)
+    home.rebuild()
     transcript.unlink()
     for writes in range(40):
         home.skill("new", f"Feed a zebra {writes} times.")
         code = home.run(sys.executable, "-B", "-c", DIE_AT_WRITE + REBUILD, writes).returncode
         assert found(home, "zebra") == ["new"]
-        view = refresh.rebuild(home.place).live
+        view = home.rebuild().live
         assert view.named("loop").description == "Only the index has this."
         assert len(view.names) == len(SKILLS) + 2
         if code == 0:

@@ -4,8 +4,9 @@ from tests.support.corpora import corpus_of, found, segment_bytes
 from tss.common.errors import TssError
 from tss.search.corpus import Corpus, feature_of
 from tss.search.rank import rank
-from tss.store import segment
-from tss.store.segment import Segment
+from tss.store import blocks, refresh
+from tss.store.blocks import Blocks, DamagedCache, pack
+from tss.store.postings import Segment
 
 SKILLS = {
     "charts": ("Draw charts.", "Plot a table of figures. " * 200),
@@ -14,13 +15,11 @@ SKILLS = {
 }
 
 
-def test_the_same_documents_give_the_same_bytes_and_others_another_id():
-    edited = {**SKILLS, "sheets": "Edit a table in a workbook."}
+def test_the_same_documents_give_the_same_bytes():
     assert segment_bytes(SKILLS) == segment_bytes(dict(SKILLS))
-    assert len({Segment.from_bytes(segment_bytes(s)).id for s in (SKILLS, edited, {})}) == 3
 
 
-def test_an_overlay_ranks_exactly_as_a_full_rebuild():
+def test_a_further_segment_ranks_exactly_as_a_full_rebuild():
     edit = {"pdf": ("Fill PDF forms.", "Read each table of fields.")}
     base = Segment.from_bytes(segment_bytes({**SKILLS, "elsewhere": "Another project's table."}))
     layered = Corpus([(base, [0, -1, 2, -1]), (Segment.from_bytes(segment_bytes(edit)), [1])], 3)
@@ -44,7 +43,35 @@ def test_no_documents_and_odd_text_still_build():
     assert found({"": "", "\ud800": ("\0\udfff pdf", "```\n" + "é" * 300_000)}, "pdf") == ["\ud800"]
 
 
-def test_too_many_documents_is_an_error_with_a_remedy(monkeypatch):
-    monkeypatch.setattr(segment, "MAX_DOCUMENTS", 2)
+def test_too_many_documents_is_an_error_with_a_remedy(home, monkeypatch):
+    monkeypatch.setattr(refresh, "MAX_DOCUMENTS", 2)
+    for name in SKILLS:
+        home.skill(name, "Text.")
     with pytest.raises(TssError, match="more than 2 skills"):
-        segment_bytes(SKILLS)
+        home.rebuild()
+
+
+def test_another_releases_file_does_not_open(monkeypatch):
+    content = pack([b"one"])
+    monkeypatch.setattr(blocks, "_SIGNATURE", b"tss 9")
+    with pytest.raises(DamagedCache):
+        Blocks.from_bytes(content)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        pytest.param(lambda data, at: data[:at], id="cut short"),
+        pytest.param(lambda d, at: d[:at] + bytes([d[at] ^ 0x80]) + d[at + 1 :], id="flipped bit"),
+        pytest.param(lambda data, at: data[:at].ljust(len(data), b"\0"), id="zeroed from there"),
+    ],
+)
+def test_damage_at_any_byte_is_noticed(damage):
+    def read_all(content):
+        return list(map(Blocks.from_bytes(content).read, range(3)))
+
+    content = pack([b"one", b"", b"three"])
+    assert read_all(content) == [b"one", b"", b"three"]
+    for at in range(len(content)):
+        with pytest.raises(DamagedCache):
+            read_all(damage(content, at))

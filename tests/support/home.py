@@ -8,7 +8,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tss.agents.claude import Claude
 from tss.agents.claude.paths import place_at
+from tss.store import refresh
 
 REPO = Path(__file__).resolve().parents[2]
 
@@ -43,6 +45,10 @@ class Home:
     @property
     def place(self):
         return place_at(str(self.path), str(self.config), str(self.cwd))
+
+    def rebuild(self):
+        """As `tss index` does, but in this process."""
+        return refresh.rebuild(self.place, Claude())
 
     def add_program(self, name, target):
         if not (self.programs / name).exists():
