@@ -43,7 +43,8 @@ def imports(source, modules, walk=ast.walk):
     for node in walk(ast.parse(source)):
         if isinstance(node, ast.ImportFrom):
             assert not node.level, "write imports in full"
-            found.update([node.module], (f"{node.module}.{alias.name}" for alias in node.names))
+            for name in (f"{node.module}.{alias.name}" for alias in node.names):
+                found.add(name if name in modules else node.module)
         elif isinstance(node, ast.Import):
             found.update(alias.name for alias in node.names)
     return found & modules.keys()

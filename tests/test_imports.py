@@ -44,6 +44,7 @@ print(*sys.modules, file=sys.stderr)
 )
 def test_a_fresh_view_needs_nothing_slow(home, entry, event):
     stock(home)
+    home.write(".claude/settings.json", {"skillListingMaxDescChars": 1})
     home.write(stub_path(home.place), stub_content())
     preferences.save(home.place, preferences.Preferences(pins=("invoice",)))
     home.write(".claude.json", {"skillUsage": {"pdf-forms": {"usageCount": 1}}})

@@ -68,7 +68,7 @@ def test_every_start_gets_the_rule(home, source):
 def test_path_is_extended_once_and_stays_text(home):
     config = home.path / "it's $HOME `é`"
     file = home.write("env.sh", "export OTHER=1")
-    env = {"CLAUDE_ENV_FILE": str(file), "CLAUDE_CONFIG_DIR": str(config), **NO_BACKGROUND}
+    env = {"CLAUDE_ENV_FILE": str(file), "TSS_BIN": f"{config}/skill-tools/bin", **NO_BACKGROUND}
     for _ in range(2):
         home.hook("SessionStart", env=env)
     done = home.run("sh", "-c", '. "$0"; echo "$OTHER $PATH"', file)

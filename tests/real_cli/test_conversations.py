@@ -14,7 +14,6 @@ from tests.support.shelf import SKILLS, fill, stock
 from tss.context import offers
 
 RULE = "[tss] More skills are installed than are described here."
-OFFER_HEAD = "[tss] Skills that may fit this request."
 PDF_ENTRY = f"pdf-forms: {SKILLS['pdf-forms']}"
 
 
@@ -172,8 +171,9 @@ def test_with_no_listing_a_skill_is_loaded_by_show(home):
     run = claude(home, "Fill out these PDF forms.", *turns)
     first = run.requests[0]
     assert (first.listing, [tool for tool in first["tools"] if tool["name"] == "Skill"]) == ("", [])
-    assert "`tss-search --show NAME` prints" in first.text
-    assert offers.offer_tail(listing=False) in first.text
+    assert (
+        first.text.count("load it with `tss-search --show NAME`") == 2
+    )  # The rule, and the offer.
     assert "Instructions of pdf-forms" in run.requests[1].tool_results[0][0]
     assert run.requests[-1].tool_results[-1][0].startswith(f"{100 + len(SKILLS)} skills:")
     install(home, "--listing")
@@ -285,7 +285,7 @@ def test_typed_commands_answer_on_the_screen(home, flag):
     model_turns = int(flag == "--no-mod")
     for prompt, expected in [
         ("/tss stats", "Never used"),
-        ("/tss doctor invoice", "Claude can see"),
+        ("/tss doctor invoice", "The model can see"),
     ]:
         text, requests = shown(prompt)
         assert (expected in text, requests) == (True, model_turns), text

@@ -49,8 +49,8 @@ def test_fifty_skills_each_get_a_line_and_never_more_room_than_stock_gives(home)
 def test_own_skills_are_described_and_every_other_is_named(home):
     own, others = fill(home, 12, prefix="my-"), fill(home, 200, plugins=10)
     home.add_program("claude", binary())
-    assert "The mod is in force" in install(home).stdout
-    assert "The mod is in force" in home.tss("doctor").stdout
+    assert "The listing is fitted" in install(home).stdout
+    assert "The listing is fitted" in home.tss("doctor").stdout
     home.tss("pin", "pack-0:kubernetes-audit")
     request = first_request(home)
     [listing] = request.listings
@@ -69,7 +69,7 @@ def test_the_model_searches_and_runs_a_skill_that_was_never_listed(home):
     home.skill("ours", "Release this very project.", under="proj/.claude/skills")
     install(home)
     turns = (
-        call("Skill", skill="tss", args="wireguard backup"),
+        call("SkillSearch", query="wireguard backup"),
         call("Skill", skill="wireguard-backup"),
     )
     first, searched, invoked = claude(home, "Hello.", *turns, args=["--tools", "Skill"]).requests
@@ -141,7 +141,7 @@ def test_a_run_with_no_skill_tool_is_told_nothing(home, flag):
         assert "[tss" not in claude(home, "redis security audit", args=args).requests[0].text
 
 
-@pytest.mark.parametrize("script", ["exit 2", 'echo \'{"text": "Wrong."}\'', "exec sleep 30"])
+@pytest.mark.parametrize("script", ["exit 2", 'echo \'{"text": "Wrong."}\'', "kill -9 $$"])
 def test_when_python_fails_the_mod_the_hosts_text_goes_through_with_the_note(home, script):
     fill(home, 100, plugins=4)
     install(home)
@@ -190,8 +190,8 @@ def test_an_older_cli_gets_the_base_with_the_users_own_descriptions(home):
     own = fill(home, 12, prefix="my-")
     fill(home, 50, plugins=2)
     home.add_program("claude", older_binary())
-    assert "The base is in force" in install(home).stdout
-    assert "The base is in force" in home.tss("doctor").stdout
+    assert "The listing is not fitted" in install(home).stdout
+    assert "The listing is not fitted" in home.tss("doctor").stdout
     text = first_request(home, older=True).text
     assert all(f"- {name}: {sentence}" in text for name, sentence in own.items())
     assert text.count(RULE) == 1

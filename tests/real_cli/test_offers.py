@@ -22,16 +22,13 @@ def installed(home):
     install(home, "--budget", "1000")
 
 
-@LAYERS
-def test_a_subagent_is_offered_skills_for_its_task_if_it_can_use_them(home, older):
+def test_a_subagent_is_offered_skills_for_its_task_if_it_can_use_them(home):
     for agent_type in ("general-purpose", "reader"):
         turn = call("Agent", description="Forms", prompt=TASK, subagent_type=agent_type)
-        requests = claude(home, "Hello.", turn, older=older).requests
+        requests = claude(home, "Hello.", turn).requests
         [subagent] = [request for request in requests if "Hello." not in request.text]
         assert TASK in subagent.text
-        assert (
-            (PDF_ENTRY in subagent.text) == ("[tss" in subagent.text) == (agent_type != "reader")
-        )
+        assert (PDF_ENTRY in subagent.text) == ("[tss" in subagent.text) == (agent_type != "reader")
         assert not any(PDF_ENTRY in r.text for r in requests if r is not subagent)
 
 

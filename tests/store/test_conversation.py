@@ -41,6 +41,7 @@ def test_listing_plus_added_minus_gone(home, names):
 
 def test_a_skill_deleted_before_the_first_search_is_gone(home):
     home.skill("deleted", "Text.")
+    home.tss("index")
     listed(home, "deleted", "init")
     shutil.rmtree(home.config / "skills/deleted")
     assert live(home) == ["init"]

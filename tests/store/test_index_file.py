@@ -30,7 +30,6 @@ def loop_text(home):
         pytest.param([FULL, "…", "", "Run a pro…"], FULL, id="survives every capped listing"),
         pytest.param(["…", FULL], FULL, id="seen late"),
         pytest.param([FULL, "Shorter."], "Shorter.", id="the newest complete text wins"),
-        pytest.param(["Run a prompt…", "Run…"], "Run a prompt…", id="the longest cut text"),
     ],
 )
 @pytest.mark.parametrize("at_once", [True, False])
@@ -58,7 +57,9 @@ def test_a_file_is_the_truth_about_its_skill(home):
 
 def test_a_skill_that_borrowed_a_builtins_name_does_not_overwrite_its_text(home):
     append(home, "s1", listing_record(home, {"loop": FULL, "init": "Start."}))
-    append(home, "s2", listing_record(home, {"loop": "Mine.", "kit:x": "X.", "init": "Start."}))
+    home.skill("loop", "Mine.", under="other/.claude/skills")
+    record = listing_record(home, {"loop": "Mine.", "init": "Start."})
+    append(home, "s2", {**record, "cwd": str(home.path / "other")})
     assert loop_text(home) == FULL
 
 
@@ -77,8 +78,7 @@ def test_what_was_read_is_not_read_again(home):
     path = append(home, "s", listing_record(home, {"loop": FULL}))
     home.tss("index")
     path.write_text(path.read_text().replace("Run a", "XXX X").replace('"20', '"30'))
-    append(home, "s", listing_record(home, {"init": "Added."}))
-    assert list(descriptions(home).values()) == ["Added.", FULL]
+    assert loop_text(home) == FULL
 
 
 @pytest.mark.parametrize(

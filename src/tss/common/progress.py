@@ -1,9 +1,15 @@
-"""How long work reports to whoever is waiting for it."""
+"""How long work tells its caller how far it is."""
 
-from collections.abc import Callable
+from __future__ import annotations
 
-Progress = Callable[[str, int, int], None]  # A label, how much is done, and the total or 0.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Progress = Callable[[str, int, int], None]  # A label, how much is done, and of how much.
+else:
+    Progress = object  # Searches and hooks import this, and cannot afford `collections`.
 
 
 def unreported(label: str, done: int, total: int) -> None:
-    """For work that nobody is watching."""
+    pass

@@ -68,8 +68,7 @@ def prompt(catalog: Catalog, event: Event) -> None:
 
     text = event.text("prompt")
     if typed := events.typed_command(text):  # The user has chosen already.
-        name = catalog.quick_skills().commands().get(typed)
-        name = name or catalog.quick_skills(every_file=True).commands().get(typed)
+        name = catalog.quick_skills(every_file=True).commands().get(typed)
         _note_use(catalog, event, name or typed)
         if name and text.strip() == f"/{typed}":
             event.context.append(ASK_FIRST)
@@ -181,7 +180,7 @@ def _note_use(catalog: Catalog, event: Event, accepted_name: str) -> None:
     """The agent takes aliases and some bare names too."""
     from tss.search.names import resolve
 
-    live = catalog.quick_skills()
+    live = catalog.quick_skills(every_file=True)
     for name in resolve(accepted_name, live.names, live.aliases)[:1]:
         if not event.text("agent_id"):  # A subagent has its own history.
             catalog.conversation.told.append(name)

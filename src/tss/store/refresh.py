@@ -11,11 +11,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import datetime, timezone
+from glob import escape, glob
 from typing import Any, Protocol
 from zlib import crc32
 
 from tss.common.errors import TssError
-from tss.common.files import read_or_none
+from tss.common.files import TEMPORARY_SUFFIX, read_or_none, remove_quietly
 from tss.common.locking import Lock
 from tss.common.progress import Progress, unreported
 from tss.common.stamps import stamp
@@ -113,6 +114,8 @@ def rebuild(
 
 
 def _rebuild(place: Place, scanner: Scanner, stored: Stored, progress: Progress) -> Refreshed:
+    for leftover in glob(f"{escape(place.index)}*{TEMPORARY_SUFFIX}"):  # Of a killed process.
+        remove_quietly(leftover)
     stored.index.forget_missing_files()
     notes = scanner.recall(place, stored.index)
     inventory = _scan(place, scanner, stored.index, Loaded())

@@ -12,12 +12,14 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tss.agents.claude.project import project_files_named
 from tss.agents.claude.stock_text import KNOWN_BUILTINS, MODEL_ONLY_BUILTINS
 from tss.agents.claude.transcripts import LISTING_MARKER, listed_in, transcript_paths
 from tss.common.jsonl import lines_with, record_in
 from tss.common.lightjson import as_object
 from tss.common.stamps import stamp
 from tss.place import Place
+from tss.skill import Skill
 from tss.store.index_file import Index
 from tss.store.refresh import now
 
@@ -35,6 +37,7 @@ _HOME_VARIABLES = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "
 def recall(place: Place, index: Index) -> list[str]:
     """Merge both into the index. Returns remarks for the user."""
     _read_transcripts(place, index)
+    index.builtins = index.builtins or [name for name in KNOWN_BUILTINS if name in index.texts]
     cli = find_cli()
     if not cli:
         return ["`claude` is not on PATH, so built-in skills are known only from conversations."]
@@ -78,13 +81,22 @@ def _read_transcripts(place: Place, index: Index) -> None:
         for record in map(record_in, lines[:1]):
             index.transcripts[path] = end
             seen, cwd = str(record.get("timestamp", "")), str(record.get("cwd", ""))
-            skills = [skill for skill in listed_in(record) if skill.name not in with_files]
+            skills = [
+                skill
+                for skill in listed_in(record)
+                if skill.name not in with_files and not _is_borrowed(skill, cwd)
+            ]
             builtins = [skill.name for skill in skills if skill.source == "builtin"]
             index.builtins = index.builtins or builtins
             for skill in skills:
                 is_builtin = skill.name in builtins
                 where = "" if is_builtin else cwd
                 index.merge_text(skill.name, skill.listed, seen=seen, builtin=is_builtin, cwd=where)
+
+
+def _is_borrowed(skill: Skill, project: str) -> bool:
+    """Whether it only has a built-in's name. Its text must not reach other projects."""
+    return skill.source == "builtin" and bool(project_files_named(project, skill.name))
 
 
 def find_cli() -> str:
