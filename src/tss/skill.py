@@ -146,3 +146,16 @@ def accepted_names(skills: Sequence[Skill]) -> dict[str, str]:
     bare = {s.facts["name"]: s.name for s in reversed(skills) if s.facts and s.facts["name"]}
     aliases = {skill.alias: skill.name for skill in reversed(skills) if skill.alias}
     return {**bare, **aliases, **{skill.name: skill.name for skill in skills}}
+
+
+def is_near_skill_file(file_name: str) -> bool:
+    """Whether this is SKILL.md, or a name that was meant to be it."""
+    return file_name.lower().strip().startswith(("skill.md", "skills.md", "skill.markdown"))
+
+
+def meant_name(path: str) -> str:
+    """The name of the skill that a file or a link was meant to be."""
+    folder, file_name = os.path.split(path)
+    if is_near_skill_file(file_name):
+        return os.path.basename(folder)
+    return os.path.splitext(file_name)[0]

@@ -99,5 +99,9 @@ class Agent:
         raise NotImplementedError
 
     def problems(self, place: Place, inventory: Inventory) -> list[Problem]:
-        """What doctor should say of the install."""
+        """What doctor should say of its settings and files. A failed scan leaves no skills."""
+        return []
+
+    def obstacles(self, place: Place, inventory: Inventory, name: str) -> list[Problem]:
+        """The settings that keep this skill from its model. The name may be of no skill."""
         return []

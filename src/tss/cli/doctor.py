@@ -12,7 +12,7 @@ from tss.cli.arguments import For, Json, complete_skill
 from tss.cli.console import out, paragraph, print_json, progress
 from tss.cli.findings import Ignore, Strict, chosen, exit_on_failure, print_findings, print_verdict
 from tss.doctor.codes import Finding
-from tss.doctor.diagnosis import Diagnosis, diagnose, owners
+from tss.doctor.diagnosis import Diagnosis, diagnose
 from tss.place import Place
 
 SHOWN_WARNINGS = 8  # With its summary, a report then fits in about 60 lines.
@@ -65,11 +65,10 @@ def doctor(
 
 def _print_in_brief(place: Place, diagnosis: Diagnosis, findings: list[Finding]) -> int:
     """What the user can mend comes first, and the rest is counted. Returns how many it left out."""
-    owner_of = owners(place, diagnosis.discovery)
     own = []
     counted: dict[str, Counter[str]] = defaultdict(Counter)
     for found in findings:
-        if owner := owner_of(found):
+        if owner := diagnosis.owner_of(found):
             counted[found.code][owner] += 1
         else:
             own.append(found)

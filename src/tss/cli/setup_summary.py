@@ -14,6 +14,7 @@ from typing import Any
 
 from tss.agents.catalog import Catalog
 from tss.agents.claude import settings
+from tss.agents.claude.checkup import conflicts
 from tss.agents.claude.discovery import Discovery
 from tss.agents.claude.switches import shell_path
 from tss.agents.interface import Agent
@@ -21,7 +22,6 @@ from tss.cli import console
 from tss.cli.setup_output import paragraph, show_done, show_planned, show_remarks, warn
 from tss.common.streams import say
 from tss.common.text import count, printable
-from tss.doctor import conflicts
 from tss.doctor.codes import from_problem
 from tss.doctor.collisions import collision_line
 from tss.install import jsontext, links, run
@@ -98,7 +98,7 @@ def _show(job: Install, catalog: Catalog, inventory: Inventory) -> None:
     show_remarks(report)
     findings = [from_problem(carried.problem)] if carried.problem else []
     if isinstance(inventory, Discovery):
-        findings += conflicts.findings(_layers_afterwards(job), chosen)
+        findings += map(from_problem, conflicts(_layers_afterwards(job), chosen))
     for finding in findings:
         warn(f"{place.short(finding.subject)}: {finding.message} {finding.remedy}")
     if not job.dry_run:

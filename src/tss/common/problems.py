@@ -1,7 +1,8 @@
-"""What discovery reports about a file or a plugin that Claude Code skips."""
+"""What an agent's package reports to doctor: a fault of a file, a plugin or a setting."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 
@@ -11,4 +12,7 @@ class Problem:
 
     code: str
     subject: str  # A path, or a plugin's key.
-    details: dict[str, str] = field(default_factory=dict)  # The values that its message names.
+    details: Mapping[str, object] = field(default_factory=dict)  # The values that its words name.
+    # `tss doctor NAME` shows it for these skills, and for the one that its subject was meant to be.
+    names: Sequence[str] = ()
+    files: Sequence[str] = ()  # Its files, where the subject is a folder of them.

@@ -7,15 +7,16 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tss.agents.claude import frontmatter_keys
-from tss.agents.claude.packages import Packages, is_near_skill_file
+from tss.agents.claude import file_faults, frontmatter_keys
+from tss.agents.claude.packages import Packages
+from tss.common.problems import Problem
 from tss.common.progress import Progress
 from tss.common.text import count
-from tss.doctor import descriptions, duplicates, links, skill_files, spec
-from tss.doctor.codes import Finding
+from tss.doctor import descriptions, duplicates, links, spec
+from tss.doctor.codes import Finding, from_problem
 from tss.doctor.descriptions import bare_name
 from tss.doctor.diagnosis import file_findings
-from tss.skill import Skill
+from tss.skill import Skill, is_near_skill_file
 
 
 def check_paths(
@@ -38,7 +39,10 @@ def check_paths(
     skills = [skill for package in packages.found for skill in package.skills]
     given = [skill for skill in skills if is_given(skill.path)]
     files = list(dict.fromkeys(skill.path for skill in given if skill.path))
-    findings = [found for package in packages.found for found in file_findings(package)]
+    findings: list[Finding] = []
+    for package in packages.found:
+        findings += file_findings(package)
+        findings += map(from_problem, filter(_holds_anywhere, file_faults.faults_in(package)))
     if with_spec:
         # Another agent may load a file that Claude Code skips.
         skipped = [file for found in findings for file in (found.subject, *found.files)]
@@ -46,7 +50,7 @@ def check_paths(
             if is_near_skill_file(os.path.basename(file)):
                 findings += spec.violations(file)
     for file in files:
-        findings += skill_files.in_words(frontmatter_keys.ignored_in(file))
+        findings += map(from_problem, frontmatter_keys.ignored_in(file))
     findings += links.missing_files(given)
 
     distinct = _without_copies([*given, *skills])
@@ -56,7 +60,7 @@ def check_paths(
     findings += descriptions.lost_triggers(own, distinct[len(own) :])
 
     reported: dict[tuple[str, str, str], Finding] = {}
-    for found in filter(_holds_anywhere, findings):
+    for found in findings:
         if subject := next(filter(is_given, (found.subject, *found.files)), None):
             # A link may have brought one file in twice.
             key = (found.code, os.path.realpath(subject), found.message)
@@ -73,6 +77,6 @@ def _without_copies(skills: Iterable[Skill]) -> list[Skill]:
     return list(first.values())
 
 
-def _holds_anywhere(found: Finding) -> bool:
+def _holds_anywhere(problem: Problem) -> bool:
     """A `skills:` entry that fits nothing here may name a skill that its users install."""
-    return found.code != "agent-skill-unresolved" or bool(found.names)
+    return problem.code != "agent-skill-unresolved"

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from tss.agents.claude.entries import ALLOW_BASH, CAP
+from tss.common.errors import TssError
 from tss.common.problems import Problem
-from tss.skill import Skill
+from tss.skill import Skill, meant_name
 
 MAX_NAMED_SKILLS = 5
 
@@ -48,6 +48,7 @@ _WITHOUT_CACHE = "Offers may repeat, and changed skills are read again for each 
 _KEEP_ONE = "Rename or remove one of them, unless the one is meant to replace the other."
 _FOLLOW_SPEC = "See https://agentskills.io/specification."
 _SAY_WHAT_AND_WHEN = "Say what the skill does and when to use it, in the words people ask with."
+_UNLESS_MEANT = "Change that, unless it is meant."
 _REMOVE_IT = "Remove that setting."
 _RENAME_ONE = "Rename one of them."
 _NOT_PRELOADED = "Claude Code does not load its `skills:` entry `{entry}`"
@@ -55,7 +56,8 @@ _NOT_PRELOADED = "Claude Code does not load its `skills:` entry `{entry}`"
 CODES = {
     # The install.
     "not-installed": _warning(
-        "tss is not installed: you can search, but Claude is not told how.", _INSTALL
+        "tss is not installed: you can search, but the model is not told how.",
+        "Run `tss install{options}`.",
     ),
     "settings-rejected": _error(
         "Claude Code ignores this whole file: {reason}.",
@@ -72,7 +74,7 @@ CODES = {
     ),
     "hook-missing/cap-alone": _error(
         "The cap hides every description, and no tss hook tells Claude how to search.",
-        f"Run `tss install`, or remove `{CAP}` from that file.",
+        "Run `tss install`, or remove `skillListingMaxDescChars` from that file.",
     ),
     "hook-broken": _error("The hook does not work: {reason}", _REINSTALL),
     "hooks-disabled": _error(
@@ -140,10 +142,10 @@ CODES = {
     ),
     "cap-overridden": _warning(
         "These {scope} settings set the cap to {actual}, which beats tss's {chosen}.",
-        f"Remove `{CAP}` from that file, unless it is meant.",
+        "Remove `skillListingMaxDescChars` from that file, unless it is meant.",
     ),
     "allow-rule-missing": _warning(
-        f"The allow rule `{ALLOW_BASH}` is missing, so each search needs approval.", _INSTALL
+        "The allow rule `Bash(tss-search *)` is missing, so each search needs approval.", _INSTALL
     ),
     "allow-rule-void": _warning(
         "The {kind} rule `{rule}` beats the rule that allows tss-search.",
@@ -152,7 +154,7 @@ CODES = {
     "allow-rule-void/policy": _warning(
         "The managed policy `allowManagedPermissionRulesOnly` voids the rule that lets Claude run "
         "tss-search without asking.",
-        f"Ask your administrator for `{ALLOW_BASH}`. The `tss` skill needs none.",
+        "Ask your administrator for `Bash(tss-search *)`. The `tss` skill needs none.",
     ),
     "deny-rule-missing": _warning(
         "tss was installed with --no-listing, but its deny rule `Skill` is gone.",
@@ -166,7 +168,7 @@ CODES = {
     ),
     "skill-tool-denied/no-rule": _warning(
         "Claude can use no skill here, and tss offers none: {reason}.",
-        "Change that, unless it is meant.",
+        _UNLESS_MEANT,
     ),
     "skill-tool-asks": _warning(
         "The ask rule `{rule}` makes every skill wait for your approval, the `tss` skill too, and "
@@ -201,7 +203,9 @@ CODES = {
         "What could be read has been kept. Delete the file once search works for you.",
     ),
     "index-unusable": _error("{reason}", "{remedy}"),
-    "index-not-updated": _error("{reason}", "{remedy}"),
+    "index-not-updated": _error(
+        "tss cannot write its index here: {reason}.", "Check the folder's owner and permissions."
+    ),
     "too-many-files": _error("{reason}", "{remedy}"),
     "disk-full": _error(
         "tss cannot write here: {reason}. " + _WITHOUT_CACHE, "Free some space on this disk."
@@ -213,7 +217,7 @@ CODES = {
     # Files that are skipped.
     "category-folder": _warning(
         "Claude Code looks only one folder deep, so in this category folder it misses {missed}.",
-        "Move or link each into {parent}.",
+        "Move or link each into {target}.",
     ),
     "wrong-file-name": _warning(
         "Claude Code skips `{file}`: it reads only `SKILL.md`.", "Rename it to SKILL.md."
@@ -339,8 +343,8 @@ CODES = {
         _NOT_PRELOADED + ": it takes no such spelling.", "Write {choices}."
     ),
     "agent-skill-unresolved/hidden": _warning(
-        _NOT_PRELOADED + ": `{name}` is hidden from the model.",
-        "Change that (`tss doctor {name}` says how) and write `{name}`, or remove the entry.",
+        _NOT_PRELOADED + ": `{first}` is hidden from the model.",
+        "Change that (`tss doctor {first}` says how) and write `{first}`, or remove the entry.",
     ),
     "agent-skill-ambiguous": _warning(
         "Its `skills:` entry `{entry}` fits several skills, and Claude Code takes `{first}`.",
@@ -360,13 +364,15 @@ CODES = {
     ),
     "manual-only/setting": _warning("`{setting}` in {file} hides it from Claude.", _REMOVE_IT),
     "switched-off": _warning("`{setting}` in {file} turns it off.", _REMOVE_IT),
+    "switched-off/unsaid": _warning(
+        "It is on disk, but {agent} has not loaded it.",
+        "Look for a flag, a variable or a setting that leaves it out, or start a new conversation.",
+    ),
     "denied": _warning(
         "The deny rule `{rule}` in {file} refuses it to Claude.",
         "Remove that rule from `permissions.deny`.",
     ),
-    "denied/no-rule": _warning(
-        "Claude has no Skill tool here, so it can use no skill.", "`tss doctor` says why."
-    ),
+    "denied/no-rule": _warning("The model cannot load it: {reason}.", _UNLESS_MEANT),
     "conditional": _warning(
         "It has `paths`: Claude Code loads it only once Claude reads a matching file.",
         "Remove `paths` to have it in every conversation.",
@@ -476,7 +482,14 @@ def finding(
 
 
 def from_problem(problem: Problem) -> Finding:
-    return finding(problem.code, problem.subject, names=(), files=(), **problem.details)
+    names = problem.names or [meant_name(problem.subject)]
+    return finding(
+        problem.code, problem.subject, names=names, files=problem.files, **problem.details
+    )
+
+
+def from_error(code: str, subject: str, error: TssError) -> Finding:
+    return finding(code, subject, reason=error, remedy=error.remedy)
 
 
 def about(key: str, skill: Skill, /, **details: object) -> Finding:

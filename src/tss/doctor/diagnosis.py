@@ -1,130 +1,131 @@
-"""Running the checks of `tss doctor`, for the whole set-up or for one skill."""
+"""Running the checks of `tss doctor`, for the whole set-up or for one skill, of any agent."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
 
 from tss.agents.catalog import Catalog
-from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.disk import is_inside
-from tss.agents.claude.loader import SYNCED_PREFIX
-from tss.agents.claude.project import upwards
+from tss.agents.reports import Carried
 from tss.common.errors import TssError
 from tss.common.progress import Progress
 from tss.common.text import count
-from tss.doctor import (
-    collisions,
-    conflicts,
-    duplicates,
-    health,
-    index_file,
-    pins,
-    skill_files,
-    subagents,
-)
-from tss.doctor.codes import Finding, finding, from_problem
+from tss.doctor import collisions, duplicates, upkeep
+from tss.doctor.codes import Finding, about, finding, from_error, from_problem
 from tss.doctor.visibility import explain
+from tss.inventory import Inventory
 from tss.place import Place
+from tss.stats.pins import review_pins
 from tss.stats.summary import basis_in_words, layer_in_words
 
+# What only follows from another finding is left out, since its remedy would mislead.
 _CONSEQUENCES = {
     "too-many-files": ("search-broken", "hook-broken"),
-    "index-unusable": ("index-not-updated",),
-    "disk-full": ("index-not-updated",),
+    "index-unusable": ("search-broken", "hook-broken"),
+    "hook-missing": ("not-installed",),
+    "settings-rejected": ("not-installed",),
 }
+_PIN_CODES = {"hidden": "pin-hidden", "gone": "pin-gone", "does-not-fit": "pin-does-not-fit"}
 
 
 @dataclass(frozen=True)
 class Diagnosis:
     findings: list[Finding]
     summary: str
-    discovery: Discovery
     layer: str = ""  # Which is in force, in words. "" where tss is not installed or does not run.
+    owners: dict[str, str] = field(default_factory=dict)  # See `Inventory.owners`.
 
-
-def diagnose(catalog: Catalog, name: str | None, progress: Progress) -> Diagnosis:
-    place = catalog.place
-    progress("Running the launcher and the hook", 0, 0)
-    about_install = [
-        *index_file.index_findings(place),
-        *index_file.unwritable_cache(place),
-        *conflicts.ignored_settings(place),
-        *health.logged_errors(place),
-        *health.install_findings(place),
-    ]
-    try:
-        discovery = catalog.refresh(progress).inventory
-    except TssError as error:
-        code = "index-not-updated" if place.short(place.tools) in str(error) else "too-many-files"
-        failure = finding(code, place.index, reason=error, remedy=error.remedy)
-        findings = _without_consequences([*about_install, failure])
-        return Diagnosis(
-            findings, "Checked the install, and could not read the skills.", Discovery()
-        )
-    assert isinstance(discovery, Discovery)
-    carried = catalog.agent.carried(catalog, discovery)
-    if carried.installed and carried.problem:
-        about_install.append(from_problem(carried.problem))
-    about_install = _without_consequences(about_install)
-    progress("Checking skills", 0, 0)
-    about_skills = [
-        *file_findings(discovery),
-        *duplicates.near_duplicates(discovery.skills),
-        *conflicts.skills_turned_off(place, discovery),
-        *skill_files.other_agents_folders(place, discovery.skills),
-        *pins.pin_findings(catalog, discovery, carried),
-    ]
-    if name is None:
-        checked = count(sum(not skill.stub for skill in discovery.skills), "skill")
-        summary = f"Checked the install and {checked}."
-        layer = ""
-        if carried.installed and not any(found.code == "hook-broken" for found in about_install):
-            layer = f"{layer_in_words(catalog, carried)} {basis_in_words(carried)}"
-        return Diagnosis([*about_install, *about_skills], summary, discovery, layer)
-
-    findings, summary = explain(catalog, name, discovery, carried, about_skills)
-    errors = [found for found in about_install if found.level == "error"]
-    if errors:
-        summary += " The install has errors, which affect every skill."
-    return Diagnosis([*findings, *errors], summary, discovery)
-
-
-def _without_consequences(findings: Sequence[Finding]) -> list[Finding]:
-    """Leave out what only follows from another finding, since its remedy would mislead."""
-    hidden = {code for found in findings for code in _CONSEQUENCES.get(found.code, ())}
-    return [found for found in findings if found.code not in hidden]
-
-
-def file_findings(discovery: Discovery) -> list[Finding]:
-    """What Claude Code skips or misreads. `tss check` runs these too, so they read no settings."""
-    return [
-        *skill_files.in_words(discovery.skipped),
-        *skill_files.misplaced_files(discovery),
-        *skill_files.misread_files(discovery.skills),
-        *skill_files.empty_files(discovery.skills),
-        *collisions.name_clashes(discovery.skills),
-        *subagents.unloaded_entries(discovery),
-    ]
-
-
-def owners(place: Place, discovery: Discovery) -> Callable[[Finding], str]:
-    """Tells whose files a finding is about, or gives "" if the user can mend it in one of them."""
-    by_path = {plugin.root: plugin.name for plugin in discovery.plugins}
-    for skill in discovery.skills:
-        if skill.name.startswith(SYNCED_PREFIX + ":"):
-            by_path[skill.path or ""] = "claude.ai"
-        elif skill.source in ("plugin", "managed"):
-            by_path[skill.path or ""] = skill.plugin or "managed"
-    own_folder = os.path.join(place.config, "skills")  # A plugin that lies here is the user's.
-    by_path = {p: o for p, o in by_path.items() if o == "claude.ai" or not is_inside(p, own_folder)}
-
-    def owner_of(found: Finding) -> str:
+    def owner_of(self, found: Finding) -> str:
+        """Whose files a finding is about, or "" if the user can mend it in one of them."""
         for file in (*found.files, found.subject):
-            owner = next(filter(None, map(by_path.get, upwards(file))), "")
+            folders = map(str, PurePath(file).parents)
+            owner = next(filter(None, map(self.owners.get, [file, *folders])), "")
             if not owner:
                 break
         return owner
 
-    return owner_of
+
+def diagnose(catalog: Catalog, name: str | None, progress: Progress) -> Diagnosis:
+    place, agent = catalog.place, catalog.agent
+    findings = list(upkeep.stored_files(place))
+    with tempfile.TemporaryDirectory() as spare_folder:
+        if any(found.code == "index-unusable" for found in findings):
+            catalog.place = place.moved(tools=spare_folder)  # The skills can be read without it.
+        try:
+            inventory = catalog.refresh(progress).inventory
+        except TssError as error:  # With an index that loads, only the number of files stops it.
+            findings.append(from_error("too-many-files", place.cwd, error))
+            findings += _launchers(catalog, place, installed=os.path.exists(place.receipt))
+            findings += map(from_problem, agent.problems(place, Inventory()))
+            return Diagnosis(
+                _causes(findings), "Checked the install, and could not read the skills."
+            )
+
+        progress("Checking the install and the skills", 0, 0)
+        carried = agent.carried(catalog, inventory)
+        findings += _launchers(catalog, place, installed=carried.installed)
+        if carried.installed and carried.problem:
+            findings.append(from_problem(carried.problem))
+        findings += map(from_problem, agent.problems(place, inventory))
+        findings += file_findings(inventory)
+        findings += duplicates.near_duplicates(inventory.skills)
+        findings += _pin_findings(catalog, inventory, carried)
+        findings = _causes(findings)
+        if name is not None:
+            return Diagnosis(*explain(catalog, name, inventory, carried, findings))
+
+    checked = count(sum(not skill.stub for skill in inventory.skills), "skill")
+    layer = ""
+    if carried.installed and not any(found.code == "hook-broken" for found in findings):
+        layer = f"{layer_in_words(catalog, carried)} {basis_in_words(carried)}"
+    owners = _owners(place, inventory)
+    return Diagnosis(findings, f"Checked the install and {checked}.", layer, owners)
+
+
+def _launchers(catalog: Catalog, place: Place, *, installed: bool) -> Iterator[Finding]:
+    """Where tss is the agent's plugin, it is installed and has neither a receipt nor launchers."""
+    if os.path.exists(place.receipt) or (installed and os.path.exists(place.bin)):
+        yield from upkeep.launcher_findings(place, catalog.agent.setup())
+    elif not installed:
+        options = "".join(f" {word}" for word in catalog.agent.setup().arguments)
+        yield finding("not-installed", place.settings, options=options)
+
+
+def _causes(findings: Sequence[Finding]) -> list[Finding]:
+    hidden = {code for found in findings for code in _CONSEQUENCES.get(found.code, ())}
+    causes = []
+    for found in findings:
+        if found.code not in hidden:
+            causes.append(found)
+        if found.code == "hook-broken":  # Both the launcher and the agent's entry for it are run.
+            hidden.add(found.code)
+    return causes
+
+
+def file_findings(inventory: Inventory) -> Iterator[Finding]:
+    """`tss check` runs these too."""
+    yield from map(from_problem, inventory.skipped)
+    for skill in inventory.skills:
+        facts, is_in_use = skill.facts, skill.unlisted not in ("shadowed", "off")
+        if is_in_use and facts and facts["empty_body"] and not facts["problem"]:
+            yield about("empty-body", skill)
+    yield from collisions.name_clashes(inventory.skills)
+
+
+def _pin_findings(catalog: Catalog, inventory: Inventory, carried: Carried) -> Iterator[Finding]:
+    for path, error in catalog.marks.unreadable.items():
+        yield from_error("pins-unreadable", path, error)
+    for pin in review_pins(catalog, inventory, carried):
+        if pin.state in _PIN_CODES:
+            details = {"name": pin.name, "chars": pin.chars, "unpin": pin.unpin_command}
+            yield finding(_PIN_CODES[pin.state], pin.file, names=[pin.name], files=(), **details)
+
+
+def _owners(place: Place, inventory: Inventory) -> dict[str, str]:
+    own_folder = os.path.join(place.config, "skills", "")  # A plugin that lies here is the user's.
+    plugins = {skill.plugin_root: skill.plugin for skill in inventory.skills if skill.plugin_root}
+    others = {root: name for root, name in plugins.items() if not root.startswith(own_folder)}
+    return {**others, **inventory.owners}

@@ -4,28 +4,18 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from tss.agents.catalog import Catalog
-from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.disk import entries
-from tss.agents.claude.dormant import dormant_skills
-from tss.agents.claude.plugins import IN_SKILLS_FOLDER
-from tss.agents.claude.project import project_files_named
-from tss.agents.claude.restrictions import skill_rules, skill_tool_rules
-from tss.agents.claude.settings import Layer, deciding_layer, effective, merged
 from tss.agents.reports import Carried
 from tss.common.errors import TssError
 from tss.common.text import flatten
-from tss.doctor.codes import Finding, about, finding
+from tss.doctor.codes import Finding, about, finding, from_problem
 from tss.inventory import Inventory
-from tss.place import Place
 from tss.search.names import aliases_of, named, resolve
 from tss.skill import Skill
+from tss.store import index_file
 
-# How far `tss doctor NAME` looks below the working folder.
-MAX_SEARCHED_FOLDERS = 5000
-_UNSEARCHED = ("node_modules", "__pycache__", "venv", "target")
 # Where a skill of each dormant state is. The other states are those of skills that were found.
 _WHEREABOUTS = {
     "plugin-disabled": "in a plugin that is not enabled here",
@@ -41,12 +31,22 @@ def explain(
     catalog: Catalog, ref: str, inventory: Inventory, carried: Carried, findings: Sequence[Finding]
 ) -> tuple[list[Finding], str]:
     """What bears on the skill that `ref` names, those of `findings` included, and a summary."""
+    own, summary = _about_skill(catalog, ref, inventory, carried, findings)
+    errors = [found for found in findings if found.level == "error"]
+    if errors:
+        summary += " The install has errors, which affect every skill."
+    return own + errors, summary
+
+
+def _about_skill(
+    catalog: Catalog, ref: str, inventory: Inventory, carried: Carried, findings: Sequence[Finding]
+) -> tuple[list[Finding], str]:
     try:
         skill, *namesakes = named(ref, inventory.skills)
     except TssError as miss:
         if _meant(ref, inventory.skills):
             raise  # The name is ambiguous.
-        causes = _why_missing(catalog.place, ref, inventory, findings)
+        causes = _why_missing(catalog, ref, inventory, findings)
         hint = "See the finding that follows." if causes else f"{miss.remedy} See `tss list`."
         unknown = finding("unknown-skill", ref, hint=hint)
         return [unknown, *causes], f"The model cannot see `{flatten(ref)}`."
@@ -93,51 +93,25 @@ def _how_it_is_seen(skill: Skill, carried: Carried) -> str:
 
 
 def obstacles(catalog: Catalog, inventory: Inventory, skill: Skill) -> list[Finding]:
-    """What keeps a skill that Claude Code has found from being offered. Usually it is meant."""
-    if not isinstance(inventory, Discovery):
-        return []
-    place, preferences = catalog.place, catalog.preferences
-    layers = inventory.layers
-    found = []
-    if skill.unlisted == "manual-only" and skill.facts and skill.facts["manual_only"]:
-        found.append(about("manual-only", skill))
-    elif skill.unlisted in ("manual-only", "off"):
-        setting, layer = _hiding_setting(layers, skill)
-        path = layer.path if layer else place.settings
-        key = "switched-off" if skill.unlisted == "off" else "manual-only/setting"
-        found.append(finding(key, path, setting=setting, file=place.short(path)))
-    elif skill.unlisted == "shadowed":
+    """What keeps a skill that the agent has found from being offered. Usually it is meant."""
+    place = catalog.place
+    found = list(map(from_problem, catalog.agent.obstacles(place, inventory, skill.name)))
+    codes = {each.code for each in found}
+    if skill.unlisted == "shadowed":
         key = "shadowed/same-file" if skill.is_twin else "shadowed"
         found.append(about(key, skill, winner=place.short(skill.shadowed_by) or "A built-in"))
-    elif skill.unlisted:
+    elif skill.unlisted == "off" and "switched-off" not in codes:
+        found.append(about("switched-off/unsaid", skill, agent=catalog.agent.title))
+    elif skill.unlisted not in ("", "off", *codes):
         found.append(about(skill.unlisted, skill, effect="leaves it out of its listing"))
-    if skill.denied:
-        rules = skill_rules(layers, "deny", skill)
-        rules += skill_tool_rules(layers, own_deny_rule=not preferences.listing)
-        for rule in rules:
-            path = rule.layer.path
-            found.append(finding("denied", path, rule=rule.text, file=place.short(path)))
-        if not rules:
-            found.append(about("denied/no-rule", skill))
-    if skill.offered and not skill.path and not preferences.listing:
-        found.append(about("needs-listing", skill))
+    if skill.denied and "denied" not in codes:
+        reason = inventory.skills_off or "a rule that this conversation was started with denies it"
+        found.append(about("denied/no-rule", skill, reason=reason))
     return found
 
 
-def _hiding_setting(layers: Sequence[Layer], skill: Skill) -> tuple[str, Layer | None]:
-    if merged(layers, "skillOverrides").get(skill.name) in ("off", "user-invocable-only"):
-        return "skillOverrides", deciding_layer(layers, "skillOverrides", skill.name)
-    if not skill.path:
-        return "disableBundledSkills", effective(layers, "disableBundledSkills")[1]
-    # Its folder is a plugin too, and goes off with it.
-    for key, is_on in merged(layers, "enabledPlugins").items():
-        if key.endswith(f"@{IN_SKILLS_FOLDER}") and not is_on:
-            return "enabledPlugins", deciding_layer(layers, "enabledPlugins", key)
-    return "enabledPlugins", None
-
-
 def _why_missing(
-    place: Place, ref: str, inventory: Inventory, findings: Sequence[Finding]
+    catalog: Catalog, ref: str, inventory: Inventory, findings: Sequence[Finding]
 ) -> list[Finding]:
     """No such skill loads, so look for a file or a plugin that was meant to be it."""
     wanted = ref.strip().lstrip("/@")
@@ -150,12 +124,14 @@ def _why_missing(
         return any(name.casefold() in spellings for name in found.names)
 
     causes = list(filter(is_cause, findings))
-    if isinstance(inventory, Discovery):
-        told = {file for found in causes for file in found.files}
-        dormant = [s for s in dormant_skills(place, inventory) if s.state in _WHEREABOUTS]
-        meant = _meant(ref, dormant) or _meant(bare, dormant)
-        causes += [_dormant(skill) for skill in meant if skill.path not in told]
-        causes += _below_here(place, bare)
+    place, agent = catalog.place, catalog.agent
+    told = {file for found in causes for file in found.files}
+    unloaded = agent.scan_dormant(place, index_file.load(place).index).skills
+    dormant = [skill for skill in unloaded if skill.state in _WHEREABOUTS]
+    meant = _meant(ref, dormant) or _meant(bare, dormant)
+    causes += [_dormant(skill) for skill in meant if skill.path not in told]
+    if all(skill.name != bare for skill in inventory.skills):
+        causes += map(from_problem, agent.obstacles(place, inventory, bare))
     return causes
 
 
@@ -163,15 +139,3 @@ def _dormant(skill: Skill) -> Finding:
     code = "plugin-disabled" if skill.state == "plugin-disabled" else "dormant"
     how = f"Run `{skill.how}`." if skill.how else "A deny rule or a policy forbids it here."
     return about(code, skill, where=_WHEREABOUTS[skill.state], how=how)
-
-
-def _below_here(place: Place, name: str) -> Iterator[Finding]:
-    folders = [place.cwd]
-    for folder in folders:
-        if folder != place.cwd:
-            for path in project_files_named(folder, name):
-                yield finding("other-folder", path, folder=place.short(folder))
-        for entry in entries(folder) if len(folders) < MAX_SEARCHED_FOLDERS else []:
-            is_searched = entry.name[0] != "." and entry.name not in _UNSEARCHED
-            if is_searched and entry.is_dir(follow_symlinks=False):
-                folders.append(entry.path)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tss.agents.events import Event
     from tss.agents.history import Activity, History
     from tss.agents.reports import Carried, Removable
+    from tss.common.problems import Problem
     from tss.common.progress import Progress
     from tss.context.listing import Listing
     from tss.install.job import Setup
@@ -149,3 +150,13 @@ class Claude(Agent):
         from tss.agents.claude.setup import SETUP
 
         return SETUP
+
+    def problems(self, place: Place, inventory: Inventory) -> list[Problem]:
+        from tss.agents.claude.checkup import problems
+
+        return list(problems(place, inventory))
+
+    def obstacles(self, place: Place, inventory: Inventory, name: str) -> list[Problem]:
+        from tss.agents.claude.checkup import obstacles
+
+        return list(obstacles(place, inventory, name))

@@ -18,7 +18,7 @@ from tss.agents.claude.project import git_root, upwards
 from tss.agents.claude.subagent_types import subagents_in, subagents_of
 from tss.common.errors import TssError
 from tss.common.problems import Problem
-from tss.skill import Facts, Skill
+from tss.skill import Facts, Skill, is_near_skill_file
 
 MAX_SEARCHED_FOLDERS = 20_000
 
@@ -28,12 +28,6 @@ _UNSEARCHED = (
     *("fixtures", "test", "testdata", "tests"),
 )
 _SEARCHED_THOUGH_HIDDEN = (".agents", ".codex", ".opencode")
-_NEAR_SKILL_FILE = ("skill.md", "skills.md", "skill.markdown")  # In lower case, as prefixes.
-
-
-def is_near_skill_file(file_name: str) -> bool:
-    """Whether this is SKILL.md, or a name that was meant to be it."""
-    return file_name.lower().strip().startswith(_NEAR_SKILL_FILE)
 
 
 class Packages:

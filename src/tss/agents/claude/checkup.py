@@ -1,0 +1,137 @@
+"""What doctor says of Claude Code's settings: tss's own entries, and whatever defeats them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+
+from tss.agents.claude import entries, file_faults, hook_entry, paths, restrictions, settings
+from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.entries import CAP
+from tss.agents.claude.plugins import IN_SKILLS_FOLDER
+from tss.agents.claude.settings import Layer, deciding_layer, effective, merged
+from tss.agents.claude.setup import SETUP
+from tss.common.problems import Problem
+from tss.install import selftest
+from tss.inventory import Inventory
+from tss.place import Place
+from tss.search.names import named
+from tss.skill import Skill
+from tss.store import preferences
+from tss.store.preferences import Preferences
+
+_A_SEARCH = "tss-search words"
+
+
+def problems(place: Place, inventory: Inventory) -> Iterator[Problem]:
+    layers, chosen = settings.read_layers(place), preferences.load_or_default(place)
+    for layer in layers:
+        if layer.rejected:
+            yield Problem("settings-rejected", layer.path, {"reason": layer.rejected})
+        for fault in layer.dropped:
+            yield Problem("setting-ignored", layer.path, {"reason": fault})
+
+    user = settings.user_layer(layers)
+    cap, cap_layer = effective(layers, CAP)
+    if os.path.exists(place.receipt) or entries.our_hooks(user.values):
+        if not user.rejected:  # Or every entry would seem to be missing.
+            yield from _own_entries(place, layers, chosen)
+        yield from conflicts(layers, chosen)
+    elif cap_layer and cap == 1 and not paths.is_run_by_plugin():
+        yield Problem("hook-missing/cap-alone", cap_layer.path)
+
+    if reason := inventory.skills_off:  # Then a search finds nothing, even with no install.
+        no_rule = Problem("skill-tool-denied/no-rule", place.cwd, {"reason": reason})
+        yield from list(_skill_tool_rules(layers, chosen)) or [no_rule]
+    if isinstance(inventory, Discovery):
+        yield from file_faults.faults_in(inventory)
+        yield from file_faults.other_agents_folders(place, inventory.skills)
+
+
+def _own_entries(place: Place, layers: Sequence[Layer], chosen: Preferences) -> Iterator[Problem]:
+    values = settings.user_layer(layers).values
+    hooks, cap = entries.our_hooks(values), values.get(CAP)
+    starts = entries.starts_without_pointer(values)
+    missing = [event for event in hook_entry.events() if event not in hooks]
+    if missing := missing + [f"SessionStart on {start}" for start in starts]:
+        is_pointer_lost = ("SessionStart" in missing or "startup" in starts) and cap is not None
+        code = "hook-missing/pointer-lost" if is_pointer_lost else "hook-missing"
+        yield Problem(code, place.settings, {"events": ", ".join(missing)})
+    if chosen.cap is not None and cap != chosen.cap:
+        yield Problem(
+            "cap-changed", place.settings, {"chosen": chosen.cap, "actual": cap or "unset"}
+        )
+    # Each layer by itself, since a policy that voids the rule is another finding.
+    if not any(restrictions.command_rules([one], "allow", "Bash", _A_SEARCH) for one in layers):
+        yield Problem("allow-rule-missing", place.settings)
+    if not chosen.listing and entries.DENY_LISTING not in entries.rules_in(values, "deny"):
+        yield Problem("deny-rule-missing", place.settings)
+    if "SessionStart" in hooks:
+        command = hook_entry.as_the_host_runs_it(hooks["SessionStart"])
+        if reason := selftest.hook_problem(place, SETUP, command):
+            yield Problem("hook-broken", os.path.join(place.bin, "tss-hook"), {"reason": reason})
+
+
+def conflicts(layers: Sequence[Layer], chosen: Preferences) -> Iterator[Problem]:
+    """The settings that defeat an install with these options. Install warns of them too."""
+    cap, cap_layer = effective(layers, CAP)
+    hides_descriptions = chosen.cap is not None or cap is not None or not chosen.listing
+    for ban in restrictions.hook_bans(layers):
+        case = "/policy" if ban.layer.scope == "managed" else ""
+        code = "hooks-disabled" + (case if hides_descriptions else "/no-cap")
+        yield Problem(code, ban.layer.path, {"setting": ban.key})
+    yield from _allow_rule_beaten(layers)
+    yield from _skill_tool_rules(layers, chosen)
+    if cap_layer and cap_layer.scope != "user" and chosen.cap not in (cap, None):
+        details = {"scope": cap_layer.scope, "actual": cap, "chosen": chosen.cap}
+        yield Problem("cap-overridden", cap_layer.path, details)
+
+
+def _allow_rule_beaten(layers: Sequence[Layer]) -> Iterator[Problem]:
+    """An ask or deny rule beats any allow rule, and a policy may void the user's rules."""
+    only_managed, layer = effective(layers, "allowManagedPermissionRulesOnly")
+    is_allowed = restrictions.command_rules(layers, "allow", "Bash", _A_SEARCH)
+    if only_managed is True and layer and layer.scope == "managed" and not is_allowed:
+        yield Problem("allow-rule-void/policy", layer.path)
+    denied = restrictions.command_rules(layers, "deny", "Bash", _A_SEARCH)
+    for rule in denied + restrictions.command_rules(layers, "ask", "Bash", _A_SEARCH):
+        yield Problem("allow-rule-void", rule.layer.path, {"kind": rule.kind, "rule": rule.text})
+
+
+def _skill_tool_rules(layers: Sequence[Layer], chosen: Preferences) -> Iterator[Problem]:
+    for rule in restrictions.skill_tool_rules(layers, own_deny_rule=not chosen.listing):
+        yield Problem("skill-tool-denied", rule.layer.path, {"rule": rule.text})
+    for rule in restrictions.skill_tool_rules(layers, "ask"):
+        yield Problem("skill-tool-asks", rule.layer.path, {"rule": rule.text})
+
+
+def obstacles(place: Place, discovery: Inventory, name: str) -> Iterator[Problem]:
+    """The settings that keep this skill from Claude, or the place where one of that name lies."""
+    assert isinstance(discovery, Discovery)
+    if all(skill.name != name for skill in discovery.skills):
+        yield from file_faults.below_the_working_folder(place, name)
+        return
+    skill, layers = named(name, discovery.skills)[0], discovery.layers
+    has_listing = preferences.load_or_default(place).listing
+    setting, layer = _hiding_setting(layers, skill)
+    if layer and skill.unlisted in ("manual-only", "off"):
+        code = "switched-off" if skill.unlisted == "off" else "manual-only/setting"
+        yield Problem(code, layer.path, {"setting": setting, "file": place.short(layer.path)})
+    rules = restrictions.skill_rules(layers, "deny", skill)
+    for rule in rules + restrictions.skill_tool_rules(layers, own_deny_rule=not has_listing):
+        path = rule.layer.path
+        yield Problem("denied", path, {"rule": rule.text, "file": place.short(path)})
+    if skill.offered and not skill.path and not has_listing:
+        yield Problem("needs-listing", skill.name)
+
+
+def _hiding_setting(layers: Sequence[Layer], skill: Skill) -> tuple[str, Layer | None]:
+    if skill.source == "plugin":
+        return "", None
+    if merged(layers, "skillOverrides").get(skill.name) in ("off", "user-invocable-only"):
+        return "skillOverrides", deciding_layer(layers, "skillOverrides", skill.name)
+    if skill.source == "builtin":
+        return "disableBundledSkills", effective(layers, "disableBundledSkills")[1]
+    # Its folder may be a plugin too, and go off with that.
+    key = f"{skill.name}@{IN_SKILLS_FOLDER}"
+    return "enabledPlugins", deciding_layer(layers, "enabledPlugins", key)
