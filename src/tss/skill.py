@@ -41,6 +41,7 @@ if TYPE_CHECKING:
         described: bool  # It has a `description` or a `when_to_use`.
         name: str
         manual_only: bool
+        autoinvoke: bool  # OpenCode lists it. Its own key outranks `disable-model-invocation`.
         user_invocable: bool
         conditional: bool
 

@@ -91,7 +91,9 @@ class Agent:
         raise NotImplementedError
 
     def removables(self, place: Place, inventory: Inventory, activity: Activity) -> list[Removable]:
-        raise NotImplementedError
+        from tss.agents.reports import removables_among
+
+        return removables_among(inventory.skills)
 
     # Its install.
 

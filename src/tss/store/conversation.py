@@ -36,6 +36,7 @@ class Conversation:
         self.has_tool = False  # The model has the search tool.
         # "" until a courier asks for it. Then "fitted", "asked" (and left alone), or "failed".
         self.listing = ""
+        self.first_listing = ""  # Its name in the cache, where the agent's transcript lacks it.
         self.described: list[str] = []  # The skills whose description it began with.
         self.expected: list[str] = []  # Those that a listing which is yet to be sent describes.
         self.told: list[str] = []  # Described in an offer, or used.

@@ -6,6 +6,8 @@ once, and most conversations have nothing to keep and share their folder's view.
 
 from __future__ import annotations
 
+import os
+
 from tss.common import lightjson
 from tss.common.files import read_json_object
 from tss.skill import Skill
@@ -38,7 +40,7 @@ class Loaded:
             name = skill.name if skill.name in scanned else scan.aliases.get(skill.name)
             if name:
                 present.add(name)
-            else:
+            if not name or (skill.path and not _is_same_file(skill, scan.skill(scanned[name]))):
                 self.extra[skill.name] = [skill.source, skill.description, skill.path]
         self.absent = [name for name in self.absent if name not in present]
 
@@ -67,3 +69,9 @@ class Loaded:
         if name:
             vars(loaded).update(read_json_object(cache.path_of(place, "loaded", name)))
         return loaded if loaded.name == name else cls()
+
+
+def _is_same_file(told: Skill, scanned: Skill) -> bool:
+    """A skill from a folder that the scan does not know may have taken another's name."""
+    paths = {told.path or "", scanned.path or ""}
+    return len(paths) == 1 or len(set(map(os.path.realpath, paths))) == 1
