@@ -5,7 +5,7 @@ from __future__ import annotations
 from tss.agents.interface import Agent
 from tss.common.errors import TssError
 
-AGENT_NAMES = ("claude",)
+AGENT_NAMES = ("claude", "opencode")
 DEFAULT_AGENT = "claude"
 
 
@@ -14,4 +14,8 @@ def agent_named(name: str) -> Agent:
         from tss.agents.claude import Claude
 
         return Claude()
+    if name == "opencode":
+        from tss.agents.opencode import OpenCode
+
+        return OpenCode()
     raise TssError(f"tss does not serve `{name}`.", remedy=f"Choose from {', '.join(AGENT_NAMES)}.")

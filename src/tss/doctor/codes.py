@@ -122,6 +122,18 @@ CODES = {
         "The listing is not fitted: `enabledPlugins` turns off `{key}`, which is the mod.",
         "Remove that entry, or run `tss install --no-mod`.",
     ),
+    "not-fitted/plugin": _warning(
+        "The listing is not fitted: OpenCode's plugin had no answer from tss, or found no listing.",
+        "Start a new conversation. If it happens again, run `tss install --for opencode`.",
+    ),
+    "not-fitted/plugin-changed": _warning(
+        "OpenCode's plugin is missing, or is not the one that this tss writes.",
+        "Run `tss install --for opencode`.",
+    ),
+    "not-fitted/version-1": _warning(
+        "The listing is not fitted: the `opencode` on PATH is version 1, which is not supported.",
+        "Install version 2, the npm package @opencode/cli.",
+    ),
     "hook-errors": _warning(
         "The hook logged {errors} in the last three days. The latest: {latest}",
         "Run `tss install` to repair, then delete the log to see whether they return.",

@@ -1,0 +1,99 @@
+"""OpenCode 2: everything that tss knows of it, as of 2.2.5. Its courier is hooks/opencode.js."""
+
+from __future__ import annotations
+
+import os
+
+from tss.agents import events
+from tss.agents.interface import Agent
+from tss.context.routes import SEARCH_TOOL, SEARCH_TOOL_CHARS, Routes
+from tss.place import Place, folder_in, working_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tss.agents.catalog import Catalog
+    from tss.agents.history import History
+    from tss.agents.reports import Carried
+    from tss.common.problems import Problem
+    from tss.common.progress import Progress
+    from tss.context.listing import Listing
+    from tss.install.job import Setup
+    from tss.inventory import Inventory
+    from tss.skill import Skill
+    from tss.store.index_file import Index
+    from tss.store.loaded import Loaded
+
+_NO_CLAUDE_FOLDERS = ("OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_CLAUDE_CODE_SKILLS")
+_TASK_PREFIX = "You are a subagent spawned by another session.\n"
+
+
+class OpenCode(Agent):
+    name = "opencode"
+    title = "OpenCode"
+    conversation_variable = "OPENCODE_SESSION_ID"
+    _earlier = ""  # The user's last message, which the courier sends with each prompt.
+
+    def place(self) -> Place:
+        home = os.path.expanduser("~")
+        configs = folder_in("XDG_CONFIG_HOME") or os.path.join(home, ".config")
+        config = folder_in("OPENCODE_CONFIG_DIR") or os.path.join(configs, "opencode")
+        place = Place(self.name, home, config, working_folder(), settings="opencode.json")
+        if any(os.environ.get(name, "").lower() in ("1", "true") for name in _NO_CLAUDE_FOLDERS):
+            place.variables["OPENCODE_DISABLE_CLAUDE_CODE"] = "1"
+        return place
+
+    def scan(self, place: Place, index: Index, loaded: Loaded) -> Inventory:
+        from tss.agents.opencode.finding import scan
+
+        return scan(place, index, loaded)
+
+    def scan_dormant(self, place: Place, index: Index) -> Inventory:
+        from tss.agents.opencode.finding import scan_dormant
+
+        return scan_dormant(place, index)
+
+    def translate(self, event: events.Event, place: Place) -> None:
+        if event.kind == events.PROMPT:
+            event.fields["prompt"] = event.text("prompt").removeprefix(_TASK_PREFIX)
+            self._earlier = event.text("earlier")
+        elif event.kind == events.LOADED:
+            from tss.agents.opencode.rules import keep_what_is_listed
+
+            keep_what_is_listed(event)
+
+    def earlier_message(self, transcript: str, current: str) -> str:
+        return self._earlier
+
+    def routes(self, catalog: Catalog) -> Routes:
+        load = "give its exact name to the skill tool as `id`"
+        return Routes(SEARCH_TOOL, load, cost_chars=SEARCH_TOOL_CHARS)
+
+    def opening(self, catalog: Catalog, event: events.Event) -> Listing | None:
+        from tss.agents.opencode.system_text import opening
+
+        return opening(catalog, event)
+
+    def require_permitted(self, place: Place, skill: Skill) -> None:
+        from tss.agents.opencode.finding import require_permitted
+
+        require_permitted(place, skill)
+
+    def carried(self, catalog: Catalog, inventory: Inventory, *, planned: bool = False) -> Carried:
+        from tss.agents.opencode.reporting import carried
+
+        return carried(catalog, inventory, planned=planned)
+
+    def history(self, place: Place, progress: Progress) -> History:
+        from tss.agents.opencode.reporting import history
+
+        return history(place)
+
+    def setup(self) -> Setup:
+        from tss.agents.opencode.plugin_file import SETUP
+
+        return SETUP
+
+    def problems(self, place: Place, inventory: Inventory) -> list[Problem]:
+        from tss.agents.opencode.plugin_file import problems
+
+        return problems(place)

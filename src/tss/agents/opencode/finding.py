@@ -1,0 +1,145 @@
+"""A scan of OpenCode's folders and config files. In a conversation, its own word corrects this."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from tss.agents.claude.paths import STUB_NAME, is_stub
+from tss.agents.opencode.rules import Rules, effect_on
+from tss.common import lightjson
+from tss.common.errors import TssError
+from tss.common.files import read_or_none
+from tss.common.stamps import Watch, stamp
+from tss.common.text import flatten, inert
+from tss.inventory import Inventory
+from tss.place import Place
+from tss.skill import Skill, Source
+from tss.store.index_file import Index
+from tss.store.loaded import Loaded
+
+_MAX_DEPTH = 6
+_IGNORED = ("node_modules", "venv", "__pycache__")
+_STRING_OR_COMMENT = r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/'
+_STRING_OR_LAST_COMMA = r'("(?:[^"\\]|\\.)*")|,(?=\s*[]}])'
+
+
+def scan(place: Place, index: Index, loaded: Loaded) -> Inventory:
+    watch = Watch()
+    configs = _configs(place, watch)
+    rules = _rules(configs)
+    found = [Skill(name, "builtin", flatten(index.text(name)), "-") for name in index.builtins]
+    for root, source in _roots(place, configs):
+        found += [_read(name, source, path, index) for name, path in _files_in(root, watch)]
+    for skill in found:
+        if effect_on(skill.name, rules) == "deny":
+            skill.unlisted, skill.denied = "off", True
+    for told in loaded.extra_skills():
+        if told.path and os.path.isfile(told.path):
+            watch.files[told.path] = told.stamp = stamp(told.path)
+            told.facts = index.facts_of_file(told.path, told.stamp)
+        told.description = flatten(told.description)
+        found = [*(s for s in found if (s.name, s.path) != (told.name, told.path)), told]
+
+    winners = {skill.name: skill for skill in found}  # Of two with one name, the later.
+    for skill in found:
+        skill.stub = skill.name == STUB_NAME and is_stub(skill.path or "")  # Claude Code's.
+        if winners[skill.name] is not skill:
+            skill.unlisted, skill.shadowed_by = "shadowed", winners[skill.name].path or ""
+    return Inventory(found[::-1], watch)
+
+
+def scan_dormant(place: Place, index: Index) -> Inventory:
+    inventory = scan(place, index, Loaded())
+    inventory.skills = [s for s in inventory.skills if s.unlisted == "manual-only" and not s.stub]
+    for skill in inventory.skills:
+        skill.state, skill.how = "manual-only", f"@{skill.name}"
+    return inventory
+
+
+def require_permitted(place: Place, skill: Skill) -> None:
+    if effect_on(skill.name, _rules(_configs(place, Watch()))) == "ask":
+        problem = f"{inert(skill.name)} is not shown: opencode.json asks for approval first."
+        raise TssError(problem, remedy="Load it with the skill tool.")
+
+
+def _read(name: str, source: Source, path: str, index: Index) -> Skill:
+    facts = index.facts_of_file(path, file_stamp := stamp(path))
+    skill = Skill(name, source, facts["description"], facts["summary"], path, file_stamp)
+    skill.facts = facts
+    if not facts["described"]:
+        skill.unlisted = "no-description"
+    elif not facts["autoinvoke"]:
+        skill.unlisted = "manual-only"
+    return skill
+
+
+def _folders_named(name: str, place: Place) -> list[str]:
+    """From the outermost to the one in the working folder."""
+    return [str(folder / name) for folder in reversed(Path(place.cwd, name).parents)]
+
+
+def _roots(place: Place, configs: list[dict[str, Any]]) -> list[tuple[str, Source]]:
+    """The folders that hold skills. A later one overrides an earlier one."""
+    roots: dict[str, Source] = {}
+    for name in (".agents",) if place.variables else (".claude", ".agents"):
+        roots[os.path.join(place.home, name, "skills")] = "user"
+        for folder in _folders_named(name, place):
+            roots.setdefault(os.path.join(folder, "skills"), "project")
+    for folder in [place.config, *_folders_named(".opencode", place)]:
+        is_users = folder in (place.config, os.path.join(place.home, ".opencode"))
+        for name in ("skill", "skills"):
+            roots[os.path.join(folder, name)] = "user" if is_users else "project"
+    for added in (config.get("skills") for config in configs):
+        for folder in added if isinstance(added, list) else []:
+            roots.setdefault(os.path.join(place.cwd, os.path.expanduser(str(folder))), "user")
+    return list(roots.items())
+
+
+def _files_in(folder: str, watch: Watch, depth: int = 0) -> Iterator[tuple[str, str]]:
+    """Each skill's id, with its file: a SKILL.md at any depth, or any .md file at the top."""
+    path = os.path.join(folder, "SKILL.md")
+    if file_stamp := stamp(path):
+        watch.files[path] = file_stamp
+        yield os.path.basename(folder), path
+        return
+    watch.folders[folder] = stamp(folder)
+    with suppress(OSError, ValueError):
+        for name in sorted(n for n in os.listdir(folder) if n[0] != "." and n not in _IGNORED):
+            path = os.path.join(folder, name)
+            if os.path.isdir(path) and depth < _MAX_DEPTH:
+                yield from _files_in(path, watch, depth + 1)
+            elif depth == 0 and name.endswith(".md"):
+                watch.files[path] = stamp(path)
+                yield name.removesuffix(".md"), path
+
+
+def _configs(place: Place, watch: Watch) -> list[dict[str, Any]]:
+    """Those that can be read. They are JSON with comments, and a later one overrides."""
+    configs = []
+    projects = _folders_named(".opencode", place)
+    for folder in [place.config, *map(os.path.dirname, projects), *projects]:
+        for path in (os.path.join(folder, f"opencode.{kind}") for kind in ("json", "jsonc")):
+            watch.folders[path] = stamp(path)
+            with suppress(OSError, ValueError):
+                text = (read_or_none(path) or b"{}").decode("utf-8-sig")
+                for pattern in (_STRING_OR_COMMENT, _STRING_OR_LAST_COMMA):
+                    text = re.sub(pattern, r"\1", text, flags=re.DOTALL)
+                configs.append(lightjson.as_object(lightjson.loads(text.encode())))
+    return configs
+
+
+def _rules(configs: list[dict[str, Any]]) -> Rules:
+    """`permission` is the form of version 1, which version 2 still reads."""
+    rules: list[Any] = []
+    for config in configs:
+        for action, effects in lightjson.as_object(config.get("permission")).items():
+            for resource, effect in (lightjson.as_object(effects) or {"*": effects}).items():
+                rules.append({"action": action, "resource": resource, "effect": effect})
+        if isinstance(config.get("permissions"), list):
+            rules += map(lightjson.as_object, config["permissions"])
+    return [{key: str(rule.get(key)) for key in ("action", "resource", "effect")} for rule in rules]
