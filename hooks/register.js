@@ -6,21 +6,27 @@
 const NOTE = /\n?<tss-note>\n.*?<\/tss-note>/s;
 // Asking whether a flag denies a skill takes up to 10 ms. Among more, only search hits are checked.
 const MOST_CHECKED_AT_ONCE = 100;
+const GIT_BASH = "C:/Program Files/Git/bin/bash.exe";
 
 const threads = new Map(); // By subagent: the note that was held back, and the listing's answer.
 const flagRules = new Set(); // Deny rules that are in no settings, as from --disallowedTools.
 let hello; // The answer that has the search tool's definition.
 let lastLoaded = "";
+let notReady; // Why the plugin gave no answer to the latest call: it has no libraries yet.
 
 const thread = (e) => threads.get(e.agentId) ?? threads.set(e.agentId, {}).get(e.agentId);
 const textOf = (reply) => reply?.hookSpecificOutput?.additionalContext;
 
 async function hookCommand($) {
   const root = $.plugin.root;
-  if (await $.fs.exists(`${root}/hooks/plugin-hook`)) return ["sh", `${root}/hooks/plugin-hook`, "--mod"];
+  const isWindows = !root.startsWith("/") && /[\\:]/.test(root);
+  if (await $.fs.exists(`${root}/hooks/plugin-hook`)) {
+    const shell = isWindows ? ((await $.env.get("CLAUDE_CODE_GIT_BASH_PATH")) ?? GIT_BASH) : "/bin/sh";
+    return [shell, `${root}/hooks/plugin-hook`, "--mod"];
+  }
   const hook = `${root.replace(/skills[\\/][^\\/]+$/, "skill-tools")}/bin/tss-hook`;
   // Through sh, since a synced folder may have lost its file modes.
-  if (hook.startsWith("/") || !/[\\:]/.test(hook)) return ["/bin/sh", hook];
+  if (!isWindows) return ["/bin/sh", hook];
   // Windows runs no script. A file has a command for each Python that tss was installed with.
   for (const argv of JSON.parse(await $.fs.read(`${hook}.json`))) {
     if (await $.fs.exists(argv[0])) return [...argv, `${hook}.py`];
@@ -33,7 +39,9 @@ async function ask($, kind, fields = {}, timeoutMs = 30_000) {
     const stdin = JSON.stringify({ ...fields, hook_event_name: kind, session_id: await $.session.id(), cwd });
     const env = { ...(await $.process.hookEnv().catch(() => ({}))), CLAUDE_PROJECT_DIR: cwd };
     const { stdout } = await $.process.run(await hookCommand($), { stdin, env, timeoutMs });
-    return stdout ? JSON.parse(stdout) : undefined;
+    const reply = stdout ? JSON.parse(stdout) : undefined;
+    notReady = reply?.not_ready;
+    return notReady ? undefined : reply;
   } catch (error) {
     if (kind !== "Failed") await ask($, "Failed", { text: `${kind} got no answer: ${error}`, agent_id: fields.agent_id }, 5000);
   }
@@ -148,7 +156,8 @@ export function register(on) {
     if (e.command !== "tss" && e.command !== "tss:tss") return next(e);
     await sayWhatIsLoaded($);
     const fields = { command: e.command, text: e.args, columns: e.presentation?.columns };
-    const text = (await ask($, "Command", fields, 60_000))?.systemMessage;
+    const reply = await ask($, "Command", fields, 60_000);
+    const text = reply?.systemMessage ?? (e.command === "tss:tss" && notReady);
     return text ? { text, isTextDisplayOnly: true } : next(e);
   });
 }

@@ -24,10 +24,14 @@ def _python(code: str) -> list[str]:
 def start_rebuild(place: Place) -> None:
     """If it cannot start, searches still work."""
     code = "from tss.hooks.background import rebuild; rebuild(*sys.argv[1:])"
+    start_detached([*_python(code), place.agent, place.cwd])
+
+
+def start_detached(command: list[str]) -> None:
+    """The child holds none of the hook's streams, which would hold up the conversation."""
     with suppress(OSError):
-        # The child holds none of the hook's streams, which would hold up the conversation.
         subprocess.Popen(
-            [*_python(code), place.agent, place.cwd],
+            command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

@@ -31,13 +31,14 @@ def here() -> Place:
     config = folder_in("CLAUDE_CONFIG_DIR") or os.path.join(home, ".claude")
     place = place_at(home, config, working_folder())
     place.variables = {name: os.environ[name] for name in VARIABLES if os.environ.get(name)}
-    # The plugin keeps its index in its own folder, which goes with it, unless there is an install.
-    if is_run_by_plugin() and not os.path.exists(place.receipt):
+    # The plugin keeps its index in its own folder, which goes with it.
+    if is_run_by_plugin():
         return place.moved(tools=os.path.join(folder_in("TSS_PLUGIN_DATA"), "store"))
     return place
 
 
 def is_run_by_plugin() -> bool:
+    """Never beside an install: the plugin then hands its calls to that."""
     return bool(os.environ.get("TSS_PLUGIN_DATA"))
 
 

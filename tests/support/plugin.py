@@ -1,0 +1,84 @@
+"""tss as a plugin in a test's home, with no network."""
+
+import json
+import shutil
+import sys
+import time
+
+from tests.support.claude import binary
+from tests.support.home import REPO
+from tests.support.installed import seed_library
+
+KEY = "tss@toolsearch-for-skills"
+_OFFLINE = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "ANTHROPIC_API_KEY": "dummy"}
+
+
+def cli(home, *arguments):
+    done = home.run(binary(), *arguments, env=_OFFLINE)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+class Plugin:
+    """A copy of the repository, and the data folder that Claude Code gives it."""
+
+    def __init__(self, home, *, python=True):
+        self.home = home
+        self.root = home.path / "tss clone"
+        self.data = home.config / "plugins/data/tss-toolsearch-for-skills"
+        for folder in (".claude-plugin", "hooks", "src"):
+            skipped = shutil.ignore_patterns("__pycache__")
+            shutil.copytree(REPO / folder, self.root / folder, ignore=skipped)
+        for file in ("pyproject.toml", "install.py", "README.md"):
+            shutil.copy(REPO / file, self.root)
+        self.data.mkdir(parents=True)
+        home.env.update(PIP_NO_INDEX="1", UV_OFFLINE="1")
+        if python:
+            home.add_program("python3", sys.executable)
+
+    def add(self):
+        """The two commands of the README."""
+        cli(self.home, "plugin", "marketplace", "add", self.root)
+        cli(self.home, "plugin", "install", KEY)
+        return self
+
+    def seed(self):
+        """Spare the first start its fetch."""
+        seed_library(self.home, self.data)
+        return self
+
+    def set_up(self):
+        self.seed().hook()
+        self.wait_for("ready")
+        return self
+
+    def hook(self, event="SessionStart", *, env=None, **fields):
+        """Run the very command that hooks.json has for `event`. Returns what it printed, parsed."""
+        table = json.loads((self.root / "hooks/hooks.json").read_bytes())["hooks"]
+        fields = {"hook_event_name": event, "session_id": "s1", "cwd": str(self.home.cwd), **fields}
+        done = self.home.run(
+            *("/bin/sh", "-c", table[event][0]["hooks"][0]["command"]),
+            stdin=json.dumps({"source": "startup", **fields}),
+            env={
+                "CLAUDE_PLUGIN_ROOT": str(self.root),
+                "CLAUDE_PLUGIN_DATA": str(self.data),
+                **(env or {}),
+            },
+        )
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout) if done.stdout else {}
+
+    def wait_for(self, name):
+        """Until the build in the background has written that file."""
+        path = self.data / name
+        wait_until(lambda: path.exists() and path.stat().st_size)
+
+    def libraries(self):
+        return sorted(path.name for path in self.data.glob("lib/*"))
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
