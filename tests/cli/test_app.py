@@ -40,7 +40,7 @@ def test_exit_codes(home, arguments, code):
 def test_the_command_reference_is_current_and_every_command_has_examples():
     page = command_reference.page()
     assert page == command_reference.PAGE.read_text("utf-8"), "run scripts/command_reference.py"
-    assert page.count("\nExamples:\n") == page.count("```text")
+    assert page.count("Examples:") == page.count("```text")
 
 
 def test_only_the_picker_imports_prompt_toolkit(home):

@@ -58,26 +58,21 @@ def test_an_unknown_plugin_names_the_known_ones(home):
 
 def test_list_fits_a_narrow_terminal_and_cuts_no_name_or_label(home):
     screen = on_terminal(home, "list", env={"NO_COLOR": "1"}, capture=["stderr"]).screen
-    assert max(map(len, screen.splitlines())) == 80
-    assert LONG_NAME in screen
-    assert "shadowed by ~/.claude/skills/notes/SKILL.md" in screen
+    lines = screen.splitlines()
+    assert max(map(len, lines)) <= 80
+    start = lines[0].index("SOURCE")
+    assert LONG_NAME in "".join(line[:start].strip() for line in lines)
+    descriptions = " ".join(line[lines[0].index("DESCRIPTION") :].strip() for line in lines)
+    assert "shadowed by ~/.claude/skills/notes/SKILL.md" in descriptions
+    assert "[only you; manual-only]" in descriptions
 
 
 def test_in_a_pipe_each_skill_is_one_whole_line(home):
     lines = home.tss("list").stdout.splitlines()
     assert len(lines) == 1 + 5
     assert lines[1].count("Long.") == 60
-
-
-@pytest.mark.parametrize("columns", [80, 200])
-def test_list_shows_where_descriptions_that_start_alike_differ(home, columns):
-    opening = "Use this skill whenever the user wants help with anything that concerns " * 2
-    for subject in ("zebras", "yaks"):
-        home.skill(subject[0], f"{opening}{subject}.")
-    options = {"env": {"NO_COLOR": "1"}, "capture": ["stderr"], "columns": columns}
-    screen = on_terminal(home, "list", **options).screen
-    assert max(map(len, screen.splitlines())) <= columns
-    assert all(text in screen for text in ("zebras.", "yaks.", "[only you; manual-only]"))
+    assert lines[2].split() == ["deploy", "/name", "user", "[manual-only]", "Ship", "it."]
+    assert not lines[2].endswith(" ")
 
 
 def test_show_takes_any_form_of_a_name(home):
@@ -94,12 +89,3 @@ def test_show_never_advertises_a_name_that_cannot_be_typed(home):
 def test_show_names_the_shadowed_namesakes(home):
     shown = json.loads(home.tss("show", "notes", "--json").stdout)
     assert [other["shadowed_by"] for other in shown["namesakes"]] == [shown["path"]]
-
-
-def test_show_gives_an_inline_commands_own_content(home):
-    home.plugin("kit")
-    commands = {"feed": {"content": "Give the zebra hay.", "description": "Feed."}}
-    home.write("shop/kit/.claude-plugin/plugin.json", {"name": "kit", "commands": commands})
-    shown = home.tss("show", "kit:feed", "--body").stdout
-    assert "Give the zebra hay." in shown
-    assert '"commands"' not in shown

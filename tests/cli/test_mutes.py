@@ -132,7 +132,7 @@ def test_muting_a_pinned_skill_says_that_the_pin_wins(home):
 def test_comments_encoding_and_line_endings_survive_edits(home, encoding, ending, kind, command):
     lines = ["# format: one on a line", " c#-tools\t#für C#", "", "  # Ask", "deploy  # daily"]
     file = home.write(f"proj/.claude/skill-{kind}.txt", ending.join(lines).encode(encoding))
-    written = getattr(marks(home), f"written_{kind}")
+    written = marks(home).written[kind]
     assert [mark.text for mark in written] == ["c#-tools", "deploy"]
     run(f"{command} --project one two deploy", f"un{command} --project two")
     assert file.read_bytes() == ending.join([*lines, "one", ""]).encode(encoding)

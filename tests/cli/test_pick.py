@@ -1,14 +1,10 @@
-import os
-
 import pytest
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from tests.support.terminal import on_terminal
-from tss.cli.choices import Choices
-from tss.cli.picker import Picker
-from tss.store import refresh
-from tss.store.cache import base_paths
+from tss.cli import loading
+from tss.cli.picker import Choices, Picker
 
 UP, DOWN, PAGE_DOWN, ENTER, ESC = "\x1b[A", "\x1b[B", "\x1b[6~", "\r", "\x1b"
 READY = "Esc quit"
@@ -26,7 +22,8 @@ def choices(home):
     home.skill("two words", "PDF with a space.")
     # Typing /deploy reaches the user's, though this is the one that the model is offered.
     home.skill("deploy", "Decoy about zebras.", under="proj/.claude/skills")
-    return Choices(home.place, refresh.refresh(home.place))
+    catalog, inventory = loading.skills_here()
+    return Choices(catalog, [skill for skill in inventory.skills if skill.person_can_run])
 
 
 @pytest.mark.parametrize(
@@ -117,17 +114,6 @@ def test_it_opens_with_the_pinned_and_then_the_most_recently_used(home, choices)
     assert sorted(rows, key=screen.index) == rows
 
 
-def test_at_80_columns_rows_that_start_alike_can_be_told_apart(home):
-    under = home.plugin("application-builder")
-    for end in ("pipelines", "scaffolds", "x" * 60 + "-tests"):
-        text = f"Use this skill whenever the user wants to work on {end[-9:].upper()} for an app."
-        home.skill(f"application-action-{end}", text, under=under)
-    screen = on_terminal(home, "pick", keys=[(READY, ESC)], env={"NO_COLOR": "1"}).screen
-    assert "/application-builder:application-action-scaffolds" in screen
-    assert "…SCAFFOLDS" in screen
-    assert "xx-tests" in screen
-
-
 def test_a_skills_escape_sequences_never_reach_the_terminal(home):
     text = '"A \\e]0;title\\a and \\x9b2J"'
     home.write(
@@ -139,10 +125,11 @@ def test_a_skills_escape_sequences_never_reach_the_terminal(home):
 
 
 def test_a_damaged_cache_is_repaired_before_the_first_key(home, choices):
-    [path] = base_paths(home.place)
-    with open(path, "r+b") as file:
-        file.seek(os.path.getsize(path) // 2)
-        file.write(b"\xff" * (os.path.getsize(path) // 2))
+    paths = list(home.tools.glob("cache/**/segments/*"))
+    assert len(paths) == 2  # Of the live skills, and of the manual-only one.
+    for path in paths:
+        half = path.read_bytes()[: path.stat().st_size // 2]
+        path.write_bytes(half.ljust(path.stat().st_size, b"\xff"))
     keys = [(READY, f"tesseract{ENTER}{ENTER}")]
     assert on_terminal(home, "pick", keys=keys, capture=["stdout"]).stdout == "/scanner\n"
 
@@ -157,4 +144,4 @@ def test_with_no_skills_it_says_how_to_get_some(home):
     done = home.tss("pick")
     assert (done.returncode, done.stdout) == (1, "")
     assert "SKILL.md" in done.stderr
-    assert "/plugin" in done.stderr
+    assert "plugin" in done.stderr

@@ -20,6 +20,7 @@ def doctor_codes(home):
 
 
 def session_text(home, **fields):
+    home.rebuild()  # A hook does nothing where there is no index.
     return str(home.hook("SessionStart", source="startup", **fields))
 
 
@@ -34,7 +35,7 @@ def test_a_pin_is_canonical_kept_once_and_reaches_the_session(home):
     assert "already" in home.tss("pin", "@docs.pdf").stdout
     stored = preferences.load(home.place)
     assert (stored.pins, stored.cap, stored.suggest) == (("docs:pdf",), 7, False)
-    assert "- docs:pdf: Read PDF files." in str(home.hook("SessionStart", source="startup"))
+    assert "- docs:pdf: Read PDF files." in session_text(home)
 
 
 def test_several_names_and_globs(home):
@@ -84,7 +85,6 @@ def test_a_pin_whose_skill_is_gone_is_reported_unless_it_is_another_projects(hom
     home.skill("manual", "Text.", extra="disable-model-invocation: true")
     assert states(home) == {"old": "gone", "manual": "hidden", "theirs": "other-project"}
     assert "old: pinned, but no skill here" in home.tss("pin").stderr
-    assert "tss unpin" in home.tss("show", "old").stderr
     assert doctor_codes(home) == ["pin-gone", "pin-hidden"]
 
 

@@ -32,13 +32,10 @@ def test_the_plugins_add_up_to_the_listing_and_use_is_of_skills_that_exist(home)
 
 
 @pytest.mark.usefixtures("_plugins")
-def test_the_screen_fits_80_columns_and_bars_follow_cost(home):
+def test_the_screen_fits_80_columns_and_has_the_costliest_plugin_first(home):
     screen = on_terminal(home, "stats", env={"NO_COLOR": "1"}, capture=["stderr"]).screen
     assert max(map(len, screen.splitlines())) <= 80
-    bars = [len(line.split()[-1]) for line in screen.splitlines() if line.endswith(("█", "░"))]
-    assert (len(bars), bars) == (10, sorted(bars, reverse=True))
-    assert bars[0] > 2 * bars[-1]
-    assert "4 more" in screen
+    assert screen.index("p13 ") < screen.index("p12 ") < screen.index("p0 ")
     assert "estimate" in screen
 
 

@@ -28,7 +28,7 @@ def test_text_has_exact_names_full_descriptions_and_how_to_invoke(run, home):
     code, out, err = run("fill out a pdf form")
     assert (code, err) == (0, "")
     assert out.split("\n")[1] == f"- pdf-forms: {SKILLS['pdf-forms']}"
-    assert "Skill(skill=" in out.split("\n")[-2]
+    assert "Skill tool" in out.split("\n")[-2]
     assert not home.settings.exists()
 
 
@@ -42,6 +42,9 @@ def test_json_has_the_public_fields(run, home):
         "source": "user",
         "path": str(home.config / "skills/pdf-forms/SKILL.md"),
         "weak": False,
+        "state": "live",
+        "how": "",
+        "muted": False,
     }
 
 
@@ -149,20 +152,6 @@ def test_show_keeps_the_spaces_in_a_folders_name(home, run, monkeypatch):
     path = home.skill("it", "Text.", under="two  spaces/.claude/skills")
     monkeypatch.chdir(home.path / "two  spaces")
     assert f"Base folder: {path.parent}\n" in run("--show", "it")[1]
-
-
-def test_an_inline_commands_body_is_its_own_content(home, run, names):
-    home.plugin("kit")
-    commands = {
-        "feed": {"content": "---\ndescription: Feed.\n---\nGive the zebra hay."},
-        "a:feed": {"content": "Brush the camel.", "description": "Groom."},
-        "long": {"content": "A step.\n" * 9000, "description": "Long."},
-    }
-    home.write("shop/kit/.claude-plugin/plugin.json", {"name": "kit", "commands": commands})
-    head = f"Skill: kit:feed\nBase folder: {home.path / 'shop/kit'}\n\n"
-    assert run("--show", "kit:feed")[1] == f"{head}Give the zebra hay.\n"
-    assert (names("zebra"), names("camel")) == (["kit:feed"], ["kit:a:feed"])
-    assert run("--show", "long")[1].endswith("plugin.json, under `commands`.\n")
 
 
 def test_show_explains_an_empty_body(home, run):

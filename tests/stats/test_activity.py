@@ -5,10 +5,11 @@ import pytest
 from tests.support.claude import claude
 from tests.support.installed import install
 from tests.support.scripted_api import call
+from tss.agents import history
+from tss.agents.claude import Claude
 from tss.common.progress import unreported
-from tss.context.offers import HINT_HEAD, OFFER_HEAD
-from tss.context.results import NO_MATCH, RESULTS_HEAD, WEAK_HEAD
-from tss.stats import events
+from tss.context.answers import SEARCH_MARK
+from tss.context.offers import OFFER_MARK
 
 
 def tool_output(text):
@@ -16,16 +17,19 @@ def tool_output(text):
 
 
 def search(*names):
-    return tool_output("\n".join([RESULTS_HEAD, *(f"- {name}: Text: more." for name in names)]))
+    return tool_output(
+        "\n".join([f"{SEARCH_MARK} Any wording:", *(f"- {name}: Text: more." for name in names)])
+    )
 
 
 def offer(name):
-    content = [f"{OFFER_HEAD}\n- {name}: Text."]
+    content = [f"{OFFER_MARK} Any wording:\n- {name}: Text."]
     return {"attachment": {"type": "hook_additional_context", "content": content}}
 
 
-def hint(text):
-    return {"attachment": {"type": "hook_additional_context", "content": [text]}}
+def tool_call(tool, **arguments):
+    block = {"type": "tool_use", "name": tool, "input": arguments}
+    return {"type": "assistant", "message": {"content": [block]}}
 
 
 def invoke(name):
@@ -57,7 +61,7 @@ def tally(home):
         pytest.param([invoke("a"), search("a")], (0, 1), (0, 0), id="it was used before"),
         pytest.param([search("a"), search("a"), invoke("a")], (1, 2), (0, 0), id="the latest"),
         pytest.param([search("a", "b"), invoke("a"), invoke("b")], (1, 1), (0, 0), id="only once"),
-        pytest.param([tool_output(NO_MATCH)], (0, 1), (0, 0), id="no match"),
+        pytest.param([search()], (0, 1), (0, 0), id="no match"),
         pytest.param([offer("docs:a"), invoke("/nick")], (0, 0), (1, 1), id="by alias"),
         pytest.param(
             [offer("a"), prompt("<command-name>/a</command-name>")], (0, 0), (1, 1), id="typed"
@@ -65,7 +69,7 @@ def tally(home):
         pytest.param(
             [offer("a"), tool_output("Skill: a\nBase folder: /x")], (0, 0), (1, 1), id="--show"
         ),
-        pytest.param([prompt(f"{RESULTS_HEAD}\n- a: b")], (0, 0), (0, 0), id="only quoted"),
+        pytest.param([prompt(f"{SEARCH_MARK}\n- a: b")], (0, 0), (0, 0), id="only quoted"),
         pytest.param(
             [{"type": "user", "message": 3, "toolUseResult": {"success": True, "commandName": []}}],
             (0, 0),
@@ -89,15 +93,25 @@ def test_conversations_are_apart_subagents_count_and_a_fork_counts_once(home):
     assert tally(home)[0] == (1, 2)
 
 
-def test_hints_weak_results_and_the_first_releases_wording_all_count(home):
-    old_offer = "[tss] Skills that may fit this request. They are only candidates:\n- e: Text."
-    old_no_match = "No skill matches. Try other words: the tool, the file type or the task, in "
-    old_no_match += "English. If those find nothing either, go on without a skill."
-    records = [hint(f"{HINT_HEAD}a, x:b"), hint(f"{OFFER_HEAD}\n- c: Text.\n{HINT_HEAD}d")]
-    records += [hint(old_offer), tool_output(old_no_match), tool_output(f"{WEAK_HEAD}\n- f: Text.")]
-    records += [tool_output("Skills that match, best first:\n- g: Text.")]
-    transcript(home, [*records, *map(invoke, ["x:b", "d", "e", "f", "g"])])
-    assert tally(home) == [(2, 3), (3, 3)]
+@pytest.mark.parametrize(
+    ("record", "used"),
+    [
+        (tool_call("Read", file_path="/any/shop/docs/skills/pdf/SKILL.md"), ["docs:pdf"]),
+        (tool_call("Read", file_path="C:\\shop\\kit\\skills\\pdf\\SKILL.md"), ["kit:pdf"]),
+        (tool_call("Bash", command="cat ~/.claude/skills/my\\ notes/SKILL.md"), ["my notes"]),
+        (tool_call("Bash", command="head '../my notes'/SKILL.md"), ["my notes"]),
+        (tool_call("Bash", command="cat ../pdf/SKILL.md"), ["docs:pdf", "kit:pdf"]),
+        (tool_call("Read", file_path="/any/other/SKILL.md"), []),
+        (prompt("See docs/skills/pdf/SKILL.md"), []),
+    ],
+)
+def test_reading_a_skills_file_is_a_use_of_every_skill_that_the_path_could_mean(home, record, used):
+    for under in (home.plugin("docs"), home.plugin("kit")):
+        home.skill("pdf", "Text.", under=under)
+    home.skill("my notes", "Text.")
+    transcript(home, [record])
+    found = json.loads(home.tss("stats", "--json").stdout)
+    assert [use["name"] for use in found["most_used"]] == used
 
 
 def test_show_says_how_often_a_skill_was_offered_found_and_used(home):
@@ -128,12 +142,9 @@ def test_show_says_how_often_a_skill_was_offered_found_and_used(home):
 def test_the_counts_follow_a_transcript_that_grows_is_replaced_or_goes(home):
     path = transcript(home, [prompt("<command-name>/a</command-name> my secret"), search("a")])
     assert tally(home)[0] == (0, 1)
-    cache = next(home.tools.glob("cache/events-*"))
-    assert "secret" not in cache.read_text()
+    assert not any(b"secret" in f.read_bytes() for f in home.tools.rglob("*") if f.is_file())
     with path.open("a") as file:
         file.write(json.dumps(invoke("a")) + "\n" + json.dumps(search("b"))[:-5])
-    assert tally(home)[0] == (1, 1)
-    cache.write_text('{"x": {"events": [[1]]}}')
     assert tally(home)[0] == (1, 1)
     transcript(home, [search("a")] * 2)
     assert tally(home)[0] == (0, 2)
@@ -141,19 +152,14 @@ def test_the_counts_follow_a_transcript_that_grows_is_replaced_or_goes(home):
     assert tally(home)[0] == (0, 0)
 
 
-@pytest.mark.parametrize(
-    ("limit", "searches"), [("MAX_CONVERSATIONS", [3, 3]), ("MAX_NEW_BYTES", [1, 2])]
-)
-def test_reading_is_bounded_says_so_and_goes_on_next_time(home, monkeypatch, limit, searches):
+@pytest.mark.parametrize("limit", ["MAX_CONVERSATIONS", "MAX_BYTES"])
+def test_reading_is_bounded_and_says_so(home, monkeypatch, limit):
     for name in ("one", "two"):
         transcript(home, [search("a")] * 3, name)
-    with monkeypatch.context() as patch:
-        patch.setattr(events, limit, 1)
-        for expected in searches:
-            history = events.read_history(home.place, unreported)
-            found = sum(len(each.events) for each in history.transcripts)
-            assert (found, history.complete) == (expected, False)
-    assert events.read_history(home.place, unreported).complete
+    assert Claude().history(home.place, unreported).complete
+    monkeypatch.setattr(history, limit, 1)
+    found = Claude().history(home.place, unreported)
+    assert (found.conversations, found.complete) == (1, False)
 
 
 def test_a_real_conversation_is_read_correctly(home):
@@ -168,9 +174,10 @@ def test_a_real_conversation_is_read_correctly(home):
         call("Bash", command="tss-search 'git bisect'"),
         call("Skill", skill="bisect"),
         call("Skill", skill="tss", args="stand-up note"),
+        call("SkillSearch", query="xylophone"),
     )
     stats = json.loads(home.tss("stats", "--json").stdout)
     assert stats["offers"] == {"count": 1, "led_to_invocation": 1}
-    assert stats["searches"] == {"count": 2, "led_to_invocation": 1}
+    assert stats["searches"] == {"count": 3, "led_to_invocation": 1}
     assert [use["name"] for use in stats["most_used"]] == ["bisect", "docs:pdf-forms"]
     assert stats["never_used"] == ["standup"]

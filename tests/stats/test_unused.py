@@ -60,7 +60,7 @@ def test_the_unused_come_by_cost_with_their_subagents_counted_in_and_nothing_cha
 def test_the_screen_fits_80_columns_but_for_commands_and_says_how_good_the_evidence_is(home):
     options = {"env": {"NO_COLOR": "1"}, "capture": ["stderr"]}
     lines = on_terminal(home, "stats", "--unused", **options).screen.splitlines()
-    assert max(len(line) for line in lines if "mv -i" not in line) <= 80
+    assert max(len(line) for line in lines if not line.startswith(("  mkdir", "  tss"))) <= 80
     assert "  claude plugin disable --scope user big@shop" in lines
     assert "0 conversations" in " ".join(lines)
     assert "2026-01-05" in " ".join(lines)
@@ -107,7 +107,8 @@ def test_each_command_switches_off_its_own_row_in_the_real_cli(home):
 
     unused = sorted(report(home)["unused"], key=lambda row: len(row["needed_by"]))
     assert (unused[-1]["name"], unused[-1]["needed_by"]) == ("base", ["needy"])
-    script = "\n".join(["set -e", *(row["command"] for row in unused)])
+    assert [row["name"] for row in unused if not row["command"]] == ["ours"]  # It is the team's.
+    script = "\n".join(["set -e", *(row["command"] for row in unused if row["command"])])
     with ScriptedApi(()) as api:
         env = {"ANTHROPIC_BASE_URL": api.url, "ANTHROPIC_API_KEY": "dummy"}
         env["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"] = "1"
@@ -116,9 +117,9 @@ def test_each_command_switches_off_its_own_row_in_the_real_cli(home):
 
     assert before - set(claude(home).listing_records[0]["names"]) == {
         *("plain:work", "team:work", "base:work", "needy:work", "bundle"),
-        *("mine", "it's $(touch x) *", "-rf", "ours", "git:tidy", "linked"),
+        *("mine", "it's $(touch x) *", "-rf", "git:tidy", "linked"),
     }
-    assert report(home)["unused"] == []
+    assert names(report(home)["unused"]) == ["ours"]
     assert json.loads(shared.read_text()) == {"enabledPlugins": {"team@shop": True}}
     assert linked.exists()
     assert not (home.cwd / "x").exists()

@@ -56,6 +56,10 @@ class Catalog:
             catalog.conversation.save()
         return catalog
 
+    def is_read_by_model(self) -> bool:
+        """Whether this command's output goes to the agent's model, and not to a person."""
+        return self.agent.conversation_variable in os.environ and not os.isatty(1)
+
     def move_to(self, cwd: str) -> None:
         """Make this the conversation's folder."""
         self.conversation.cwd = cwd

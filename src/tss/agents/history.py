@@ -7,6 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from tss.common.jsonl import Record, lines_with, record_in, time_of
@@ -21,9 +22,9 @@ MAX_BYTES = 256 << 20
 _MARKERS = (SEARCH_MARK.encode(), OFFER_MARK.encode(), b"Base folder: ", b"SKILL.md")
 _ENTRY = re.compile(r"^- (.+?)(?:: | \(file: |$)", re.MULTILINE)
 _SHOWN = re.compile(r"Skill: (.+)\nBase folder: ")  # The output of `tss-search --show`.
-_SKILL_FOLDER = re.compile(r"([^/\\\s\"']+)[/\\]+SKILL\.md")
+_SKILL_FILE = re.compile(r"[/\\][\"']?SKILL\.md", re.IGNORECASE)
 
-# "read" names a skill by its folder, and "subagent" names a subagent type.
+# "read" has the parts of a skill's folder, the last first. "subagent" names a subagent type.
 Kind = Literal["search", "offer", "skill", "read", "subagent"]
 Step = tuple[Kind, list[str]]  # What happened, and to which skills.
 
@@ -85,7 +86,14 @@ def steps_in_output(text: str) -> Iterator[Step]:
 
 def steps_in_reading(text: str) -> Iterator[Step]:
     """In the path that the model read, or the command that it ran."""
-    return (("read", [folder]) for folder in set(_SKILL_FOLDER.findall(text)))
+    for before in _SKILL_FILE.split(text)[:-1]:
+        if parts := _parts_from_the_end(before[-300:]):
+            yield "read", parts
+
+
+def _parts_from_the_end(path: str) -> list[str]:
+    """However a shell command has quoted or escaped it."""
+    return re.findall(r"[^/\\\s\"']+", path)[::-1]
 
 
 @dataclass
@@ -113,9 +121,10 @@ class Activity:
         self.subagents: defaultdict[str, Use] = defaultdict(Use)
 
         self._names = accepted_names(skills)
-        self._by_folder = defaultdict(list)
+        self._folders: dict[str, dict[str, list[str]]] = defaultdict(dict)  # By their last part.
         for skill in skills:
-            self._by_folder[os.path.basename(os.path.dirname(skill.path or ""))].append(skill.name)
+            if parts := _parts_from_the_end(os.path.dirname(skill.path or "")):
+                self._folders[parts[0]][skill.name] = parts
         for steps in history.transcripts:
             self._tally(steps)
         for spelling, (times, last_ms) in counted.items():
@@ -139,7 +148,11 @@ class Activity:
         self.followed.update(kind for kind, _ in followed)
 
     def _used_in(self, step: Dated) -> list[str]:
-        [spelling] = step.names
-        if step.kind == "read":
-            return self._by_folder[spelling]
-        return [self._names.get(spelling, spelling)]
+        if step.kind != "read":
+            return [self._names.get(step.names[0], step.names[0])]
+        # Folders in several plugins may have one name. The longest common end of a path decides.
+        shared = {
+            name: len(list(takewhile(bool, map(str.__eq__, parts, step.names))))
+            for name, parts in self._folders[step.names[0]].items()
+        }
+        return [name for name in shared if shared[name] == max(shared.values())]

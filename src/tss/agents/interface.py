@@ -5,6 +5,8 @@ Searches and hooks import that subclass, so its methods import anything slow whe
 
 from __future__ import annotations
 
+import os
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -78,6 +80,10 @@ class Agent:
         """What its model reads about skills from this event on. None changes nothing."""
         raise NotImplementedError
 
+    def is_denied(self, skill: Skill, deny_rules: list[str]) -> bool:
+        """Whether a conversation's own rules, from its Loaded event, forbid a dormant skill."""
+        return False
+
     def require_permitted(self, place: Place, skill: Skill) -> None:
         """Raise TssError if its model may not read this live skill without asking."""
 
@@ -99,6 +105,10 @@ class Agent:
 
     def setup(self) -> Setup:
         raise NotImplementedError
+
+    def has_tss(self, place: Place) -> bool:
+        """Whether tss is installed for it, in any way. Then pins and mutes are written for it."""
+        return os.path.exists(place.receipt)
 
     def problems(self, place: Place, inventory: Inventory) -> list[Problem]:
         """What doctor should say of its settings and files. A failed scan leaves no skills."""

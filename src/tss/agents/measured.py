@@ -21,7 +21,7 @@ def still_holds(
     catalog: Catalog, inventory: Inventory, conversation: Conversation, folders: Iterable[str]
 ) -> bool:
     """Whether it is this conversation, or one in this folder with today's skills and pins."""
-    marks = [*catalog.marks.written_pins, *catalog.marks.written_mutes]
+    marks = [*catalog.marks.written["pins"], *catalog.marks.written["mutes"]]
     files = [catalog.place.preferences, *{mark.file for mark in marks}, *folders]
     files += [skill.path for skill in inventory.skills if skill.path]
     is_unchanged = _changed_ms(files) < conversation.started_ms

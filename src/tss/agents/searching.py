@@ -46,13 +46,21 @@ def every_skill(catalog: Catalog) -> JoinedSkills:
     return JoinedSkills(catalog.skills(), dormant)
 
 
-def _dormant_match(catalog: Catalog, live: LiveSkills, query: str) -> Skill | None:
+def with_switched_off(catalog: Catalog, live: LiveSkills) -> JoinedSkills:
+    """The live skills, and then those that are installed but kept from the model."""
     scanner = _Dormant(catalog.agent, catalog.place, _WORTH_POINTING_TO)
-    dormant = _dormant_view(catalog, scanner, "switched-off")
-    if dormant.names:
-        for hit in search(JoinedSkills(live, dormant), query, 1).hits:
-            if hit.skill.state != "live" and not hit.weak and not hit.skill.muted:
-                return hit.skill
+    return JoinedSkills(live, _dormant_view(catalog, scanner, "switched-off"))
+
+
+def _dormant_match(catalog: Catalog, live: LiveSkills, query: str) -> Skill | None:
+    skills = with_switched_off(catalog, live)
+    if len(skills.names) == len(live.names):
+        return None
+    rules = catalog.loaded().deny_rules
+    for hit in search(skills, query, 1).hits:
+        skill = hit.skill
+        if skill.how and not (hit.weak or skill.muted):
+            return None if rules and catalog.agent.is_denied(skill, rules) else skill
     return None
 
 

@@ -1,7 +1,7 @@
 """The `tss` command: which commands there are, and how every one of them ends.
 
-Each command has a module of its name. Those modules must not use `from __future__ import
-annotations` or `X | None` in a command's signature: typer evaluates it, on Python 3.9 too.
+A command's module must not use `from __future__ import annotations`, or `X | None` in the
+command's signature: typer evaluates it, on Python 3.9 too.
 """
 
 import gc
@@ -9,48 +9,22 @@ import re
 import sys
 from collections.abc import Callable
 from types import SimpleNamespace
-from typing import Annotated, Any, Optional
+from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperCommand
 
-from tss.cli import (
-    bare,
-    check,
-    console,
-    doctor,
-    index,
-    listing,
-    mute,
-    pick,
-    pin,
-    show,
-    stats,
-    tss_search,
-    why,
-)
+from tss.cli import bare, check, console, costs, doctor, index, mute, pick, pin, tss_search, why
 from tss.cli.arguments import complete_skill, keeping_colons_in_bash
 from tss.cli.list import list_skills
+from tss.cli.show import show
 from tss.common.errors import TssError
 from tss.common.files import is_disk_full
 from tss.common.streams import output_error, set_output_encoding, silence
 from tss.version import VERSION
 
 
-class _WithExamples:
-    """Prints the epilog as it is, where click would indent it and join its lines."""
-
-    epilog: Optional[str]
-
-    def format_epilog(self, ctx: Any, formatter: Any) -> None:
-        formatter.write(f"\n{self.epilog}\n")
-
-
-class _Group(_WithExamples, TyperGroup):
-    pass
-
-
-class _Command(_WithExamples, TyperCommand):
+class _Command(TyperCommand):
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         """`NAME` and `[NAME]`, which some typers would put in further brackets."""
         names = [p.metavar or "" for p in self.params if p.param_type_name == "argument"]
@@ -79,19 +53,14 @@ class _Unparsed(TyperCommand):
 
 
 def _examples(*lines: str) -> str:
-    return "\n  ".join(["Examples:", *lines])
+    return "\n  ".join(["\b\nExamples:", *lines])  # `\b` keeps click from joining the lines.
 
 
 app = typer.Typer(
-    cls=_Group,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    epilog=_examples(
-        "tss search 'fill out a pdf form'",
-        'claude "$(tss pick)"',
-        "tss doctor my-skill",
-    ),
+    epilog=_examples("tss search 'fill out a pdf form'", "tss stats --unused"),
 )
 
 
@@ -116,19 +85,19 @@ def search(context: typer.Context) -> None:
     raise typer.Exit(tss_search.main(context.args))
 
 
-_add("pick", pick.pick, "tss pick --run", 'prompt=$(tss pick) && claude --model opus "$prompt"')
-_add("list", list_skills, "tss list --source project", "tss list --plugin docs --json")
-_add("show", show.show, "tss show docs:pdf", "tss show pdf --body")
+_add("pick", pick.pick, 'prompt=$(tss pick) && claude --model opus "$prompt"')
+_add("list", list_skills, "tss list --plugin docs --json")
+_add("show", show, "tss show pdf --body")
 _add("pin", pin.pin, "tss pin docs:pdf 'superpowers:*'", "tss pin --project deploy")
 _add("unpin", pin.unpin, "tss unpin docs:pdf")
 _add("mute", mute.mute, "tss mute 'pack:*'", "tss mute --project playwright-expert")
 _add("unmute", mute.unmute, "tss unmute pack:one")
-_add("why", why.why, 'tss why "merge these PDFs"', 'tss why "tune it" --after "we run Postgres"')
-_add("doctor", doctor.doctor, "tss doctor", "tss doctor my-skill", "tss doctor --strict --json")
+_add("why", why.why, 'tss why "tune it" --after "we run Postgres"')
+_add("doctor", doctor.doctor, "tss doctor my-skill")
 _add("check", check.check, "tss check .claude/skills/deploy", "tss check --strict .")
-_add("stats", stats.stats, "tss stats", "tss stats --unused", "tss stats --json")
-_add("listing", listing.listing, "tss listing", "tss listing --json")
-_add("index", index.index, "tss index", "tss index --force")
+_add("stats", costs.stats, "tss stats --unused")
+_add("listing", costs.listing, "tss listing --json")
+_add("index", index.index, "tss index --force")
 
 
 @app.command(cls=_Unparsed)

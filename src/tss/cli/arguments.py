@@ -2,39 +2,30 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
-from typing import Annotated
+from typing import Annotated, Optional
 
 import typer
 
 from tss.agents.catalog import Catalog
 from tss.agents.registry import AGENT_NAMES, DEFAULT_AGENT, agent_named
-from tss.store.marks import Marks
 
 
-def _skill_names() -> list[str]:
+def _completions(incomplete: str, names_in: Callable[[Catalog], Iterable[str]]) -> list[str]:
+    names: set[str] = set()
     with suppress(Exception):  # A message would land in the middle of the line being typed.
-        live = Catalog(agent_named(DEFAULT_AGENT)).quick_skills()
-        return sorted({*live.names, *live.commands().values()})
-    return []
-
-
-def _marks() -> Marks:
-    return Catalog(agent_named(DEFAULT_AGENT)).marks
-
-
-def _completions(names: Iterable[str], incomplete: str) -> list[str]:
+        names.update(names_in(Catalog(agent_named(DEFAULT_AGENT))))
     # The shell pastes a completion into the command line unquoted, so only plain names will do.
-    return [
-        name
-        for name in names
-        if name.startswith(incomplete) and all(c.isalnum() or c in "-_.:" for c in name)
-    ]
+    return sorted(n for n in names if n.startswith(incomplete) and re.fullmatch(r"[\w.:-]+", n))
 
 
 def complete_skill(incomplete: str) -> list[str]:
-    return _completions(_skill_names(), incomplete)
+    def names_in(catalog: Catalog) -> list[str]:
+        return [*catalog.quick_skills().names, *catalog.quick_skills().commands().values()]
+
+    return _completions(incomplete, names_in)
 
 
 def complete_plugin(incomplete: str) -> list[str]:
@@ -42,11 +33,11 @@ def complete_plugin(incomplete: str) -> list[str]:
 
 
 def complete_pin(incomplete: str) -> list[str]:
-    return _completions(_marks().pins, incomplete)
+    return _completions(incomplete, lambda catalog: catalog.marks.pins)
 
 
 def complete_mute(incomplete: str) -> list[str]:
-    return list(filter(_marks().is_muted, complete_skill(incomplete)))
+    return _completions(incomplete, lambda c: filter(c.marks.is_muted, c.quick_skills().names))
 
 
 @contextmanager
@@ -77,6 +68,11 @@ def _known_agent(name: str) -> str:
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Name = Annotated[str, typer.Argument(metavar="NAME", hidden=True, autocompletion=complete_skill)]
+Names = Annotated[
+    Optional[list[str]],
+    typer.Argument(metavar="[NAME_OR_GLOB...]", hidden=True, autocompletion=complete_skill),
+]
+Project = Annotated[bool, typer.Option("--project", help="For the team, in a file to commit.")]
 For = Annotated[
     str,
     typer.Option(

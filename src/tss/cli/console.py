@@ -12,10 +12,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.progress import BarColumn, TaskID, TextColumn
+from rich.progress import BarColumn, TextColumn
 from rich.progress import Progress as Bar
-from rich.segment import Segment, Segments
-from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
@@ -26,9 +24,6 @@ from tss.common.text import flatten
 # Prose is hard to read in longer lines, however wide the terminal is.
 PROSE_COLUMNS = 110
 _QUIET_S = 0.25  # Work that is done sooner draws no progress bar.
-
-
-Line = list[tuple[str, str]]  # Pieces of text, each with its style.
 
 
 class _Console(Console):
@@ -44,11 +39,6 @@ class _Console(Console):
             highlight=False,
             soft_wrap=True,
         )
-
-    @property
-    def has_width(self) -> bool:
-        """A pipe has one if its reader sets COLUMNS, as `/tss stats` does."""
-        return self.is_terminal or os.environ.get("COLUMNS", "").isdigit()
 
     def on_broken_pipe(self) -> None:
         """The reader has seen enough. Finish in silence, so that the exit code stays true."""
@@ -69,27 +59,31 @@ def print_verbatim(text: str) -> None:
     say(sys.stdout, text)
 
 
-def print_lines(lines: Iterable[Line]) -> None:
-    """Print lines that are already laid out. For thousands, this is much quicker than `Text`."""
-    segments = []
-    for line in lines:
-        segments += [Segment(text, Style.parse(style)) for text, style in line if text]
-        segments.append(Segment.line())
-    out.print(Segments(segments), end="")
-
-
 def table(
     headings: Sequence[str], rows: Iterable[Sequence[str]], *, right: Collection[str] = ()
 ) -> None:
-    """The first column holds names, which wrap but are never cut. `right` names the numbers."""
+    """The first column holds names, and `right` names the columns of numbers.
+
+    On a terminal, cells wrap and are never cut. In a pipe, each row is one line.
+    """
     grid = Table(box=None, pad_edge=False, header_style="bold")
-    grid.add_column(headings[0], style="cyan", overflow="fold")
-    for heading in headings[1:]:
-        grid.add_column(heading, justify="right" if heading in right else "left", no_wrap=True)
+    for heading in headings:
+        grid.add_column(heading, justify="right" if heading in right else "left", overflow="fold")
+    grid.columns[0].style = "cyan"
     for row in rows:
         grid.add_row(*map(flatten, row))
-    width = out.width if out.has_width else sys.maxsize
-    out.print(Segments(out.render(grid, out.options.update(width=width))), end="")
+    if out.is_terminal:
+        out.print(grid)
+        return
+    lines = out.render_lines(grid, out.options.update(width=sys.maxsize), pad=False)
+    print_verbatim("\n".join("".join(part.text for part in line).rstrip() for line in lines))
+
+
+def some_of(names: Sequence[str], limit: int = 6) -> str:
+    """`a, b, c and 12 more`."""
+    if len(names) <= limit + 1:
+        return ", ".join(names)
+    return f"{', '.join(names[:limit])} and {len(names) - limit:,} more"
 
 
 def print_json(value: object) -> None:
@@ -109,7 +103,7 @@ def paragraph(
     """Print `text` wrapped to the terminal, hanging from `label`. Otherwise it is one line."""
     indent = max(indent, len(label))
     lines = [flatten(text)]
-    if console.has_width:
+    if console.is_terminal or os.environ.get("COLUMNS", "").isdigit():  # `/tss` sets COLUMNS.
         columns = max(min(console.width, PROSE_COLUMNS) - indent, 20)
         # Paths, names and `commands` must stay in one piece, to be copied.
         glued = re.sub("`[^`]*`", lambda code: code[0].replace(" ", "\0", 4), lines[0])
@@ -133,40 +127,19 @@ def progress() -> Iterator[Progress]:
         yield unreported
         return
 
-    bar = Bar(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        TextColumn("{task.fields[tally]}", markup=False),
-        console=err,
-        transient=True,
-        redirect_stdout=False,
-    )
-    tasks: dict[str, TaskID] = {}
+    text = TextColumn("{task.description}", markup=False)
+    bar = Bar(text, BarColumn(), console=err, transient=True, redirect_stdout=False)
+    task = bar.add_task("", total=None, visible=False)
     start_soon = threading.Timer(_QUIET_S, bar.start)
 
     def report(label: str, done: int, total: int) -> None:
-        if label not in tasks:
-            if not tasks:
-                start_soon.start()
-            for earlier in tasks.values():
-                bar.remove_task(earlier)
-            tasks.clear()
-            tasks[label] = bar.add_task(flatten(label), total=total or None, tally="")
-        tally = f"{done:,} of {total:,}" if total > 1 else ""
-        bar.update(tasks[label], completed=done, total=total or None, tally=tally)
+        bar.tasks[0].total = total or None  # `update` cannot make a total unknown again.
+        bar.update(task, description=flatten(label), completed=done, visible=True)
 
+    start_soon.start()
     try:
         yield report
     finally:
-        if tasks:
-            start_soon.cancel()
-            start_soon.join()
-            bar.stop()
-
-
-@contextmanager
-def waiting(label: str) -> Iterator[None]:
-    """Show progress for work that cannot tell how far it is."""
-    with progress() as report:
-        report(label, 0, 0)
-        yield
+        start_soon.cancel()
+        start_soon.join()
+        bar.stop()

@@ -7,23 +7,17 @@ import typer
 
 from tss.agents.registry import agent_named
 from tss.cli.arguments import For, Json
-from tss.cli.console import err, paragraph, print_json, progress
+from tss.cli.console import note, paragraph, print_json, progress
 from tss.common.text import count
 from tss.store.refresh import rebuild
 
 
 def index(
-    force: Annotated[
-        bool, typer.Option("--force", help="Read every file again, changed or not.")
-    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Read every file again.")] = False,
     agent: For = "claude",
     json: Json = False,
 ) -> None:
-    """Rebuild the index from skill files, transcripts and the CLI.
-
-    Searches notice changed skills by themselves. Run this after the agent is updated, or when
-    `tss doctor` says to.
-    """
+    """Rebuild the index. Searches notice changed skills by themselves."""
     chosen = agent_named(agent)
     place = chosen.place()
     with progress() as report:
@@ -37,5 +31,5 @@ def index(
     detail = ", ".join(f"{number:,} {source}" for source, number in sources.most_common())
     indexed = count(len(offered), "skill") + (f" ({detail})" if detail else "")
     paragraph(f"Indexed {indexed} in {place.short(place.index)}.")
-    for note in built.notes:
-        paragraph(note, label="note: ", console=err)
+    for remark in built.notes:
+        note(remark)

@@ -9,7 +9,6 @@ from tss.agents.history import Activity
 from tss.agents.registry import DEFAULT_AGENT, agent_named
 from tss.cli import console
 from tss.inventory import Inventory
-from tss.place import Place
 from tss.store import uses
 
 
@@ -27,6 +26,6 @@ def activity_of(catalog: Catalog, inventory: Inventory) -> Activity:
     return Activity(history, inventory.skills, counted)
 
 
-def how_to_get_skills(place: Place) -> str:
-    example = place.short(os.path.join(place.config, "skills", "<name>", "SKILL.md"))
-    return f"Write one in {example}, or install a plugin that has some."
+def how_to_get_skills(catalog: Catalog) -> str:
+    example = os.path.join(catalog.place.config, "skills", "<name>", "SKILL.md")
+    return f"Write one in {catalog.place.short(example)}, or install a plugin that has some."

@@ -7,13 +7,12 @@ from difflib import get_close_matches
 from tss.agents.registry import AGENT_NAMES, DEFAULT_AGENT, agent_named
 from tss.agents.reports import Carried
 from tss.cli import loading
-from tss.cli.console import warn
+from tss.cli.console import paragraph, some_of, warn
 from tss.common.errors import TssError
 from tss.common.text import folded
 from tss.search.names import aliases_of, resolve, resolve_one
-from tss.skill import Skill
 from tss.store import marks
-from tss.store.marks import Glob, Kind, Marks, is_glob
+from tss.store.marks import Glob, Kind, Mark, is_glob
 
 WHO = {"user": "you", "project": "project"}
 
@@ -23,71 +22,83 @@ class Target:
 
     def __init__(self, agent: str) -> None:
         self.catalog, self.inventory = loading.skills_here(agent)
-        self.place, self.skills = self.catalog.place, self.inventory.skills
-        self.marks()  # Stop before the first write if the preferences are damaged.
-
-    def marks(self) -> Marks:
-        self.catalog.read_marks_again()
-        return self.catalog.marks
+        self.catalog.read_marks_again()  # Stop before the first write if they are damaged.
 
     def carried(self) -> Carried:
-        self.catalog.read_marks_again()
         return self.catalog.agent.carried(self.catalog, self.inventory)
 
-    def live_skills(self) -> list[Skill]:
-        listing = self.catalog.preferences.listing
-        return [skill for skill in self.skills if skill.is_live(listing=listing)]
 
-    def file(self, kind: Kind, *, project: bool) -> str:
-        """Where a new pin or mute goes."""
-        if project:
-            return marks.project_file_to_write(self.place, kind)
-        return self.place.preferences
+class Marking:
+    """One command's pins or mutes: the user's, or with `project` the project's."""
+
+    def __init__(self, kind: Kind, *, project: bool) -> None:
+        self.kind = kind
+        self.project = project
+        self.agents = [Target(name) for name in _agents_with_tss() or [DEFAULT_AGENT]]
+        self.skills = [s for agent in self.agents for s in agent.inventory.skills if not s.stub]
+        self.names = {skill.name for skill in self.skills}
+        for path, error in self.agents[0].catalog.marks.unreadable.items():
+            if path.endswith(marks.PROJECT_FILES[kind]):
+                warn(f"{error} {error.remedy}")
+
+    def written(self) -> list[Mark]:
+        """Those of both scopes, in the order in which they count. What agents share comes once."""
+        found: dict[tuple[str, str], Mark] = {}
+        for agent in self.agents:
+            for mark in agent.catalog.marks.written[self.kind]:
+                found.setdefault((mark.text, mark.file if mark.scope == "project" else ""), mark)
+        return list(found.values())
+
+    def file(self, agent: Target) -> str:
+        """Where a new one goes."""
+        place = agent.catalog.place
+        return marks.project_file_to_write(place, self.kind) if self.project else place.preferences
+
+    def edit(
+        self, agent: Target, file: str, *, remove: Sequence[str] = (), add: Sequence[str] = ()
+    ) -> None:
+        marks.edit(agent.catalog.place, self.kind, file, remove=remove, add=add)
+        for each in self.agents:  # They share the project's files.
+            each.catalog.read_marks_again()
+
+    def say_to_commit(self) -> None:
+        if self.project:
+            file = self.agents[0].catalog.place.short(self.file(self.agents[0]))
+            paragraph(f"Commit {file} to share it.")
+
+    def is_pattern(self, ref: str) -> bool:
+        return is_glob(ref) and ref not in self.names
+
+    def meant(self, ref: str, among: Collection[str], preferred: Collection[str] = ()) -> list[str]:
+        """The one name that `ref` means, or all that it matches as a glob. Never none.
+
+        An ambiguous name is settled if only one of its candidates is `preferred`.
+        """
+        names = sorted(among)
+        if self.is_pattern(ref):
+            glob = Glob(ref)
+            if found := [name for name in names if name == ref or glob.matches(name)]:
+                return found
+            raise _no_match(ref, names)
+        aliases = {alias: name for alias, name in aliases_of(self.skills).items() if name in among}
+        candidates = [name for name in resolve(ref, names, aliases) if name in preferred]
+        return candidates if len(candidates) == 1 else [resolve_one(ref, names, aliases)]
 
 
-def targets() -> list[Target]:
-    """Every agent for which tss has stored anything, or else Claude Code."""
-    places = {name: agent_named(name).place() for name in AGENT_NAMES}
-    in_use = [n for n, p in places.items() if any(map(os.path.exists, (p.preferences, p.index)))]
-    return list(map(Target, in_use or [DEFAULT_AGENT]))
+def say(sentence: str, names: Collection[str]) -> None:
+    """The sentence, with the names in place of `{}`. With no names, nothing."""
+    if names:
+        paragraph(sentence.format(some_of(sorted(names))))
 
 
-def skills_of(agents: Sequence[Target]) -> list[Skill]:
-    return [skill for agent in agents for skill in agent.skills]
-
-
-def unreadable(agents: Sequence[Target], kind: Kind) -> list[TssError]:
-    """What is wrong with the project's files, which all agents share."""
-    errors = agents[0].marks().unreadable
-    return [error for path, error in errors.items() if path.endswith(marks.PROJECT_FILES[kind])]
-
-
-def warn_of_unreadable(agents: Sequence[Target], kind: Kind) -> None:
-    for error in unreadable(agents, kind):
-        warn(f"{error} {error.remedy}")
-
-
-def names_meant(
-    ref: str, names: Collection[str], skills: Sequence[Skill], preferred: Collection[str] = ()
-) -> list[str]:
-    """The one name that `ref` means, or all that it matches as a glob. Never none.
-
-    An ambiguous name is settled if only one of its candidates is `preferred`.
-    """
-    is_pattern = is_glob(ref) and all(skill.name != ref for skill in skills)
-    if ref in names and not is_pattern:
-        return [ref]
-    ordered = sorted(names)
-    if is_pattern:
-        glob = Glob(ref)
-        if found := [name for name in ordered if name == ref or glob.matches(name)]:
-            return found
-        raise _no_match(ref, ordered)
-    aliases = {alias: name for alias, name in aliases_of(skills).items() if name in names}
-    candidates = [name for name in resolve(ref, ordered, aliases) if name in preferred]
-    if len(candidates) == 1:
-        return candidates
-    return [resolve_one(ref, ordered, aliases)]
+def _agents_with_tss() -> list[str]:
+    """Those that tss is installed for, or already keeps pins for. A search alone does not count."""
+    agents = {agent: agent.place() for agent in map(agent_named, AGENT_NAMES)}
+    return [
+        agent.name
+        for agent, place in agents.items()
+        if agent.has_tss(place) or os.path.exists(place.preferences)
+    ]
 
 
 def _no_match(glob: str, names: Sequence[str]) -> TssError:
@@ -100,7 +111,5 @@ def _no_match(glob: str, names: Sequence[str]) -> TssError:
             ends.setdefault(folded(end), []).append(name)
     close = get_close_matches(piece, ends, cutoff=0.7)
     near = list(dict.fromkeys(name for end in close for name in ends[end]))[:5]
-    remedy = "`tss list` shows every name."
-    if near:
-        remedy = f"Near names: {', '.join(near)}. {remedy}"
+    remedy = f"Did you mean {', '.join(near)}?" if near else "`tss list` shows every name."
     return TssError(f"Nothing matches `{glob}`, so nothing was changed.", remedy=remedy)

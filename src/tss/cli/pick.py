@@ -11,7 +11,6 @@ from typing import Annotated, NoReturn, TextIO
 import typer
 
 from tss.cli import console, loading
-from tss.cli.choices import Choices
 from tss.common.errors import TssError
 
 GAVE_UP = 130  # As after Ctrl-C, so that `prompt=$(tss pick) && claude "$prompt"` stops.
@@ -20,28 +19,23 @@ GAVE_UP = 130  # As after Ctrl-C, so that `prompt=$(tss pick) && claude "$prompt
 def pick(
     run: Annotated[bool, typer.Option("--run", help="Start Claude Code with the choice.")] = False,
 ) -> None:
-    """Choose a skill as you type, and print `/name request`.
-
-    Pinned and recently used skills come first. The picker draws on the terminal even when stdout
-    is captured. Esc prints nothing, starts nothing and exits 130.
-    """
+    """Choose a skill as you type, and print `/name request`."""
     catalog, inventory = loading.skills_here()
-    choices = Choices(catalog, inventory)
-    advice = loading.how_to_get_skills(catalog.place)
-    if not choices.all:
-        raise TssError("There are no skills to pick from.", remedy=advice)
-    only_builtins = all(skill.source == "builtin" for skill in choices.all)
-    notice = f"You have no skills of your own yet. {advice}" if only_builtins else ""
+    skills = [
+        s for s in inventory.skills if s.person_can_run and s.name.isprintable() and not s.stub
+    ]
+    if not skills:
+        raise TssError("There are no skills to pick.", remedy=loading.how_to_get_skills(catalog))
 
-    with _terminal(notice) as terminal:
+    with _terminal() as terminal:
         # prompt_toolkit is slow to import, and no other command needs it.
         from prompt_toolkit.input import create_input
         from prompt_toolkit.output import create_output
 
-        from tss.cli.picker import Picker
+        from tss.cli.picker import Choices, Picker
 
         claude = _find_claude() if run else ""
-        picker = Picker(choices, notice=notice)
+        picker = Picker(Choices(catalog, skills))
         prompt = picker.run(create_input(), create_output(terminal), colour=console.colour_wanted())
     if prompt is None:
         raise typer.Exit(GAVE_UP)
@@ -50,7 +44,7 @@ def pick(
     console.print_verbatim(prompt)
 
 
-def _terminal(notice: str) -> AbstractContextManager[TextIO]:
+def _terminal() -> AbstractContextManager[TextIO]:
     """Where to draw: the terminal that the keys come from, whatever has been redirected."""
     if sys.stdin and sys.stdin.isatty() and os.environ.get("TERM") != "dumb":
         for stream in (sys.stderr, sys.stdout):
@@ -58,10 +52,7 @@ def _terminal(notice: str) -> AbstractContextManager[TextIO]:
                 return nullcontext(stream)
         if sys.platform != "win32":
             return open(os.ttyname(sys.stdin.fileno()), "w", errors="replace")
-    raise TssError(
-        "The picker needs a terminal.",
-        remedy=f"Use `tss search WORDS` or `tss list` instead. {notice}".rstrip(),
-    )
+    raise TssError("The picker needs a terminal.", remedy="Use `tss search` or `tss list` instead.")
 
 
 def _find_claude() -> str:

@@ -1,84 +1,96 @@
-"""The picker's screen: filter, choose, then type the request."""
+"""The picker: what it offers, in which order, and its screen."""
 
 from __future__ import annotations
 
-import textwrap
-from collections.abc import Callable
+from functools import partial
 
 from prompt_toolkit import Application
 from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.filters import Condition
+from prompt_toolkit.data_structures import Point
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.layout import (
-    AnyContainer,
-    BufferControl,
-    DynamicContainer,
-    HSplit,
-    Layout,
-    UIContent,
-    UIControl,
-    VSplit,
-    Window,
-)
+from prompt_toolkit.layout import BufferControl, FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.output import ColorDepth, Output
-from prompt_toolkit.styles import Style
-from rich.cells import cell_len
 
-from tss.cli.choices import Choices
-from tss.cli.columns import Summaries, cut, cut_in_the_middle, padded
+from tss.agents.catalog import Catalog
+from tss.agents.searching import with_switched_off
 from tss.common.text import count, flatten
-from tss.skill import Skill
+from tss.search.rank import rank
+from tss.skill import Skill, accepted_names
+from tss.store import uses
 
-SIDE_BY_SIDE_COLUMNS = 140
-PREVIEW_ROWS = 8
-PAGE_ROWS = 10
-
-_STYLE = {
-    "name": "ansicyan",
-    "faint": "ansibrightblack",
-    "tag": "ansiyellow",
-    "mark": "bold",
-    "current": "reverse",
-}
-
-Lines = list[StyleAndTextTuples]
+_MOST_RECENT = 20
+_MOST_ROWS = 200  # More would slow each key, and typing is quicker than scrolling there.
+_STEPS = {"up": -1, "c-p": -1, "s-tab": -1, "down": 1, "c-n": 1, "tab": 1}
+_STEPS.update(pageup=-10, pagedown=10)
+_FAINT = "ansibrightblack"
 
 
-class _Canvas(UIControl):
-    """Draws only what fits, so a frame costs the same with 20 skills or 20,000."""
+class Choices:
+    """The skills that `/name` reaches, which are not those that search offers the model."""
 
-    def __init__(self, draw: Callable[[int, int], Lines]) -> None:
-        self._draw = draw
+    def __init__(self, catalog: Catalog, skills: list[Skill]) -> None:
+        self.all = sorted(skills, key=lambda skill: (skill.source == "builtin", skill.name))
+        ranked = with_switched_off(catalog, catalog.quick_skills())
+        self._corpus = ranked.corpus
+        by_file = {(skill.name, skill.path): skill for skill in skills}
+        rows = map(ranked.skill, range(len(ranked.names)))
+        self._in_row = [by_file.get((row.name, row.path)) for row in rows]
 
-    def create_content(self, width: int, height: int) -> UIContent:
-        lines = self._draw(width, height)[:height]
-        return UIContent(lambda number: lines[number], len(lines), show_cursor=False)
+        # Why a skill is at the top of the opening list, in that list's order.
+        self.tags = dict.fromkeys(catalog.marks.pins, "pinned")
+        names = accepted_names(skills)
+        used = uses.total(catalog.place, catalog.agent.uses(catalog.place))
+        newest_first = sorted(used.keys() & names.keys(), key=lambda name: -used[name][1])
+        for name in newest_first[:_MOST_RECENT]:
+            self.tags.setdefault(names[name], "recent")
+
+    def matching(self, text: str) -> list[Skill]:
+        """Whole names, then name prefixes, then the ranker's hits, then names that hold `text`."""
+        typed = "-".join(text.casefold().lstrip(" /@").split())
+        if not typed:
+            places = {name: number for number, name in enumerate(self.tags)}
+            return sorted(self.all, key=lambda skill: places.get(skill.name, len(places)))
+        hits = [self._in_row[row] for row, _ in rank(self._corpus, text, operators=True).hits]
+        within = [skill for skill in self.all if typed in " ".join(_spellings(skill))]
+        exact = [skill for skill in within if typed == skill.name.casefold()]
+        whole = [skill for skill in within if typed in _spellings(skill)]
+        prefixed = [s for s in within if any(name.startswith(typed) for name in _spellings(s))]
+        return list(filter(None, dict.fromkeys([*exact, *whole, *prefixed, *hits, *within])))
+
+
+def _spellings(skill: Skill) -> list[str]:
+    names = (skill.name, skill.name.rpartition(":")[2], skill.alias.rpartition(":")[2])
+    return [name.casefold() for name in names]
 
 
 class Picker:
-    def __init__(self, choices: Choices, *, notice: str = "") -> None:
+    """One line takes a filter, and then, once a skill is chosen, the request."""
+
+    def __init__(self, choices: Choices) -> None:
         self._choices = choices
-        self._notice = notice
+        self._line = Buffer(multiline=False)
+        self._filter = ""
         self._matches = choices.matching("")
-        self._summaries = Summaries(skill.description for skill in choices.all)
-        self._name_columns = max(cell_len(skill.name) for skill in choices.all) + len("/")
-        self._matched = ""
-        self._cursor = self._top = 0
-        self._chosen: Skill | None = None
-        self._query = Buffer(multiline=False)
-        self._request = Buffer(multiline=False)
-        self._query_line = self._input_line(self._query, lambda: "> ")
-        self._request_line = self._input_line(self._request, self._command)
+        self._cursor = 0
+        self._chosen = ""  # As `/name `.
 
     def run(self, keyboard: Input, screen: Output, *, colour: bool) -> str | None:
         """`/name request`, or None if the person gave up."""
+        prompt = BeforeInput(lambda: self._chosen or "> ", style="bold")
+        rows = FormattedTextControl(self._rows, get_cursor_position=lambda: Point(0, self._cursor))
+        rule = Window(height=1, char="-", style=_FAINT)
+        parts = [
+            Window(BufferControl(self._line, input_processors=[prompt]), height=1),
+            *(rule, Window(rows), rule),
+            Window(FormattedTextControl(self._preview), height=6, wrap_lines=True),
+            Window(FormattedTextControl(self._footer), height=1, style=_FAINT),
+        ]
         application: Application[str | None] = Application(
-            Layout(self._layout(screen), self._query_line),
+            Layout(HSplit(parts)),
             key_bindings=self._keys(),
-            style=Style.from_dict(_STYLE),
             color_depth=None if colour else ColorDepth.MONOCHROME,
             full_screen=True,
             input=keyboard,
@@ -89,139 +101,56 @@ class Picker:
 
     def _current(self) -> Skill | None:
         # Matching waits for the next frame or move, so a burst of keys is ranked once.
-        if self._query.text != self._matched:
-            self._matched = self._query.text
-            self._matches = self._choices.matching(self._matched)
-            self._cursor = self._top = 0
+        if not self._chosen and self._line.text != self._filter:
+            self._filter = self._line.text
+            self._matches, self._cursor = self._choices.matching(self._filter), 0
         return self._matches[self._cursor] if self._matches else None
-
-    def _command(self) -> str:
-        return f"/{self._chosen.name} " if self._chosen else ""
 
     def _keys(self) -> KeyBindings:
         keys = KeyBindings()
-        choosing = Condition(lambda: self._chosen is None)
-
-        def mover(step: int) -> Callable[[KeyPressEvent], None]:
-            def move(_: KeyPressEvent) -> None:
-                if self._current():
-                    self._cursor = min(max(self._cursor + step, 0), len(self._matches) - 1)
-
-            return move
-
-        steps = {"up": -1, "c-p": -1, "s-tab": -1, "down": 1, "c-n": 1, "tab": 1}
-        for key, step in {**steps, "pageup": -PAGE_ROWS, "pagedown": PAGE_ROWS}.items():
-            keys.add(key, filter=choosing)(mover(step))
-
-        @keys.add("enter", filter=choosing)
-        def choose(event: KeyPressEvent) -> None:
-            self._chosen = self._current()
-            if self._chosen:
-                event.app.layout.focus(self._request_line)
-
-        @keys.add("up", filter=~choosing)
-        def go_back(event: KeyPressEvent) -> None:
-            self._chosen = None
-            event.app.layout.focus(self._query_line)
-
-        @keys.add("enter", filter=~choosing)
-        def finish(event: KeyPressEvent) -> None:
-            event.app.exit(result=(self._command() + self._request.text.strip()).rstrip())
-
-        @keys.add("escape", eager=True)
-        @keys.add("c-c")
-        @keys.add("<sigint>")
-        def give_up(event: KeyPressEvent) -> None:
-            event.app.exit(result=None)
-
-        @keys.add("<bracketed-paste>")
-        def paste(event: KeyPressEvent) -> None:
-            event.current_buffer.insert_text(" ".join(event.data.splitlines()))
-
+        for key, step in _STEPS.items():
+            keys.add(key)(partial(self._move, step))
+        for key in ("escape", "c-c", "<sigint>"):
+            keys.add(key, eager=True)(lambda event: event.app.exit(result=None))
+        keys.add("enter")(self._accept)
+        keys.add("<bracketed-paste>")(lambda event: self._line.insert_text(flatten(event.data)))
         return keys
 
-    @staticmethod
-    def _input_line(buffer: Buffer, prompt: Callable[[], str]) -> Window:
-        before = BeforeInput(prompt, style="class:mark")
-        return Window(BufferControl(buffer, input_processors=[before]), height=1)
+    def _move(self, step: int, _: KeyPressEvent) -> None:
+        if self._chosen and step < 0:
+            self._chosen, self._line.text = "", self._filter
+            self._line.cursor_position = len(self._filter)
+        elif self._current() and not self._chosen:
+            last = min(len(self._matches), _MOST_ROWS) - 1
+            self._cursor = min(max(self._cursor + step, 0), last)
 
-    def _layout(self, screen: Output) -> AnyContainer:
-        across, down = "─│" if screen.encoding().lower().startswith("utf") else "-|"
-        rule = Window(height=1, char=across, style="class:faint")
-        rows = Window(_Canvas(self._draw_rows))
-        preview = _Canvas(self._draw_preview)
-        beside = VSplit(
-            [rows, Window(width=1, char=down, style="class:faint"), Window(preview, width=62)]
-        )
-        beneath = HSplit([rows, rule, Window(preview, height=PREVIEW_ROWS)])
-
-        def body() -> AnyContainer:
-            size = screen.get_size()
-            if self._chosen:
-                return asking
-            if size.columns >= SIDE_BY_SIDE_COLUMNS:
-                return beside
-            return beneath if size.rows >= PREVIEW_ROWS + 8 else rows
-
-        asking = Window(preview)
-        top = DynamicContainer(lambda: self._request_line if self._chosen else self._query_line)
-        footer = Window(_Canvas(self._draw_footer), height=1)
-        return HSplit([top, rule, DynamicContainer(body), rule, footer])
-
-    def _draw_rows(self, width: int, height: int) -> Lines:
-        if not self._current():
-            return [[("class:faint", "  No skill matches. Try fewer or other words.")]]
-        self._top = min(max(self._top, self._cursor - height + 1), self._cursor)
-        numbers = range(len(self._matches))[self._top : self._top + height]
-        lines = [self._row(number, width - 1) for number in numbers]
-        if self._notice:
-            lines += [[], *self._wrapped(self._notice, width, "class:faint")]
-        return lines
-
-    def _row(self, number: int, width: int) -> StyleAndTextTuples:
-        """A long name takes room from the description, and is cut only if it fills the row."""
-        skill = self._matches[number]
-        name = cut_in_the_middle(f"/{skill.name}", width - 4)
-        name = padded(name, min(self._name_columns, width * 2 // 5)) + "  "
-        room = width - 2 - cell_len(name)
-        tag = ""
-        if skill.name in self._choices.tags:
-            tag = cut(f"[{self._choices.tags[skill.name]}] ", room)
-        text = self._summaries.of(skill.description, room - len(tag))
-        if number == self._cursor:
-            return [("class:mark", "> "), ("class:current", name + padded(tag + text, room))]
-        return [("class:name", f"  {name}"), ("class:tag", tag), ("", text)]
-
-    def _draw_preview(self, width: int, height: int) -> Lines:
-        skill = self._current()
-        if not skill:
-            return []
-        hint = flatten(skill.facts["argument_hint"]) if skill.facts else ""
-        head: Lines = [
-            [("class:name bold", f"  /{skill.name} "), ("", hint)],
-            *self._wrapped(self._choices.origin(skill), width, "class:faint")[:2],
-            [],
-        ]
-        text = self._wrapped(skill.description[: width * height], width)
-        room = max(height - len(head), 1)
-        if len(text) > room:
-            text[room - 1].append(("", "…"))
-        return head + text
-
-    @staticmethod
-    def _wrapped(text: str, width: int, style: str = "") -> Lines:
-        text = flatten(text)
-        # textwrap counts characters, and a Chinese or Japanese one takes two columns.
-        columns = (min(width, 110) - 4) * len(text) // max(cell_len(text), 1)
-        lines = textwrap.wrap(text, max(columns, 1), break_on_hyphens=False)
-        return [[(style, f"  {line}")] for line in lines]
-
-    def _draw_footer(self, width: int, _: int) -> Lines:
-        self._current()
+    def _accept(self, event: KeyPressEvent) -> None:
         if self._chosen:
-            left, right = "Type your request, or leave it empty.", "Enter done  Up back  Esc quit"
-        else:
-            left = f"{len(self._matches):,} of {count(len(self._choices.all), 'skill')}"
-            right = "Up/Down move  Enter choose  Esc quit"
-        room = width - len(right) - 3
-        return [[("class:faint", f"  {padded(cut(left, room), room)}{right}")]]
+            event.app.exit(result=(self._chosen + self._line.text.strip()).rstrip())
+        elif skill := self._current():
+            self._chosen, self._line.text = f"/{skill.name} ", ""
+
+    def _rows(self) -> StyleAndTextTuples:
+        current = self._current()
+        rows: StyleAndTextTuples = []
+        for skill in self._matches[:_MOST_ROWS]:
+            tag = f"[{self._choices.tags[skill.name]}] " if skill.name in self._choices.tags else ""
+            rows.append(("reverse" if skill is current else "ansicyan", f" /{skill.name:24} "))
+            rows += [("ansiyellow", f" {tag}"), ("", flatten(skill.description[:200]) + "\n")]
+        return rows or [(_FAINT, " No skill matches. Try fewer or other words.")]
+
+    def _preview(self) -> StyleAndTextTuples:
+        if not (skill := self._current()):
+            return []
+        hint = skill.facts["argument_hint"] if skill.facts else ""
+        return [
+            ("bold", flatten(f"/{skill.name} {hint}")),
+            (_FAINT, f"  {flatten(f'{skill.source_in_words} {skill.unlisted}')}\n"),
+            ("", flatten(skill.description[:1000])),
+        ]
+
+    def _footer(self) -> str:
+        if self._chosen:
+            return "Type your request, or leave it empty.  Enter done  Up back  Esc quit"
+        total = count(len(self._choices.all), "skill")
+        return f"{len(self._matches):,} of {total}.  Up/Down move  Enter choose  Esc quit"

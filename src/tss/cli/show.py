@@ -5,21 +5,27 @@ from typing import Annotated
 
 import typer
 
+from tss.agents.catalog import Catalog
 from tss.agents.history import Activity
 from tss.cli import loading
 from tss.cli.arguments import For, Json, Name
 from tss.cli.console import err, out, paragraph, print_json, print_verbatim
-from tss.cli.labels import Labels
-from tss.cli.pin import PROBLEMS, problem
+from tss.cli.list import labels, labels_in_words, run_by, skill_as_json
 from tss.common.errors import TssError
 from tss.common.text import count, flatten, printable
 from tss.doctor.visibility import obstacles
 from tss.frontmatter import read_body
-from tss.place import Place
-from tss.search.names import aliases_of, named, resolve
+from tss.search.names import named
 from tss.skill import Skill
-from tss.stats.pins import Pin, review_pins, stored_pins
+from tss.stats.pin_states import review_pins
 from tss.stats.summary import day, history_as_json, history_in_words
+
+_WHO = {
+    "both": "both: the model can call it, and you can type {command}",
+    "/name": "only you: type {command}",
+    "model": "only the model: typing its name does not reach it",
+    "neither": "neither you nor the model",
+}
 
 
 def show(
@@ -28,64 +34,39 @@ def show(
     agent: For = "claude",
     json: Json = False,
 ) -> None:
-    """Show what a skill is for, who can run it, and how often it is used.
-
-    NAME may be plugin:skill, /plugin:skill, @plugin.skill, an alias or a bare name, in any case.
-    """
+    """Show a skill, who can run it, and how often it is used."""
     catalog, inventory = loading.skills_here(agent)
-    place, labels = catalog.place, Labels(catalog)
-    _refuse_if_only_a_pin(name, inventory.skills, stored_pins(catalog))
     skill, *namesakes = named(name, inventory.skills)
+    if body and catalog.is_read_by_model() and not skill.model_can_run():
+        problem = f"The model may not load {skill.name}, so its instructions are not shown."
+        raise TssError(problem, remedy="Leave out --body, or run this in a terminal.")
     pins = []
-    if "pinned" in labels.of(skill):
+    if "pinned" in labels(catalog, skill):
         carried = catalog.agent.carried(catalog, inventory)
         pins = [pin for pin in review_pins(catalog, inventory, carried) if pin.name == skill.name]
     activity = loading.activity_of(catalog, inventory)
     instructions = read_body(skill.path) if body else ""
     if json:
-        fields = labels.as_json(skill)
-        fields["namesakes"] = [labels.as_json(other) for other in namesakes]
+        fields = skill_as_json(catalog, skill)
+        fields["namesakes"] = [skill_as_json(catalog, other) for other in namesakes]
         fields["pins"] = [asdict(pin) for pin in pins]
         fields["activity"] = _activity_as_json(skill, activity)
-        if body:
-            fields["body"] = instructions
-        print_json(fields)
+        print_json({**fields, "body": instructions} if body else fields)
         return
 
-    out.print(flatten(skill.name), style="bold cyan")
-    paragraph(skill.description or "(no description)")
-    out.print()
-    _detail("Run by", _who_can_run(skill, labels))
-    _detail("Labels", labels.in_words(skill))
+    _print_skill(catalog, skill)
     for pin in pins:
-        _detail("Pin", _pin_in_words(place, pin))
+        _detail("Pin", pin.problem or f"{count(pin.chars, 'character')} in every request")
     for finding in obstacles(catalog, inventory, skill):
         _detail("Why", finding.message)
-    _print_origin(place, skill)
     for other in namesakes:
-        state = f"run by: {labels.run_by(other)}; {labels.in_words(other) or 'listed'}"
-        _detail("Same name", f"{other.origin(place.short)} ({state})")
+        state = f"run by: {run_by(catalog, other)}; {labels_in_words(catalog, other) or 'listed'}"
+        _detail("Same name", f"{other.origin(catalog.place.short)} ({state})")
     _print_activity(skill, activity)
-    if body:
-        _print_instructions(skill, instructions)
-
-
-def _refuse_if_only_a_pin(ref: str, skills: list[Skill], pins: list[Pin]) -> None:
-    if resolve(ref, [skill.name for skill in skills], aliases_of(skills)):
-        return
-    for pin in pins:
-        if resolve(ref, [pin.name], {}):
-            raise TssError(
-                f"{pin.name} is pinned, but no skill here has that name.",
-                remedy=f"Install it, or remove the pin with `{pin.unpin_command}`.",
-            )
-
-
-def _pin_in_words(place: Place, pin: Pin) -> str:
-    if pin.state in PROBLEMS:
-        return problem([pin])
-    where = "by you" if pin.scope == "user" else f"in {place.short(pin.file)}"
-    return f"pinned {where}: {count(pin.chars, 'character')} in every request"
+    if instructions.strip():
+        print_verbatim("\n" + printable(instructions).strip("\n"))
+    elif body:
+        paragraph("It has no instructions to print.", console=err)
 
 
 def _detail(label: str, value: str) -> None:
@@ -93,37 +74,29 @@ def _detail(label: str, value: str) -> None:
         paragraph(value, label=label, indent=15)
 
 
-def _who_can_run(skill: Skill, labels: Labels) -> str:
-    command = f"/{skill.name}"
-    if skill.facts:
-        command += f" {skill.facts['argument_hint']}"
-    return {
-        "both": f"both: the model can call it, and you can type {command}",
-        "/name": f"only you: type {command}",
-        "model": "only the model: typing its name does not reach it",
-        "neither": "neither you nor the model",
-    }[labels.run_by(skill)]
-
-
-def _print_origin(place: Place, skill: Skill) -> None:
+def _print_skill(catalog: Catalog, skill: Skill) -> None:
+    out.print(flatten(skill.name), style="bold cyan")
+    paragraph(skill.description or "(no description)")
+    out.print()
+    hint = skill.facts["argument_hint"] if skill.facts else ""
+    _detail("Run by", _WHO[run_by(catalog, skill)].format(command=f"/{skill.name} {hint}"))
     _detail("Source", skill.source_in_words)
-    _detail("File", place.short(skill.path or ""))
+    _detail("File", catalog.place.short(skill.path or ""))
     _detail("Alias", skill.alias)
     if skill.facts:
         _detail("Allowed tools", skill.facts["allowed_tools"])
         _detail("Needs", skill.facts["compatibility"])
+    _detail("Labels", labels_in_words(catalog, skill))
 
 
 def _print_activity(skill: Skill, activity: Activity) -> None:
     use = activity.skills[skill.name]
-    used = count(use.times, "time")
-    if last_day := day(use.last):
-        used += f", last on {last_day}"
+    last = f", last on {day(use.last)}" if day(use.last) else ""
     out.print()
     _detail("Offered", f"with {count(activity.named['offer', skill.name], 'prompt')}")
     _detail("Found", f"by {count(activity.named['search', skill.name], 'search', 'searches')}")
-    _detail("Used", used)
-    _detail("Counted in", f"{history_in_words(activity.history)}. Uses also in the counts of use.")
+    _detail("Used", count(use.times, "time") + last)
+    _detail("Counted in", history_in_words(activity.history))
 
 
 def _activity_as_json(skill: Skill, activity: Activity) -> dict[str, object]:
@@ -135,12 +108,3 @@ def _activity_as_json(skill: Skill, activity: Activity) -> dict[str, object]:
         "last_used": day(use.last),
         "transcripts": history_as_json(activity.history),
     }
-
-
-def _print_instructions(skill: Skill, instructions: str) -> None:
-    if instructions.strip():
-        print_verbatim("\n" + printable(instructions).strip("\n"))
-    elif skill.path:
-        paragraph("There are no instructions to print: they are empty.", console=err)
-    else:
-        paragraph("There are no instructions to print: it has no file.", console=err)

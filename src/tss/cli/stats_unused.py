@@ -1,112 +1,140 @@
-"""`tss stats --unused`."""
+"""`tss stats --unused`: what each plugin and skill costs, and when it was last used."""
 
 from __future__ import annotations
 
+import glob
+import shlex
 import time
 
 from tss.agents.catalog import Catalog
-from tss.agents.history import Activity, History
-from tss.cli.columns import some_of
-from tss.cli.console import out, paragraph, print_json, print_verbatim, table
-from tss.common.text import count, flatten
+from tss.agents.history import Activity, History, Use
+from tss.agents.reports import Removable
+from tss.cli.console import out, paragraph, print_json, print_verbatim, some_of, table
+from tss.common.text import count, flatten, units
 from tss.inventory import Inventory
-from tss.stats import unused
 from tss.stats.summary import day, history_as_json, history_in_words
-from tss.stats.unused import UNUSED_AFTER_DAYS, Row
 
-_NUMBERS = ("Skills used", "Subagents", "Characters")
+UNUSED_AFTER_DAYS = 30  # Claude Code keeps transcripts this long, unless told otherwise.
+_NUMBERS = ("Skills used", "Characters")
+
+
+def _is_unused(use: Use) -> bool:
+    if use.times and not use.last:  # Used, but nothing says when.
+        return False
+    return time.time() - use.last > UNUSED_AFTER_DAYS * 86400
+
+
+class Row:
+    """One removable, with its cost and its use."""
+
+    def __init__(self, removable: Removable, catalog: Catalog, activity: Activity) -> None:
+        self.removable = removable
+        uses = {skill: activity.skills[skill.name] for skill in removable.members}
+        listed = [skill for skill in uses if not skill.unlisted]
+        self.skills_used = sum(use.times > 0 for use in uses.values())
+        self.skill_chars = sum(units(f"- {skill.name}: {skill.listed}\n") for skill in listed)
+        self.chars = self.skill_chars + removable.subagent_chars
+        self.use = Use()
+        for use in (removable.use, *uses.values()):
+            self.use.add(use.times, use.last)
+        self.use.merge(removable.counted.times, removable.counted.last)
+
+        is_pinned = any(skill.name in catalog.marks.pins for skill in uses)
+        self.is_unused = _is_unused(self.use) and not is_pinned
+        self.idle = [  # Those that a mute would take out of view.
+            skill.name
+            for skill in listed
+            if _is_unused(uses[skill])
+            and skill.name not in catalog.marks.pins
+            and not catalog.marks.is_muted(skill.name)
+        ]
+
+    def as_json(self) -> dict[str, object]:
+        removable = self.removable
+        plain = ("kind", "name", "source", "command", "setting", "subagents", "subagent_chars")
+        return {
+            **{key: getattr(removable, key) for key in (*plain, "other_parts", "needed_by")},
+            "skills": len(removable.members),
+            "skills_used": self.skills_used,
+            "skill_chars": self.skill_chars,
+            "chars": self.chars,
+            "uses": self.use.times,
+            "last_used": day(self.use.last),
+        }
+
+
+def _mute_command(found: list[Row]) -> str | None:
+    """For the idle skills of these rows. A plugin that is not used at all goes as a whole."""
+    words = []
+    for row in found:
+        prefix = f"{row.removable.name}:"
+        whole = [name for name in row.idle if row.is_unused and name.startswith(prefix)]
+        words += [f"{glob.escape(prefix)}*"] if whole else []
+        words += [name for name in sorted(row.idle) if name not in whole]
+    options = ["--"] if any(word.startswith("-") for word in words) else []
+    return shlex.join(["tss", "mute", *options, *map(flatten, words)]) if words else None
 
 
 def report(catalog: Catalog, inventory: Inventory, activity: Activity, *, json: bool) -> None:
-    rows = unused.rows(catalog, inventory, activity)
-    idle, history = unused.idle_in_used_plugins(rows), activity.history
+    removables = catalog.agent.removables(catalog.place, inventory, activity)
+    rows = [row for row in (Row(each, catalog, activity) for each in removables) if row.chars]
+    rows.sort(key=lambda row: (-row.chars, row.removable.name))
+    history = activity.history
     not_used = [row for row in rows if row.is_unused]
     in_use = [row for row in rows if not row.is_unused]
     if json:
         since = history.counts_since or None
         print_json(
             {
-                "mute_command": unused.mute_command(idle),
+                "mute_command": _mute_command(in_use),
+                "mute_unused_command": _mute_command(not_used),
                 "unused": [row.as_json() for row in not_used],
                 "in_use": [row.as_json() for row in in_use],
                 "unused_after_days": UNUSED_AFTER_DAYS,
                 "evidence": {"transcripts": history_as_json(history), "counts_since": since},
             }
         )
-        return
-    if not rows:
+    elif rows:
+        _print_group("In use", in_use, "of the plugins that you use")
+        _print_group(f"Not used in {UNUSED_AFTER_DAYS} days", not_used, "of the table below")
+        _print_switches([row for row in not_used if row.removable.command])
+        paragraph(_evidence(history))
+        paragraph("Characters are those of whole descriptions. Nothing was changed.", style="dim")
+    else:
         paragraph("There are no plugins or skills here to switch off.")
-        return
 
-    if command := unused.mute_command(idle):
-        paragraph(
-            f"To take {count(len(idle), 'unused skill')} of the plugins that you use out of view "
-            "(a search still finds them, and `tss unmute` undoes it):",
-            style="bold",
-        )
+
+def _print_group(title: str, rows: list[Row], which: str) -> None:
+    """A command is for copying, so it has a line of its own."""
+    if command := _mute_command(rows):
+        idle = count(sum(len(row.idle) for row in rows), "unused skill")
+        paragraph(f"To mute the {idle} {which} (a search still finds them):", style="bold")
         print_verbatim(f"  {command}\n")
-    for title, group in (("{}s in use", in_use), ("Unused {}s", not_used)):
-        for kind in ("plugin", "skill"):
-            if of_kind := [row for row in group if row.removable.kind == kind]:
-                _print_table(title.format(kind).capitalize(), of_kind)
-    _print_switches(not_used)
-    paragraph(_summary(not_used), style="bold")
-    paragraph(_evidence(history))
-    paragraph(
-        "Characters are those of whole descriptions. Where a budget cuts the listing, switching "
-        "one off leaves more room for the rest. Nothing has been changed.",
-        style="dim",
-    )
-
-
-def _print_table(title: str, rows: list[Row]) -> None:
-    """All of `rows` are of one kind."""
-    is_plugin = rows[0].removable.kind == "plugin"
-    cells = []
-    for row in rows:
-        each = row.removable
-        middle = [each.source]
-        if is_plugin:
-            middle = [f"{row.skills_used:,} of {len(each.members):,}", f"{each.subagents:,}"]
-        last_used = (day(row.use.last) or "unknown") if row.use.times else "no record"
-        cells.append([each.name, *middle, f"{row.chars:,}", last_used])
-    headings = ["Skills used", "Subagents"] if is_plugin else ["Source"]
-    table([title, *headings, "Characters", "Last used"], cells, right=_NUMBERS)
-    out.print()
-
-
-def _print_switches(rows: list[Row]) -> None:
-    """A command is for copying, so it has a line of its own. A team's skill is only muted."""
     if rows:
-        paragraph("To switch one off (`tss search --all` still finds it):", style="bold")
-    for each in (row.removable for row in rows):
-        name = flatten(each.name)
-        if each.command:
-            print_verbatim(f"  {each.command}")
-        elif each.kind == "plugin":
-            print_verbatim(f"  {unused.mute_command([], each.name)}")
-        else:
-            print_verbatim(f"  {unused.mute_command([each.name])}")
-        if each.other_parts:
-            paragraph(
-                f"{name} also has {' and '.join(each.other_parts)}.", indent=4, style="yellow"
-            )
-        if each.needed_by:
-            needed_by = some_of(each.needed_by)
-            paragraph(f"First disable what needs it: {needed_by}.", indent=4, style="yellow")
-    if rows:
+        table([title, "Source", *_NUMBERS, "Last used"], map(_cells, rows), right=_NUMBERS)
         out.print()
 
 
-def _summary(rows: list[Row]) -> str:
-    period = f"in the last {UNUSED_AFTER_DAYS} days"
+def _cells(row: Row) -> list[str]:
+    each = row.removable
+    source = "plugin" if each.kind == "plugin" else each.source
+    used = f"{row.skills_used:,} of {len(each.members):,}"
+    last_used = (day(row.use.last) or "unknown") if row.use.times else "no record"
+    return [each.name, source, used, f"{row.chars:,}", last_used]
+
+
+def _print_switches(rows: list[Row]) -> None:
     if not rows:
-        return f"Every plugin and skill was used {period}."
-    plugins = sum(row.removable.kind == "plugin" for row in rows)
-    return (
-        f"No use {period}: {count(plugins, 'plugin')} and {count(len(rows) - plugins, 'skill')}, "
-        f"with {count(sum(row.chars for row in rows), 'character')}."
-    )
+        return
+    paragraph("To switch one off for good (`tss search --all` still finds it):", style="bold")
+    for each in (row.removable for row in rows):
+        print_verbatim(f"  {each.command}")
+        parts = [count(each.subagents, "subagent")] if each.subagents else []
+        if parts := parts + each.other_parts:
+            paragraph(f"It also has {' and '.join(parts)}.", indent=4, style="yellow")
+        if needed_by := some_of(each.needed_by):
+            paragraph(f"First disable what needs it: {needed_by}.", indent=4, style="yellow")
+    out.print()
 
 
 def _evidence(history: History) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 from tss.agents.catalog import Catalog
@@ -25,15 +24,14 @@ Usage: tss-search [--all] [--max N] [--group] [--json] [--] WORDS...
        tss-search --list [--json]
        tss-search --show NAME [--json]
 
-Find the skills that fit a task. Inside the quotes, +word requires a word and
--word excludes it.
+Find the skills that fit a task. In quotes, +word requires and -word excludes.
 
 Options:
-  --all        Also rank skills that are here but not live, and say how to get each.
+  --all        Also rank skills that are not live, and say how to get each.
   --max N      Name N skills (default 5).
   --group      Show the best hit with the skills that support it.
   --json       Print JSON.
-  --list       List every skill that the model can invoke here.
+  --list       List every skill that the model can load.
   --show NAME  Print a skill's base folder and instructions.
   --for AGENT  claude (default), codex or opencode.
   --version    Print the version.
@@ -41,8 +39,7 @@ Options:
 
 Examples:
   tss-search 'fill out a pdf form'
-  tss-search 'deploy +kubernetes -helm' --max 10
-  tss-search --show docs:pdf"""
+  tss-search 'deploy +kubernetes -helm' --max 10"""
 
 _SWITCHES = ("--all", "--group", "--json", "--list", "--help", "--version")
 
@@ -138,8 +135,7 @@ def _answer_from(catalog: Catalog, arguments: Arguments) -> str:
         from tss.cli import instructions  # Slow: it reads settings and the skill's file.
 
         return instructions.show(catalog, arguments.show, as_json="--json" in arguments.switches)
-    is_from_model = catalog.agent.conversation_variable in os.environ and not sys.stdout.isatty()
-    if is_from_model and not (arguments.switches or arguments.max):
+    if catalog.is_read_by_model() and not (arguments.switches or arguments.max):
         return answer_for_model(catalog, " ".join(arguments.words), _COMMAND_CHARS)[0]
 
     skills: LiveSkills | JoinedSkills

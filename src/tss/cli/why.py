@@ -20,17 +20,11 @@ _MAX_WORDS = 8
 
 def why(
     prompt: Annotated[list[str], typer.Argument(metavar="PROMPT", hidden=True)],
-    after: Annotated[
-        str, typer.Option("--after", metavar="TEXT", help="The message before it.")
-    ] = "",
+    after: Annotated[str, typer.Option(metavar="TEXT", help="The message before it.")] = "",
     agent: For = "claude",
     json: Json = False,
 ) -> None:
-    """Show what a prompt would be offered, and why not the others.
-
-    This runs the prompt hook's own code, as for a new conversation. `/tss why` answers for the
-    one that it is typed in.
-    """
+    """Show what a prompt would be offered, and why not the others."""
     text = " ".join(prompt)
     if not text.strip():
         raise TssError("The prompt is empty.", remedy='Give one: tss why "fill out this PDF form"')
@@ -41,6 +35,7 @@ def why(
     event = Event({"hook_event_name": events.PROMPT, "prompt": text})
     catalog.agent.translate(event, catalog.place)
 
+    # The prompt hook's own steps, with the reason wherever it would stop.
     message, reason = event.text("prompt"), ""
     if not message:
         reason = "This is a message from an agent, not from a person."

@@ -37,8 +37,7 @@ MAX_FILE_BYTES = 64 << 10
 FORMAT = 1
 _FORMAT_LABEL = "# format:"
 _HEADINGS = {
-    "pins": "# Skills whose descriptions Claude always reads in this project. "
-    "See `tss pin --help`.",
+    "pins": "# Skills whose descriptions are always in view in this project. See `tss pin --help`.",
     "mutes": "# Skills that are neither listed nor offered in this project. See `tss mute --help`.",
 }
 
@@ -57,29 +56,29 @@ class Marks:
 
     def __init__(self, place: Place, chosen: Preferences) -> None:
         self.unreadable: dict[str, TssError] = {}  # Project files, by path.
-        # The user's pins come first, so that no project displaces them.
-        self.written_pins = [Mark(pin, "user", place.preferences) for pin in chosen.pins]
-        self.written_pins += self._read(place, "pins", project_files(place, "pins"))
-        # The user's mutes come last, so that they have the last word.
-        self.written_mutes = self._read(place, "mutes", project_files(place, "mutes")[::-1])
-        self.written_mutes += [Mark(mute, "user", place.preferences) for mute in chosen.mutes]
-
-        self.pins = list(dict.fromkeys(pin.text for pin in self.written_pins))
-        self._pinned = set(self.pins)
-        self._mutes = MuteRules([mute.text for mute in self.written_mutes])
+        folders = _project_folders(place)
+        pins, mutes = self._read(place, "pins", folders), self._read(place, "mutes", folders[::-1])
+        self.written: dict[Kind, list[Mark]] = {
+            # The user's pins come first, so that no project displaces them.
+            "pins": [Mark(pin, "user", place.preferences) for pin in chosen.pins] + pins,
+            # The user's mutes come last, so that they have the last word.
+            "mutes": mutes + [Mark(mute, "user", place.preferences) for mute in chosen.mutes],
+        }
+        self.pins = list(dict.fromkeys(pin.text for pin in self.written["pins"]))
+        self._mutes = MuteRules([mute.text for mute in self.written["mutes"]])
 
     def is_muted(self, name: str) -> bool:
-        return name not in self._pinned and self._mutes.apply_to(name)
+        return self._mutes.apply_to(name) and name not in self.pins
 
-    def _read(self, place: Place, kind: Kind, paths: list[str]) -> list[Mark]:
+    def _read(self, place: Place, kind: Kind, folders: list[str]) -> list[Mark]:
         marks = []
-        for path in paths:
+        paths = [os.path.join(folder, PROJECT_FILES[kind]) for folder in folders]
+        for path in filter(os.path.lexists, paths):
             try:
-                entries = _ProjectFile(place, kind, path).entries()
+                entries = map(_entry_of, _ProjectFile(place, kind, path).lines)
+                marks += [Mark(entry, "project", path) for entry in entries if entry]
             except TssError as error:  # `tss pin`, `tss mute` and `tss doctor` report it.
                 self.unreadable[path] = error
-            else:
-                marks += [Mark(entry, "project", path) for entry in entries]
         return marks
 
 
@@ -87,7 +86,7 @@ class MuteRules:
     """Some mutes in order. Names are looked up, so that only the globs are tried one by one."""
 
     def __init__(self, rules: Sequence[str]) -> None:
-        self._rules = rules
+        self.rules = rules
         self._numbers = {rule.removeprefix("!"): number for number, rule in enumerate(rules)}
         self._globs = [(Glob(text), n) for text, n in self._numbers.items() if is_glob(text)]
 
@@ -96,7 +95,7 @@ class MuteRules:
         for glob, number in self._globs:
             if number > last and glob.matches(name):
                 last = number
-        return last >= 0 and not is_exception(self._rules[last])
+        return last >= 0 and not is_exception(self.rules[last])
 
 
 def is_exception(rule: str) -> bool:
@@ -147,20 +146,12 @@ def _project_folders(place: Place) -> list[str]:
     return folders
 
 
-def project_files(place: Place, kind: Kind) -> list[str]:
-    """The project's files that count here, the nearest first."""
-    paths = [os.path.join(folder, PROJECT_FILES[kind]) for folder in _project_folders(place)]
-    return [path for path in paths if os.path.lexists(path)]
-
-
 def project_file_to_write(place: Place, kind: Kind) -> str:
     """The nearest file that exists, else one in the nearest folder that looks like a project."""
     folders = _project_folders(place)
     if not folders:
-        raise TssError(
-            "The home folder is not a project.",
-            remedy="Go to a project's folder, or leave out --project to choose for every project.",
-        )
+        remedy = "Go to a project's folder, or leave out --project to choose for every project."
+        raise TssError("The home folder is not a project.", remedy=remedy)
     for sign in (PROJECT_FILES[kind], ".git", ".claude"):
         for folder in folders:
             if os.path.lexists(os.path.join(folder, sign)):
@@ -209,42 +200,33 @@ class _ProjectFile:
         content = self._read()
         self._encoding = _encoding_of(content)
         try:
-            self._lines = content.decode(self._encoding, "surrogateescape").splitlines(True)
+            self.lines = content.decode(self._encoding, "surrogateescape").splitlines(True)
         except UnicodeError:
             raise self._refusal("is not text", "Save it as UTF-8.") from None
-        for line in self._lines:
+        for line in self.lines:
             version = _entry_of(line.removeprefix(_FORMAT_LABEL))
             if line.startswith(_FORMAT_LABEL) and version.isdigit() and version != str(FORMAT):
                 raise self._refusal("is from a newer tss", "Upgrade tss.")
 
-    def entries(self) -> list[str]:
-        return [entry for entry in map(_entry_of, self._lines) if entry]
-
     def edit(self, remove: set[str], add: Sequence[str]) -> None:
-        lines = self._lines or [f"{_HEADINGS[self._kind]}\n", f"{_FORMAT_LABEL} {FORMAT}\n"]
+        lines = self.lines or [f"{_HEADINGS[self._kind]}\n", f"{_FORMAT_LABEL} {FORMAT}\n"]
         ending = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n"
         lines = [line for line in lines if _entry_of(line) not in remove]
-        entries = [_entry_of(line) for line in lines]
         for entry in add:
             if _entry_of(entry) != entry:
-                raise TssError(
-                    f"The name {entry!r} cannot be a line of {self._name}.",
-                    remedy="Rename the skill, or leave out --project.",
-                )
+                problem = f"The name {entry!r} cannot be a line of {self._name}."
+                raise TssError(problem, remedy="Rename the skill, or leave out --project.")
+            entries = list(map(_entry_of, lines))
             if entry in entries:
                 continue
             number = _line_for(entry, entries)
             if number and not lines[number - 1].endswith(("\r", "\n")):
                 lines[number - 1] += ending
             lines.insert(number, entry + ending)
-            entries.insert(number, entry)
         content = "".join(lines).encode(self._encoding, "surrogateescape")
         if len(content) > MAX_FILE_BYTES:
-            raise TssError(
-                f"{self._name} would be larger than {MAX_FILE_BYTES:,} bytes.",
-                remedy="Name fewer skills.",
-            )
-        if lines != self._lines:
+            raise TssError(f"{self._name} would grow too large.", remedy="Name fewer skills.")
+        if lines != self.lines:
             write_atomically(self._path, content, mode=0o644)
 
     def _read(self) -> bytes:

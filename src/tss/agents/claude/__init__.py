@@ -126,6 +126,11 @@ class Claude(Agent):
 
         return opening(catalog, event)
 
+    def is_denied(self, skill: Skill, deny_rules: list[str]) -> bool:
+        from tss.agents.claude.permissions import covers_skill
+
+        return any(covers_skill(rule, skill) for rule in deny_rules)
+
     def require_permitted(self, place: Place, skill: Skill) -> None:
         from tss.agents.claude.showing import require_permitted
 
@@ -145,6 +150,9 @@ class Claude(Agent):
         from tss.agents.claude.activity import removables
 
         return removables(place, inventory, activity)
+
+    def has_tss(self, place: Place) -> bool:
+        return super().has_tss(place) or paths.has_the_plugin(place)
 
     def setup(self) -> Setup:
         from tss.agents.claude.setup import SETUP

@@ -172,7 +172,7 @@ def _changed_ms(files: list[str]) -> float:
 
 def _still_holds(catalog: Catalog, discovery: Discovery, conversation: Conversation) -> bool:
     """Whether it is this conversation, or one in this folder with today's skills and pins."""
-    marks = [*catalog.marks.written_pins, *catalog.marks.written_mutes]
+    marks = [*catalog.marks.written["pins"], *catalog.marks.written["mutes"]]
     files = [catalog.place.preferences, *{mark.file for mark in marks}, *discovery.folders]
     files += [skill.path for skill in discovery.skills if skill.path]
     is_unchanged = _changed_ms(files) < conversation.started_ms

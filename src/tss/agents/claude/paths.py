@@ -42,6 +42,16 @@ def is_run_by_plugin() -> bool:
     return bool(os.environ.get("TSS_PLUGIN_DATA"))
 
 
+def has_the_plugin(place: Place) -> bool:
+    """Its data folder, `tss-MARKETPLACE`, comes with its first start and goes with it (2.1.358)."""
+    data = os.path.join(plugins_folder(place), "data")
+    folders = os.listdir(data) if os.path.isdir(data) else []
+    return is_run_by_plugin() or any(
+        name.startswith("tss-") and os.path.isdir(os.path.join(data, name, "store"))
+        for name in folders
+    )
+
+
 def plugins_folder(place: Place) -> str:
     return folder_in("CLAUDE_CODE_PLUGIN_CACHE_DIR") or os.path.join(place.config, "plugins")
 

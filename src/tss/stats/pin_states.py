@@ -15,14 +15,17 @@ from tss.context.routes import entry
 from tss.inventory import Inventory
 from tss.store import index_file
 
-State = Literal[
-    "shown",
-    "does-not-fit",
-    "hidden",  # The skill is here, but the model may not be shown it.
-    "hooks-off",  # Nothing of tss runs that could show it.
-    "gone",  # No skill here has the name.
-    "other-project",  # The user pinned another project's skill, which is no fault.
-]
+# "other-project": the user pinned another project's skill, or another agent's, which is no fault.
+State = Literal["shown", "other-project", "does-not-fit", "hidden", "hooks-off", "gone"]
+_PROBLEMS = {
+    "does-not-fit": "pinned, but the whole description does not fit in the budget. Make room "
+    "with `{unpin}`, or raise the budget with `tss install --budget N`.",
+    "hidden": "pinned, but the model may not be shown it. `tss doctor NAME` says why, and "
+    "`{unpin}` removes the pin.",
+    "hooks-off": "pinned, but nothing of tss runs here that could show it. `tss doctor` says why.",
+    "gone": "pinned, but no skill here has that name. Install it, or remove the pin with "
+    "`{unpin}`.",
+}
 
 
 @dataclass
@@ -40,15 +43,16 @@ class Pin:
             options.append("--")
         return shlex.join(["tss", "unpin", *options, self.name])
 
-
-def stored_pins(catalog: Catalog) -> list[Pin]:
-    """In the order in which they are given room. `review_pins` adds their states and costs."""
-    marks = {(mark.text, mark.file): mark for mark in catalog.marks.written_pins}
-    return [Pin(mark.text, mark.scope, mark.file) for mark in marks.values()]
+    @property
+    def problem(self) -> str:
+        """What is wrong and what to do about it, or ""."""
+        return _PROBLEMS.get(self.state, "").format(unpin=self.unpin_command)
 
 
 def review_pins(catalog: Catalog, inventory: Inventory, carried: Carried) -> list[Pin]:
-    pins, planned = stored_pins(catalog), carried.planned
+    """In the order in which they are given room."""
+    marks = {(mark.text, mark.file): mark for mark in catalog.marks.written["pins"]}
+    pins, planned = [Pin(m.text, m.scope, m.file) for m in marks.values()], carried.planned
     known = {skill.name for skill in inventory.skills}
     live = {s.name: s for s in inventory.skills if s.is_live(listing=catalog.preferences.listing)}
     elsewhere = set() if known.issuperset(catalog.marks.pins) else _skills_elsewhere(catalog)
