@@ -70,11 +70,14 @@ async function sayWhatIsLoaded($) {
   const usage = await $.session.usage({ breakdown: "summary" });
   const listed = usage.context.breakdown.skills?.skillFrontmatter ?? [];
   const tools = (await $.tool.list()).map((tool) => tool.name);
-  const rules = (await $.settings.read()).permissions?.deny ?? [];
+  const { deny = [], ask: ask_rules = [] } = (await $.settings.read()).permissions ?? {};
+  // The list has our tool even where a flag has taken it away.
+  const verdict = await $.tool.check({ tool: "SkillSearch", input: { query: "" } }).catch(() => ({}));
   const state = {
     has_skill_tool: tools.includes("Skill"),
-    has_search_tool: tools.includes((await greeting($))?.tool.name),
-    deny_rules: rules.filter((rule) => rule.startsWith("Skill(")),
+    has_search_tool: verdict.decision === "allow",
+    deny_rules: deny.filter((rule) => rule.startsWith("Skill(")),
+    ask_rules: ask_rules.filter((rule) => rule.startsWith("Skill")),
   };
   const where = [await $.session.id(), await $.session.root()];
   const summary = () => JSON.stringify([where, listed.map((skill) => skill.name), state, [...flagRules]]);

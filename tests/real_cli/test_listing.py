@@ -1,7 +1,9 @@
 """The fitted listing, in the requests that the real CLI sends."""
 
 import json
+import re
 import shutil
+import time
 
 import pytest
 
@@ -72,7 +74,7 @@ def test_the_model_searches_and_runs_a_skill_that_was_never_listed(home):
         call("SkillSearch", query="wireguard backup"),
         call("Skill", skill="wireguard-backup"),
     )
-    first, searched, invoked = claude(home, "Hello.", *turns, args=["--tools", "Skill"]).requests
+    first, searched, invoked = claude(home, "Hello.", *turns).requests
     assert len(first.listings[0]) <= 8000
     assert "- ours: Release this very project." in first.listing
     assert ("wireguard" in first.listing, "wireguard-backup" in first.text) == (True, False)
@@ -98,6 +100,59 @@ def test_subagents_resumes_and_compaction_get_the_same_listing_once(home):
     for request in (able, resumed, compacted):
         assert (request.listings, request.text.count(RULE)) == ([listing], 1)
     assert resumed["tools"] == run.requests[0]["tools"]
+    later = claude(home, "Go.", subagent("general-purpose"), resume=run.session_id).requests[1]
+    assert "Sub task." in later.text
+    assert "a skill search or the user" in json.dumps(later["tools"])
+
+
+def test_the_same_text_comes_back_when_another_mod_has_it_asked_again(home):
+    fill(home, 300, plugins=4)
+    install(home)
+    run = claude(home)
+    hook = 'on("prompt.attachment", async ($, e, next) => next(e))'
+    home.write(".claude/skills/other/.claude-plugin/plugin.json", {"name": "other"})
+    home.write(".claude/skills/other/hooks/hooks.json", {"modules": ["./register.js"]})
+    home.write(".claude/skills/other/hooks/register.js", f"export function register(on) {{{hook}}}")
+    resumed = claude(home, "Again.", resume=run.session_id).requests[0]
+    assert (resumed.listings, resumed.text.count(RULE)) == (run.requests[0].listings, 1)
+
+
+def test_after_a_week_every_used_skill_is_described_and_every_name_listed(home):
+    names = list(fill(home, 270, plugins=9))
+    install(home)
+    used = names[5::17]
+    claude(home, "Hello.", *(call("Skill", skill=name) for name in used))
+    [listing] = first_request(home, "--model", MODEL_1M).listings
+    assert (len(used), len(listing) <= 12_000) == (16, True)
+    assert all(f"\n- {name}: Plan and carry out" in listing for name in used)
+    for name in names:
+        plugin, _, bare = name.partition(":")
+        assert name in used or re.search(rf"\n- {plugin}:\* .*\b{bare}(,|$)", listing, re.M), name
+
+
+@pytest.mark.parametrize("mode", ["default", "dontAsk"])
+def test_the_search_tool_needs_no_approval_and_reaches_subagents(home, mode):
+    fill(home, 100, plugins=4)
+    install(home)
+    search = call("SkillSearch", query="redis audit")
+    turns = search, subagent("general-purpose"), search
+    requests = claude(home, "Main.", *turns, args=["--permission-mode", mode]).requests
+    for request in (requests[1], requests[3]):
+        [(text, failed)] = request.tool_results
+        assert ("pack-3:redis-audit" in text, failed, len(text) < 1700) == (True, False, True)
+    rule = next(line for line in requests[0].listing.split("\n") if RULE in line)
+    assert ("SkillSearch" in rule, "tss-search" in rule, "Skill(" in rule) == (True, False, False)
+
+
+@pytest.mark.parametrize("flags", [("--tools", "Skill"), ("--disallowedTools", "SkillSearch")])
+def test_where_flags_take_the_search_tool_away_the_rule_names_the_stub(home, flags):
+    fill(home, 100, plugins=4)
+    install(home)
+    turn = call("Skill", skill="tss", args="redis audit")
+    first, searched = claude(home, "Hello.", turn, args=flags).requests
+    assert "SkillSearch" not in first.text + json.dumps(first["tools"])
+    assert 'Skill(skill="tss"' in first.listing
+    assert "- pack-3:redis-audit: Plan" in searched.text
 
 
 def test_a_skill_that_arrives_later_adds_its_own_line(home):
@@ -116,7 +171,9 @@ def test_a_skill_that_arrives_later_adds_its_own_line(home):
 def test_many_skills_that_arrive_later_leave_the_rule_said_once(home, at_first):
     fill(home, at_first)
     for number in range(9):
-        home.skill(f"late-{number}", "From below. " * 40, under="proj/sub/.claude/skills")
+        home.skill(
+            f"late-{number}", f"From below, {number}. " * 40, under="proj/sub/.claude/skills"
+        )
     install(home)
     read = call("Read", file_path=str(home.write("proj/sub/a.py", "x\n")))
     last = claude(home, "Hello.", read).requests[-1]
@@ -133,10 +190,9 @@ def test_brackets_in_a_name_are_not_taken_for_an_alias(home):
     assert "\n- notes (old): Keep the old notes." in added
 
 
-@pytest.mark.parametrize("flag", ["--mod", "--no-mod"])
-def test_a_run_with_no_skill_tool_is_told_nothing(home, flag):
+def test_a_run_with_no_skill_tool_is_told_nothing(home):
     fill(home, 100)
-    install(home, flag)
+    install(home)
     for args in (["--tools", "Read"], ["--disable-slash-commands"]):
         assert "[tss" not in claude(home, "redis security audit", args=args).requests[0].text
 
@@ -169,9 +225,10 @@ def test_the_layer_is_known_when_dotfiles_link_the_mod(home, linked, layer):
     install(home)
     path = home.config / "skills/tss" / linked
     path.symlink_to(path.rename(home.path / "dotfile"))
-    said, request = json.loads(home.tss("listing", "--json").stdout), first_request(home)
+    assert json.loads(home.tss("listing", "--json").stdout)["layer"] == layer
+    request, said = first_request(home), json.loads(home.tss("listing", "--json").stdout)
     assert said["layer"] == layer
-    assert all(part in request.text for part in said["text"].split("\n\n"))
+    assert [part for part in said["text"].split("\n\n") if part not in request.text] == []
 
 
 def test_another_hooks_text_is_left_in(home):
@@ -198,7 +255,14 @@ def test_an_older_cli_gets_the_base_with_the_users_own_descriptions(home):
 
 
 def test_tss_off_gives_the_stock_listing_and_nothing_else(home):
-    fill(home, 150, plugins=4)
+    names = list(fill(home, 150, plugins=4))
+    day_ms, now_ms = 86_400_000, time.time() * 1000
+    uses = [(50, 90), (3, 1), (20, 30)]  # Old and recent ones, as a count and an age in days.
+    usage = {
+        name: {"usageCount": count + number, "lastUsedAt": int(now_ms - days * day_ms)}
+        for number, (name, (count, days)) in enumerate(zip(names, uses * 40))
+    }
+    home.write(".claude.json", {"skillUsage": usage})
     stock = {model: first_request(home, "--model", model) for model in (MODEL_200K, MODEL_1M)}
     install(home)
     for model, expected in stock.items():
@@ -211,9 +275,11 @@ def test_tss_off_gives_the_stock_listing_and_nothing_else(home):
 def test_tss_listing_obeys_tss_off(home, flag):
     fill(home, 40, plugins=4)
     home.add_program("claude", binary())
+    claude(home)  # Only a conversation names the built-ins that cannot be typed.
     install(home, flag)
     off = {"TSS_OFF": "1"}
-    assert home.tss("listing", env=off).stdout == first_request(home, env=off).listings[0] + "\n"
+    [listing] = first_request(home, env=off).listings
+    assert home.tss("listing", env=off).stdout == listing + "\n"
 
 
 def test_with_no_cap_a_failure_gives_plain_stock(home):

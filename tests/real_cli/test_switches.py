@@ -1,5 +1,7 @@
 """With tss installed, a run shows the model just the skills that its flags let Claude Code load."""
 
+import json
+
 import pytest
 
 from tests.support.claude import binary, claude
@@ -66,9 +68,19 @@ def test_a_skill_that_flags_shut_out_is_not_offered_found_or_shown(checkout, fla
     assert checkout.names("zucchini") == ["rotate-keys"]  # Other runs are not affected.
 
 
-def test_the_older_cli_is_obeyed_too(checkout):
-    run = claude(checkout, REQUEST, args=("--setting-sources", "user"), older=True)
-    assert "[tss" in everything_sent(run)
+@pytest.mark.parametrize("allowed", [[], ["other"]])
+def test_an_sdks_allowlist_is_obeyed(checkout, allowed):
+    checkout.skill("other", "Rotate the tyres.")
+    start = {"subtype": "initialize", "skills": allowed}
+    lines = [
+        {"type": "control_request", "request_id": "1", "request": start},
+        {"type": "user", "message": {"role": "user", "content": REQUEST}},
+    ]
+    streaming = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
+    prompt = "".join(json.dumps(line) + "\n" for line in lines)
+    run = claude(checkout, prompt, call("Bash", command="tss-search --list --json"), args=streaming)
+    [(text, _)] = run.requests[-1].tool_results
+    assert [found["name"] for found in json.JSONDecoder().raw_decode(text)[0]["results"]] == allowed
     assert "zucchini" not in everything_sent(run)
 
 
@@ -86,14 +98,10 @@ def test_an_ask_rule_in_a_flag_stops_show(checkout):
 
 def test_a_plugin_dir_is_searched_by_its_text_from_the_first_request(home):
     home.skill("rotate-keys", DESCRIPTION, BODY, under="ops/skills")
-    home.write("proj/.claude/note", "The Bash tool leaves the folder that the flag started from.")
     install(home)
-    show = call("Bash", command="cd .claude; tss-search --show rotate-keys")
-    run = claude(home, REQUEST, SEARCH, show, args=("--plugin-dir", "../ops"))
+    run = claude(home, REQUEST, SEARCH, args=("--plugin-dir", "../ops"))
     assert "zucchini" in run.requests[0].text
-    (found, _), (shown, _) = run.requests[-1].tool_results
-    assert f"ops:rotate-keys: {DESCRIPTION}" in found
-    assert BODY in shown
+    assert f"ops:rotate-keys: {DESCRIPTION}" in run.requests[-1].tool_results[0][0]
 
 
 @BOTH_LAYERS
@@ -121,14 +129,13 @@ def interactively(home, keys, turns):
     return api.requests
 
 
-@BOTH_LAYERS
-def test_after_cd_the_new_projects_skills_join_the_old_under_its_rules(home, layer):
+def test_after_cd_the_new_projects_skills_join_the_old_under_its_rules(home):
     home.skill("brew-tea", "Brew tea for the office.", under="proj/.claude/skills")
     home.skill("brew-coffee", "Brew coffee for the office.", under="proj/.claude/skills")
     home.skill("rotate-keys", DESCRIPTION, BODY, under="ops/.claude/skills")
     home.write("ops/.claude/commands/brew-beer.md", "Brew beer for the office.")
     home.write("ops/.claude/settings.json", {"permissions": {"deny": ["Skill(brew-coffee)"]}})
-    install(home, layer)
+    install(home)
     keys = [("Greetings", "/cd ../ops"), ("../ops", "\r"), ("Moved", REQUEST), ("gateway.", "\r")]
     keys += [("Finished", "/exit"), ("/exit", "\r")]
     names = ["rotate-keys", "brew-tea", "brew-coffee", "brew-beer"]

@@ -58,6 +58,7 @@ def test_a_file_is_the_truth_about_its_skill(home):
 def test_a_skill_that_borrowed_a_builtins_name_does_not_overwrite_its_text(home):
     append(home, "s1", listing_record(home, {"loop": FULL, "init": "Start."}))
     home.skill("loop", "Mine.", under="other/.claude/skills")
+    home.tss("index")
     record = listing_record(home, {"loop": "Mine.", "init": "Start."})
     append(home, "s2", {**record, "cwd": str(home.path / "other")})
     assert loop_text(home) == FULL

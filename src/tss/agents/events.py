@@ -21,7 +21,7 @@ SEARCH = "Search"  # `text`, and `frame_chars` for what the call itself adds to 
 COMMAND = "Command"  # `text`: what the user typed after `/tss`.
 # These come only from a courier.
 HELLO = "Hello"  # The answer has the search tool's definition.
-LOADED = "Loaded"  # `skills`, `deny_rules`, `has_skill_tool`, `has_search_tool`
+LOADED = "Loaded"  # `skills`, `deny_rules`, `ask_rules`, `has_skill_tool`, `has_search_tool`
 LISTING = "Listing"  # `text`: the agent's own listing. `agent_id` and `agent_type` in a subagent.
 SUBAGENT_TYPES = "SubagentTypes"  # `text`: the agent's list of them.
 TASK = "Task"  # `prompt` and `agent_type`, of a subagent that is about to start.

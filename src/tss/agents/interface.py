@@ -51,7 +51,7 @@ class Agent:
         """In a rebuild, add the texts of skills that have no file. Returns remarks."""
         return []
 
-    def setup_notes(self, inventory: Inventory) -> dict[str, Any]:
+    def setup_notes(self, place: Place, inventory: Inventory) -> dict[str, Any]:
         """What its hooks need of its settings. They find it in `LiveSkills.setup`."""
         return {}
 

@@ -98,5 +98,5 @@ class _Dormant:
     def recall(self, place: Place, index: Index) -> list[str]:
         return []
 
-    def setup_notes(self, inventory: Inventory) -> dict[str, Any]:
+    def setup_notes(self, place: Place, inventory: Inventory) -> dict[str, Any]:
         return {}

@@ -27,14 +27,16 @@ ASK_FIRST = (
 
 def start(catalog: Catalog, event: Event) -> None:
     conversation, source = catalog.conversation, event.text("source")
-    is_resumed = source in ("resume", "fork")
+    is_resumed, now_ms = source in ("resume", "fork"), time.time_ns() // 1_000_000
     if source != "compact":  # This run may have other flags, and no courier.
         conversation.has_courier = conversation.has_tool = False
         catalog.note_loaded(Loaded())
-    if not is_resumed:
+    if is_resumed:
+        conversation.resumed_ms = now_ms
+    else:
         conversation.forget_history()
     if source in ("startup", "clear"):
-        conversation.started_ms = time.time_ns() // 1_000_000
+        conversation.started_ms = now_ms
     _extend_path(os.environ.get("TSS_BIN"))
 
     live = catalog.quick_skills()
@@ -113,6 +115,7 @@ def loaded(catalog: Catalog, event: Event) -> None:
     """The courier's word on what is live. It comes before each prompt that follows a change."""
     conversation = catalog.conversation
     conversation.has_tool = bool(event.fields.get("has_search_tool"))
+    conversation.ask_rules = event.fields.get("ask_rules", [])
     event.for_courier["noted"] = True
     if not catalog.preferences.listing:  # tss itself has taken the skill tool away.
         return

@@ -29,10 +29,12 @@ class Conversation:
         self.id = conversation_id if is_safe else ""
         self.cwd = ""  # The project's folder. A shell tool's folder wanders; the skills do not.
         self.started_ms = 0  # Since 1970. 0 if no hook saw it start.
+        self.resumed_ms = 0  # What the transcript has from before that is another run's.
         self.transcript = ""
         self.offset = 0  # How much of the transcript has been read.
         self.loaded = ""  # The name of its `Loaded`.
         self.has_courier = False  # The mod or the plugin says what is live, not the transcript.
+        self.ask_rules: list[str] = []  # By a courier: which skills the user must approve.
         self.has_tool = False  # The model has the search tool.
         # "" until a courier asks for it. Then "fitted", "asked" (and left alone), or "failed".
         self.listing = ""

@@ -44,7 +44,7 @@ class Scanner(Protocol):
 
     def recall(self, place: Place, index: Index) -> list[str]: ...
 
-    def setup_notes(self, inventory: Inventory) -> dict[str, Any]: ...
+    def setup_notes(self, place: Place, inventory: Inventory) -> dict[str, Any]: ...
 
 
 @dataclass
@@ -240,7 +240,7 @@ def _publish(
     """Write the view that searches and hooks read."""
     inventory.watch.folders[place.index] = stored.stamp
     key = view.key_of(place, loaded.name)
-    setup = scanner.setup_notes(inventory)
+    setup = scanner.setup_notes(place, inventory)
     content = view.view_bytes(key, inventory, _documents(inventory.skills), segments, setup)
     cache.save(place, "views", view.file_name(key), content)
     return view.LiveSkills(Blocks.from_bytes(content), segments)

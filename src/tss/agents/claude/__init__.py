@@ -10,6 +10,7 @@ from tss.agents.interface import Agent
 from tss.common.lightjson import as_object
 from tss.common.text import inert
 from tss.context.routes import SEARCH_TOOL, SEARCH_TOOL_CHARS, Routes
+from tss.store.conversation import Conversation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,10 +68,10 @@ class Claude(Agent):
 
         return recall(place, index)
 
-    def setup_notes(self, inventory: Inventory) -> dict[str, Any]:
+    def setup_notes(self, place: Place, inventory: Inventory) -> dict[str, Any]:
         from tss.agents.claude.scanning import setup_notes
 
-        return setup_notes(inventory)
+        return setup_notes(place, inventory)
 
     def catch_up(self, catalog: Catalog) -> None:
         transcripts.catch_up(catalog)
@@ -134,7 +135,8 @@ class Claude(Agent):
     def require_permitted(self, place: Place, skill: Skill) -> None:
         from tss.agents.claude.showing import require_permitted
 
-        require_permitted(place, skill)
+        conversation = Conversation(place, os.environ.get(self.conversation_variable, ""))
+        require_permitted(place, skill, conversation.ask_rules)
 
     def carried(self, catalog: Catalog, inventory: Inventory, *, planned: bool = False) -> Carried:
         from tss.agents.claude.carried import carried

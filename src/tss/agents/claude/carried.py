@@ -244,7 +244,8 @@ def _take_in(catalog: Catalog, found: Carried, sent: _Sent) -> None:
 def _without_tss(catalog: Catalog, found: Carried) -> str:
     """Under TSS_OFF, only the mod can give back what the cap takes away."""
     listing = found.costs[-1].listing
-    if listing and (found.layer == "mod" or not found.installed):
+    mod_runs = found.layer != "none" and catalog.preferences.mod and not found.problem
+    if listing and (mod_runs or not found.installed):
         skills = shared.listed_skills(catalog)
         listing = fitting.stock_listing(catalog, skills, stock.DEFAULT_WINDOW).text
     return listing and f"{HEADING}\n\n{listing}"

@@ -151,7 +151,9 @@ def _fit(
         else:
             routes.cost_chars = 0  # That has been paid.
             budget = Budget(min(room_chars, budget_chars), 0, stock_chars)
-            head, wanted = [*heading, _ADDITION_HEAD], shared.working_set(catalog)
+            has_rule = catalog.conversation.listing == "fitted"
+            head = [*heading, _ADDITION_HEAD if has_rule else shared.rule_here(catalog, routes)]
+            wanted = shared.working_set(catalog)
             said = listing.fitted(skills, wanted, routes, head=head, budget=budget)
     if not (said and said.text):  # Stock says it all, or has been given next to no room.
         said = _stock_lines(own, skills, heading)

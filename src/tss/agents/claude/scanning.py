@@ -11,6 +11,8 @@ from tss.agents.claude.paths import PLUGIN_STUB_NAME
 from tss.agents.claude.permissions import covers_skill
 from tss.agents.claude.settings import effective, merged
 from tss.agents.claude.stock_text import HEADING
+from tss.common.files import read_json_object
+from tss.common.lightjson import as_object
 from tss.common.text import flatten, inert, units
 from tss.context.routes import SEARCH_TOOL
 from tss.inventory import Inventory
@@ -68,7 +70,7 @@ def scan_dormant(place: Place, index: Index) -> Inventory:
     return Inventory(skills, live.watch)
 
 
-def setup_notes(discovery: Inventory) -> dict[str, Any]:
+def setup_notes(place: Place, discovery: Inventory) -> dict[str, Any]:
     """What `fitting` needs of the settings, which hooks are too quick to read."""
     assert isinstance(discovery, Discovery)
     layers = discovery.layers
@@ -83,8 +85,16 @@ def setup_notes(discovery: Inventory) -> dict[str, Any]:
             agent.name for agent in discovery.agents if not agent.has_tool(SEARCH_TOOL)
         ],
         "cap": cap,
-        "cap_without_tss": outranking_cap or (stock.STOCK_CAP if cap == 1 else cap),
+        "cap_without_tss": outranking_cap or _users_own_cap(place, cap),
         "names_chars": units("\n".join([HEADING, "", *names])),  # The listing under a cap of 1.
         "budget_fraction": stock.positive(effective(layers, stock.FRACTION_SETTING)[0]),
         "fixed_budget_chars": stock.positive(merged(layers, "env").get(stock.BUDGET_VARIABLE)),
     }
+
+
+def _users_own_cap(place: Place, cap: int) -> int:
+    """The cap in force, unless tss has set it. The receipt then has the one from before."""
+    stored = as_object(read_json_object(place.receipt).get("settings"))
+    if cap not in (1, preferences.load_or_default(place).cap):
+        return cap
+    return int(stock.positive(stored.get("cap_before"))) or stock.STOCK_CAP

@@ -5,18 +5,19 @@ from __future__ import annotations
 from tss import frontmatter
 from tss.agents.claude import restrictions
 from tss.agents.claude.project import leaves_project
-from tss.agents.claude.settings import read_layers
+from tss.agents.claude.settings import Layer, read_layers
 from tss.common.errors import TssError
 from tss.common.text import inert
 from tss.place import Place
 from tss.skill import Skill
 
 
-def require_permitted(place: Place, skill: Skill) -> None:
+def require_permitted(place: Place, skill: Skill, ask_rules: list[str]) -> None:
     """Refuse a live skill that the user wants to be asked about, or that a link leads away from."""
     if skill.path:  # A rule can name a skill by its frontmatter, which the cache does not hold.
         skill.facts = frontmatter.read_facts(skill.path)
-    layers = read_layers(place)
+    told = Layer("local", "this run's settings", {"permissions": {"ask": ask_rules}})
+    layers = [*read_layers(place), told]
     name = inert(skill.name)
     remedy = f'Invoke it with Skill(skill="{name}"), or ask the user to type /{name}.'
     asking = restrictions.skill_tool_rules(layers, "ask")

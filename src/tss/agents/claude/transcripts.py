@@ -90,6 +90,8 @@ def catch_up(catalog: Catalog) -> None:
         conversation.transcript, markers, start=conversation.offset, limit_bytes=_MOST_BYTES_AT_ONCE
     )
     records = [record for record in map(record_in, lines) if attachment(record)]
+    if conversation.resumed_ms:
+        records = [each for each in records if time_of(each) * 1000 >= conversation.resumed_ms]
     if not records:
         return
     loaded = catalog.loaded()
