@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import os
 
+from tss.store.loaded import Loaded
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -24,7 +26,6 @@ if TYPE_CHECKING:
     from tss.place import Place
     from tss.skill import Skill
     from tss.store.index_file import Index
-    from tss.store.loaded import Loaded
     from tss.store.uses import Uses
 
 
@@ -32,6 +33,7 @@ class Agent:
     name = ""  # As `--for` takes it, which is also its program's name.
     title = ""
     conversation_variable = ""  # Holds the conversation's id in the model's shell.
+    kinds_when_off: tuple[str, ...] = ()  # Under TSS_OFF, these events give its own listing back.
 
     # Where its skills are.
 
@@ -45,7 +47,9 @@ class Agent:
 
     def scan_dormant(self, place: Place, index: Index) -> Inventory:
         """The skills on this machine that are not live, each with its `state` and `how`."""
-        raise NotImplementedError
+        inventory = self.scan(place, index, Loaded())
+        inventory.skills = [skill for skill in inventory.skills if skill.state != "live"]
+        return inventory
 
     def recall(self, place: Place, index: Index) -> list[str]:
         """In a rebuild, add the texts of skills that have no file. Returns remarks."""
@@ -68,6 +72,10 @@ class Agent:
 
     def translate(self, event: Event, place: Place) -> None:
         """Put an event into the terms that the handlers know."""
+
+    def used_in(self, catalog: Catalog, event: Event) -> list[str]:
+        """The skills that a prompt or a Used event loads in some way of this agent's own."""
+        return []
 
     def earlier_message(self, transcript: str, current: str) -> str:
         return ""

@@ -74,6 +74,9 @@ def prompt(catalog: Catalog, event: Event) -> None:
         _note_use(catalog, event, name or typed)
         if name and text.strip() == f"/{typed}":
             event.context.append(ASK_FIRST)
+    elif chosen := catalog.agent.used_in(catalog, event):
+        for name in chosen:
+            _note_use(catalog, event, name)
     elif text and catalog.preferences.suggest:
         offering.for_prompt(catalog, event, text)
     if text and catalog.quick_skills().unindexed:
@@ -88,7 +91,8 @@ def task(catalog: Catalog, event: Event) -> None:
 
 
 def used(catalog: Catalog, event: Event) -> None:
-    _note_use(catalog, event, event.text("skill"))
+    for name in filter(None, [event.text("skill"), *catalog.agent.used_in(catalog, event)]):
+        _note_use(catalog, event, name)
 
 
 def search(catalog: Catalog, event: Event) -> None:

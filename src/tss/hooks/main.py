@@ -17,8 +17,6 @@ from tss.store import state
 from tss.store.conversation import is_self_test
 
 MAX_INPUT_BYTES = 32 << 20  # Far above any prompt that fits a context window.
-# Under TSS_OFF, the mod still has to give back what the cap takes away.
-_EVEN_WHEN_OFF = (events.LOADED, events.LISTING)
 
 
 def main() -> int:
@@ -40,9 +38,9 @@ def main() -> int:
 
 
 def _handle(event: Event, agent_name: str) -> None:
-    if is_switched_off() and event.kind not in _EVEN_WHEN_OFF:
-        return
     agent = agent_named(agent_name)
+    if is_switched_off() and event.kind not in agent.kinds_when_off:
+        return
     agent.translate(event, agent.place())
     if event.kind not in HANDLERS:
         return

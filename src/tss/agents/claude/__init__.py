@@ -49,6 +49,7 @@ class Claude(Agent):
     name = "claude"
     title = "Claude Code"
     conversation_variable = "CLAUDE_CODE_SESSION_ID"
+    kinds_when_off = (events.LOADED, events.LISTING)  # The mod gives back what the cap takes away.
 
     def place(self) -> Place:
         return paths.here()
