@@ -5,7 +5,7 @@ from __future__ import annotations
 from tss.agents.interface import Agent
 from tss.common.errors import TssError
 
-AGENT_NAMES = ("claude", "opencode")
+AGENT_NAMES = ("claude", "codex", "opencode")
 DEFAULT_AGENT = "claude"
 
 
@@ -14,6 +14,10 @@ def agent_named(name: str) -> Agent:
         from tss.agents.claude import Claude
 
         return Claude()
+    if name == "codex":
+        from tss.agents.codex import Codex
+
+        return Codex()
     if name == "opencode":
         from tss.agents.opencode import OpenCode
 

@@ -49,6 +49,8 @@ _KEEP_ONE = "Rename or remove one of them, unless the one is meant to replace th
 _FOLLOW_SPEC = "See https://agentskills.io/specification."
 _SAY_WHAT_AND_WHEN = "Say what the skill does and when to use it, in the words people ask with."
 _UNLESS_MEANT = "Change that, unless it is meant."
+_SKIPPED_BY_CODEX = "Codex skips tss's hook for {events}: it is untrusted, switched off or missing."
+_TRUST_HOOKS = "Trust tss's hooks in Codex's /hooks, then run `tss install --for codex`."
 _REMOVE_IT = "Remove that setting."
 _RENAME_ONE = "Rename one of them."
 _NOT_PRELOADED = "Claude Code does not load its `skills:` entry `{entry}`"
@@ -63,6 +65,7 @@ CODES = {
         "Claude Code ignores this whole file: {reason}.",
         "Fix the file. Until then none of its hooks, rules or plugins apply.",
     ),
+    "settings-rejected/codex": _error("{reason}", "{remedy}"),
     "setting-ignored": _warning(
         "Claude Code ignores a value of this policy: {reason}.", "Tell your administrator."
     ),
@@ -75,6 +78,14 @@ CODES = {
     "hook-missing/cap-alone": _error(
         "The cap hides every description, and no tss hook tells Claude how to search.",
         "Run `tss install`, or remove `skillListingMaxDescChars` from that file.",
+    ),
+    "hook-missing/untrusted": _warning(_SKIPPED_BY_CODEX, _TRUST_HOOKS),
+    "hook-missing/no-list": _error(
+        _SKIPPED_BY_CODEX + " Its own list is hidden too, so the model is only told how to search.",
+        _TRUST_HOOKS + " Without trust, that gives Codex's own list back.",
+    ),
+    "hook-missing/unasked": _warning(
+        "Codex could not be asked whether it trusts tss's hooks.", "Put `codex` on PATH."
     ),
     "hook-broken": _error("The hook does not work: {reason}", _REINSTALL),
     "hooks-disabled": _error(
@@ -133,6 +144,10 @@ CODES = {
     "not-fitted/version-1": _warning(
         "The listing is not fitted: the `opencode` on PATH is version 1, which is not supported.",
         "Install version 2, the npm package @opencode/cli.",
+    ),
+    "not-fitted/unfinished": _warning(
+        "The listing is not fitted: Codex trusts the hooks, and still sends its own list.",
+        "Run `tss install --for codex` once more.",
     ),
     "hook-errors": _warning(
         "The hook logged {errors} in the last three days. The latest: {latest}",
@@ -313,6 +328,9 @@ CODES = {
         "Simplify the frontmatter.",
     ),
     "no-description": _misread("It has no description", "Add a `description` to its frontmatter."),
+    "no-description/codex": _skipped(
+        "Codex needs a `description`, and a name of at most 64 characters", "Mend its frontmatter."
+    ),
     "empty-body": _warning(
         "`{name}` has no instructions, so invoking it does nothing.",
         "Write them below the frontmatter.",

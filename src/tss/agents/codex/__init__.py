@@ -1,0 +1,100 @@
+"""Codex: everything that tss knows of it, as of 0.177.3. It has hooks, and no skill tool."""
+
+from __future__ import annotations
+
+import os
+
+from tss.agents import events
+from tss.agents.codex import rollouts
+from tss.agents.interface import Agent
+from tss.common.lightjson import as_object
+from tss.common.text import inert
+from tss.context.routes import Routes
+from tss.place import Place, folder_in, working_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tss.agents.catalog import Catalog
+    from tss.agents.history import History
+    from tss.agents.reports import Carried
+    from tss.common.progress import Progress
+    from tss.context.listing import Listing
+    from tss.install.job import Setup
+    from tss.inventory import Inventory
+    from tss.store.index_file import Index
+    from tss.store.loaded import Loaded
+
+
+class Codex(Agent):
+    name = "codex"
+    title = "Codex"
+    conversation_variable = "CODEX_SESSION_ID"
+    kinds_when_off = (events.START, events.SUBAGENT_START)  # Codex's own list stays hidden.
+
+    def place(self) -> Place:
+        home = os.path.expanduser("~")
+        config = folder_in("CODEX_HOME") or os.path.join(home, ".codex")
+        return Place(self.name, home, config, working_folder(), settings="config.toml")
+
+    def scan(self, place: Place, index: Index, loaded: Loaded) -> Inventory:
+        from tss.agents.codex.roots import scan
+
+        return scan(place, index)
+
+    def translate(self, event: events.Event, place: Place) -> None:
+        fields = event.fields
+        fields["own_transcript"] = event.text("transcript_path")
+        if event.text("agent_id"):  # A subagent's transcript is not the conversation's.
+            fields["transcript_path"] = ""
+        if event.kind == events.PROMPT:
+            fields["prompt"] = event.text("prompt").removeprefix("/")  # `/name` runs no skill.
+        elif event.kind == "PostToolUse":
+            fields["command"] = command = str(as_object(fields.get("tool_input")).get("command"))
+            if "SKILL.md" in command or "--show" in command:
+                event.kind = events.USED
+
+    def used_in(self, catalog: Catalog, event: events.Event) -> list[str]:
+        # Every file is checked, since a search in the sandbox cannot store what it finds changed.
+        live = catalog.quick_skills(every_file=True)
+        if event.kind == events.USED:
+            return rollouts.skills_read(live, event.text("command"), event.text("tool_response"))
+        return rollouts.skills_typed(live, event.text("prompt"))
+
+    def earlier_message(self, transcript: str, current: str) -> str:
+        return rollouts.earlier_message(transcript, current)
+
+    def routes(self, catalog: Catalog) -> Routes:
+        """The program goes by its path, because the model's shell sets a PATH of its own."""
+        command = inert(f"{_shell_path(catalog.place)} --for codex")
+        load = f"read its file, or run `{command} --show NAME`"
+        return Routes(f"`{command} 'keywords'`", load, with_paths=True)
+
+    def opening(self, catalog: Catalog, event: events.Event) -> Listing | None:
+        from tss.agents.codex.lists import opening
+
+        return opening(catalog, event)
+
+    def carried(self, catalog: Catalog, inventory: Inventory, *, planned: bool = False) -> Carried:
+        from tss.agents.codex.status import carried
+
+        return carried(catalog, inventory, planned=planned)
+
+    def history(self, place: Place, progress: Progress) -> History:
+        from tss.agents.codex.status import history
+
+        return history(place, progress)
+
+    def setup(self) -> Setup:
+        from tss.agents.codex.config_file import SETUP
+
+        return SETUP
+
+
+def _shell_path(place: Place) -> str:
+    path = os.path.join(place.bin, "tss-search")
+    if os.name == "nt":
+        return "& '" + path.replace("'", "''") + ".ps1'"
+    short = place.short(path)
+    if all(character.isalnum() or character in "~/._-" for character in short):
+        return short
+    return "'" + path.replace("'", "'\\''") + "'"

@@ -1,0 +1,114 @@
+"""What Codex's conversations carry and use, for `tss stats`, `tss listing` and doctor."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from tss.agents import measured
+from tss.agents import opening as shared
+from tss.agents.catalog import Catalog, is_switched_off
+from tss.agents.codex import hooks_file, lists, rollouts, toml
+from tss.agents.history import History, Step, read_history, steps_in_output, steps_in_reading
+from tss.agents.reports import Carried, Cost, Layer
+from tss.common.errors import TssError
+from tss.common.jsonl import Record
+from tss.common.lightjson import as_object
+from tss.common.problems import Problem
+from tss.common.progress import Progress
+from tss.common.text import units
+from tss.context.routes import RULE_START
+from tss.install import user_file
+from tss.inventory import Inventory
+from tss.place import Place
+
+_TYPED = re.compile(r"<skill>\n<name>(.+)</name>")  # What Codex adds for `$name`.
+
+
+def carried(catalog: Catalog, inventory: Inventory, *, planned: bool) -> Carried:
+    place, skills = catalog.place, shared.listed_skills(catalog)
+    said, (stock, sizes) = lists.fitted(catalog, skills), lists.stock(skills)
+    cost = Cost("272k", lists.STOCK_BUDGET_CHARS, units(stock), sizes, list(sizes), said.text)
+    cost.pointer_chars = len(lists.FALLBACK)
+    installed = os.path.exists(place.receipt) or lists.FALLBACK in str(toml.settings_of(place))
+    layer, problem = _layer(place)
+    found = Carried(installed, layer, [cost], said, said.text, list(said.described))
+    if planned or not installed:
+        found.layer = "mod"
+        found.reason = "That holds once Codex trusts the hooks." if problem else ""
+        found.text, found.described = stock, []
+        return found
+
+    found.problem = problem
+    if is_switched_off() or layer != "mod":
+        rule = shared.rule_here(catalog, catalog.routes()) if layer == "base" else ""
+        is_lost = layer == "none" and toml.hides_stock(toml.settings_of(place))
+        _without_fitting(found, lists.FALLBACK if is_lost else stock, rule)
+    conversations = measured.conversations_since(
+        catalog, [place.settings, hooks_file.path_in(place)]
+    )
+    last = next((c for c in [catalog.conversation, *conversations] if c.transcript), None)
+    if (
+        last
+        and not is_switched_off()
+        and (sent := rollouts.in_context(last.transcript, "developer"))
+    ):
+        found.layer_seen_at = last.started_ms / 1000
+        ours = next((text for text in sent if RULE_START in text), "")
+        if lists.stock_in(sent):
+            found.layer = "base"
+            found.reason = "" if problem else "A profile, a project or a flag has switched that on."
+            _without_fitting(found, lists.stock_in(sent), ours)
+            cost.stock_chars = cost.listing_chars
+        if ours and measured.still_holds(catalog, inventory, last, inventory.watch.folders):
+            found.measured_at = found.layer_seen_at
+            if found.layer == "mod":
+                found.text, found.described, cost.listing = ours, last.described, ours
+    return found
+
+
+def _without_fitting(found: Carried, listing: str, rule: str) -> None:
+    found.text, found.described = f"{listing}\n{rule}".strip(), []
+    found.costs[0].listing, found.costs[0].pointer_chars = listing, units(rule)
+
+
+def _layer(place: Place) -> tuple[Layer, Problem | None]:
+    try:
+        hidden = toml.hides_stock(toml.parse(user_file.read(place, place.settings)))
+        skipped = hooks_file.skipped_events(place)
+    except TssError as error:
+        details = {"reason": str(error), "remedy": error.remedy}
+        return "none", Problem("settings-rejected/codex", place.config, details)
+    layer: Layer = "mod" if hidden else "base"
+    if skipped is None:
+        return layer, Problem("hook-missing/unasked", hooks_file.path_in(place))
+    if not skipped:
+        return layer, None if hidden else Problem("not-fitted/unfinished", place.settings)
+    code = "hook-missing/untrusted"
+    if "SessionStart" in skipped:
+        layer, code = "none", "hook-missing/no-list" if hidden else code
+    return layer, Problem(code, hooks_file.path_in(place), {"events": ", ".join(skipped)})
+
+
+def history(place: Place, progress: Progress) -> History:
+    paths = Path(place.config).glob("*sessions/**/rollout-*.jsonl")  # The archived ones too.
+    newest_first = sorted(paths, key=lambda path: path.name, reverse=True)
+    return read_history([[str(path)] for path in newest_first], [], _steps_in, progress)
+
+
+def _steps_in(record: Record) -> Iterator[Step]:
+    if record.get("type") != "response_item":
+        return
+    item = as_object(record.get("payload"))
+    for text in rollouts.texts_in(record, "developer"):
+        if RULE_START not in text:
+            yield from steps_in_output(text)
+    for typed in filter(None, map(_TYPED.match, rollouts.texts_in(record, "user"))):
+        yield "skill", [typed[1]]
+    yield from steps_in_reading(str(item.get("input") or item.get("arguments")))
+    # A command's output comes after a heading, or as a string inside JSON.
+    output = item.get("output", [])
+    for text in [output] if isinstance(output, str) else [p.get("text", "") for p in output]:
+        yield from steps_in_output(re.split(r'Output:\n|"output":"', text)[-1].replace("\\n", "\n"))
