@@ -10,12 +10,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
-
-import psutil
 
 from bench import baselines
 from bench.corpus import Query, Skill, load_queries, load_skills
@@ -27,11 +25,12 @@ from tests.support.installed import install, seed_library
 from tests.support.scripted_api import Request, call
 
 SIZES = (270, 2378, 24_000)
-ROUNDS = 61
-BUILD_ROUNDS = 7
+ROUNDS = 41
+BUILD_ROUNDS = 3
 PYTHON = os.path.realpath(sys.executable)
 FLOOR = "`python -I -S -c pass`"
-MOD = "the mod's listing"
+MOD = "the mod: "
+SETTINGS_EVENTS = ("SessionStart", "SubagentStart", "UserPromptSubmit", "PostToolUse")
 # A child's peak memory starts at its parent's, so a small parent does the measuring.
 PEAK = (
     "import os, sys; pid = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ); "
@@ -70,6 +69,7 @@ def cases(
 ) -> dict[str, Callable[[], float]]:
     rng = random.Random(0)
     search, hook = home.tools / "bin/tss-search", hook_command(home)
+    claude(home)  # The first conversation teaches the index the built-ins.
     conversation = claude(home)
     names = conversation.listing_records[0]["names"]
     listing = Request.LISTING_HEAD + "\n".join(f"- {name}: …" for name in names)
@@ -77,25 +77,22 @@ def cases(
     def some(kind: str) -> str:
         return rng.choice([query.text for query in queries if query.kind == kind])
 
+    state = home.tools / "cache/conversations" / conversation.session_id
+    before = state.read_bytes() if state.exists() else b""
+    texts = {skill.id: skill.description for skill in skills}
+    loaded = [{"name": n, "source": "plugin", "description": texts.get(n, "")} for n in names]
+
     def event(name: str, **fields: object) -> float:
-        for ledger in home.tools.glob("cache/sessions/*.ledger*"):
-            ledger.unlink()  # A spent budget would let the prompt hook skip its work.
         fields.update(
             hook_event_name=name,
             session_id=conversation.session_id,
             transcript_path=str(conversation.transcript),
             cwd=str(home.cwd),
         )
-        command = [home.tools / "bin/tss-hook"] if name.startswith("Mod") else hook
+        command = hook if name in SETTINGS_EVENTS else ["/bin/sh", home.tools / "bin/tss-hook"]
+        if before:  # What earlier rounds were offered must not let this one skip its work.
+            state.write_bytes(before)
         return seconds(home, command, json.dumps(fields), CLAUDE_ENV_FILE=str(home.root / "env"))
-
-    def subagent_start() -> float:
-        given = {"prompt": some("prompt"), "subagent_type": "Plan"}
-        block = {"type": "tool_use", "id": "call", "name": "Agent", "input": given}
-        message = {"id": str(rng.random()), "content": [block]}
-        with conversation.transcript.open("a") as file:
-            print(json.dumps({"type": "assistant", "message": message}), file=file)
-        return event("SubagentStart", agent_id="a", agent_type="Plan")
 
     def after_an_edit() -> float:
         with path_of(home, edited).open("a") as file:
@@ -109,18 +106,20 @@ def cases(
     return {
         FLOOR: lambda: seconds(home, [PYTHON, "-I", "-S", "-c", "pass"]),
         "`tss-search`, keywords": lambda: seconds(home, [search, "--", some("keywords")]),
-        "the same in a conversation": lambda: seconds(
+        "the same by the model": lambda: seconds(
             home, [search, "--", some("keywords")], CLAUDE_CODE_SESSION_ID=conversation.session_id
         ),
         "`tss-search`, a whole prompt": lambda: seconds(home, [search, "--", some("prompt")]),
         "`tss-search`, 100 KB": lambda: seconds(
             home, [search, "--", pasted.decode(errors="ignore")]
         ),
-        MOD: lambda: event(
-            "ModSkillListing", text=listing, model="opus", window=1_000_000, version="2.1.358"
+        f"{MOD}what has loaded": lambda: event(
+            "Loaded", skills=loaded, has_skill_tool=True, has_search_tool=True
         ),
+        f"{MOD}the listing": lambda: event("Listing", text=listing, model="opus", window=1_000_000),
+        f"{MOD}SkillSearch": lambda: event("Search", text=some("keywords")),
         "SessionStart": lambda: event("SessionStart", source="startup"),
-        "SubagentStart": subagent_start,
+        "SubagentStart": lambda: event("SubagentStart", agent_id="a", agent_type="Plan"),
         "UserPromptSubmit": lambda: event("UserPromptSubmit", prompt=some("prompt")),
         "PostToolUse, the stub's search": lambda: event(
             "PostToolUse", tool_name="Skill", tool_input={"skill": "tss", "args": some("keywords")}
@@ -187,7 +186,7 @@ def compare(skills: Sequence[Skill], queries: Sequence[Query], checkout: Path) -
     """This tree's times and memory over another checkout's, in one interleaved run."""
     with installed_home(skills) as ours, installed_home(skills, checkout) as theirs:
         both = [cases(home, skills, queries) for home in (ours, theirs)]
-        names = [name for name in both[0] if name != MOD]
+        names = [name for name in both[0] if not name.startswith(MOD)]
         medians = medians_of({(n, side): both[side][n] for n in names for side in (0, 1)}, ROUNDS)
         ratios = {name: medians[name, 0] / medians[name, 1] for name in names}
         ratios["search, peak memory"] = search_peak_mb(ours) / search_peak_mb(theirs)
@@ -196,28 +195,6 @@ def compare(skills: Sequence[Skill], queries: Sequence[Query], checkout: Path) -
         ratios["full build"] = medians[ours] / medians[theirs]
         ratios["full build, peak memory"] = build_peak_mb(ours) / build_peak_mb(theirs)
         return {name: f"{ratio:.2f}" for name, ratio in ratios.items()}
-
-
-def total_peak_mb(home: Home, *command: object) -> float:
-    """The most that a command and its children hold at once, sampled every few milliseconds."""
-    peak = 0
-    with psutil.Popen(command, env=home.env, cwd=home.cwd, stdout=subprocess.DEVNULL) as parent:
-        while parent.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                peak = max(peak, sum(p.memory_info().rss for p in [parent, *parent.children()]))
-            time.sleep(0.005)
-    assert parent.returncode == 0
-    return peak / (1 << 20)
-
-
-@contextmanager
-def one_processor() -> Iterator[None]:
-    allowed = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, [min(allowed)])
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, allowed)
 
 
 def forget_index(home: Home) -> None:
@@ -234,29 +211,23 @@ def build_seconds(home: Home) -> float:
 
 def build_peak_mb(home: Home) -> float:
     forget_index(home)
-    return total_peak_mb(home, home.tools / "bin/tss-search", "pdf")
+    return peak_mb(home, home.tools / "bin/tss-search", "pdf")
 
 
 def full_build(home: Home, skills: Sequence[Skill]) -> dict[str, str]:
     """From skill files to a first answer, with no index or cache."""
 
-    def timed() -> tuple[float, float]:
-        """The median seconds, and the median ratio to the FTS5 build that follows each."""
-        times, ratios = [], []
-        for _ in range(BUILD_ROUNDS if len(skills) < 10_000 else 1):
-            times.append(build_seconds(home))
-            start = time.perf_counter()
-            baselines.build_fts5(skills).close()
-            ratios.append(times[-1] / (time.perf_counter() - start))
-        return median(times), median(ratios)
-
-    elapsed, ratio = timed()
-    figures = {"full build": f"{elapsed:.1f} s", "full build, over FTS5's": f"{ratio:.1f}×"}
-    if hasattr(os, "sched_setaffinity"):
-        with one_processor():
-            figures["the same on one processor"] = f"{timed()[1]:.1f}×"
-    figures["full build, peak memory"] = f"{build_peak_mb(home):.0f} MB"
-    return figures
+    times, ratios = [], []
+    for _ in range(BUILD_ROUNDS if len(skills) < 10_000 else 1):
+        times.append(build_seconds(home))
+        start = time.perf_counter()
+        baselines.build_fts5(skills).close()
+        ratios.append(times[-1] / (time.perf_counter() - start))
+    return {
+        "full build": f"{median(times):.1f} s",
+        "full build, over FTS5's": f"{median(ratios):.1f}×",
+        "full build, peak memory": f"{build_peak_mb(home):.0f} MB",
+    }
 
 
 def with_transcripts(skills: Sequence[Skill], queries: Sequence[Query]) -> None:
@@ -279,8 +250,6 @@ def with_transcripts(skills: Sequence[Skill], queries: Sequence[Query]) -> None:
             prompts = [query.text for query in queries if query.kind == "prompt"][:ROUNDS]
             ratios = []
             for prompt in prompts:
-                for ledger in home.tools.glob("cache/sessions/*.ledger*"):
-                    ledger.unlink()
                 stdin = json.dumps({**fields, "prompt": prompt})
                 hook_s = seconds(home, hook_command(home), stdin)
                 ratios.append(hook_s / seconds(home, [PYTHON, "-I", "-S", "-c", "pass"]))
