@@ -180,6 +180,20 @@ def test_many_skills_that_arrive_later_leave_the_rule_said_once(home, at_first):
     assert (last.listings[1].count("- late-"), last.text.count(RULE)) == (9, 1)
 
 
+def test_skills_that_claude_code_shows_by_another_name_keep_their_own(home):
+    fill(home, 300, plugins=4)
+    under = home.plugin("kit")
+    titles = {"audio": "Audio Tools", "one": "twin", "two": "twin", "three": "audio"}
+    for name, title in {**titles, "four": "kit:fourth"}.items():
+        home.skill(name, f"Tame zebra {name}.", under=under, extra=f"name: {title}")
+    home.skill("mine", "Tame a zebra.", extra="name: My Own")
+    install(home)
+    run = claude(home, "Hello.", call("Bash", command="tss-search --max 9 zebra"))
+    found = re.findall(r"^- (.+?): ", run.requests[1].tool_results[0][0], re.M)
+    assert sorted(found) == sorted([*(f"kit:{name}" for name in [*titles, "four"]), "mine"])
+    assert len(run.requests[0].listings[0]) <= 7800
+
+
 def test_brackets_in_a_name_are_not_taken_for_an_alias(home):
     home.skill("report (v2)", "Write the new report.")
     home.skill("notes (old)", "Keep the old notes.", under="proj/sub/.claude/skills")

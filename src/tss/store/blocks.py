@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, BinaryIO
 
-_SIGNATURE = f"tss {VERSION} cache 5.{SCORING_VERSION} {sys.byteorder}\n".encode()
+_SIGNATURE = f"tss {VERSION} cache 6.{SCORING_VERSION} {sys.byteorder}\n".encode()
 _ROW_BYTES = 12  # In the table: three numbers of four bytes.
 
 

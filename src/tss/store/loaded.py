@@ -31,16 +31,18 @@ class Loaded:
         self.skills_off = ""  # Why the model has no way to load a skill, or "".
 
     def compare(self, scan: LiveSkills, skills: Iterable[Skill], *, is_whole: bool) -> None:
-        """Take in the agent's list of skills, or an addition to it. It may go by aliases."""
-        scanned = scan.listed_rows()
+        """Take in the agent's list of skills, or an addition to it. It may go by titles."""
+        scanned, titles = scan.listed_rows(), scan.titles()
         if is_whole:
             self.absent, self.extra = list(scanned), {}
         present = set()
         for skill in skills:
-            name = skill.name if skill.name in scanned else scan.aliases.get(skill.name)
-            if name:
-                present.add(name)
-            if not name or (skill.path and not _is_same_file(skill, scan.skill(scanned[name]))):
+            names = [skill.name] if skill.name in scanned else []
+            names += titles.get(skill.name, [])
+            present.update(names)
+            if not names or (
+                skill.path and not _is_same_file(skill, scan.skill(scanned[names[0]]))
+            ):
                 self.extra[skill.name] = [skill.source, skill.description, skill.path]
         self.absent = [name for name in self.absent if name not in present]
 

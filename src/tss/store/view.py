@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from tss.place import Place
 
 # The blocks. Only the header is always read.
-_HEADER, _FILES, _COMMANDS, _LISTED, _OWN, _FIRST_ROW = range(6)
+_HEADER, _FILES, _COMMANDS, _LISTED, _TITLES, _OWN, _FIRST_ROW = range(7)
 _BASICS = ("name", "source", "description", "listed", "path", "stamp")  # What `Skill` takes.
 _DETAILS = ("alias", "plugin", "plugin_root", "needs", "digest", "denied", "stub", "state", "how")
 
@@ -63,6 +63,10 @@ class LiveSkills:
     def listed_rows(self) -> dict[str, int]:
         """What the agent itself lists, in its order. That includes skills under a deny rule."""
         return dict(self._blocks.value(_LISTED))
+
+    def titles(self) -> dict[str, list[str]]:
+        """Frontmatter names that are not their skills' names, with the skills that have each."""
+        return dict(self._blocks.value(_TITLES))
 
     def own_rows(self) -> list[int]:
         """The project's skills, and then the user's."""
@@ -164,10 +168,21 @@ def view_bytes(
         watched(inventory.watch.files, {}),
         _commands(inventory.skills),
         {skill.name: rows[skill] for skill in listed},
+        _titles(listed),
         own,
         *([getattr(skill, field) for field in _BASICS + _DETAILS] for skill in rows),
     ]
     return pack([marshal.dumps(block) for block in blocks])
+
+
+def _titles(skills: Sequence[Skill]) -> dict[str, list[str]]:
+    titles: dict[str, list[str]] = {}
+    for skill in skills:
+        title = skill.facts["name"] if skill.facts else ""
+        prefix = f"{skill.plugin}:" if skill.plugin else ""
+        if title and prefix + title.removeprefix(prefix) != skill.name:
+            titles.setdefault(prefix + title.removeprefix(prefix), []).append(skill.name)
+    return titles
 
 
 def _commands(skills: Sequence[Skill]) -> dict[str, str]:
