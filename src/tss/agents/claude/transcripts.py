@@ -81,7 +81,7 @@ def listed_in(record: Record) -> list[Skill]:
 def catch_up(catalog: Catalog) -> None:
     """Take in the folders that the conversation has added and, with no mod, its skills."""
     conversation = catalog.conversation
-    if not os.path.isfile(conversation.transcript):
+    if not conversation.transcript:  # No hook has named it.
         projects = _entries(os.path.join(catalog.place.config, "projects"))
         paths = (os.path.join(project, f"{conversation.id}.jsonl") for project in projects)
         conversation.transcript, conversation.offset = next(filter(os.path.isfile, paths), ""), 0
