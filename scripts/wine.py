@@ -17,7 +17,7 @@ import scenario
 from check import ROOT, pinned_sdk
 
 sys.path.insert(0, str(ROOT / "src"))
-from tss.install.dependencies import REQUIREMENTS
+from tss.install.library import requirements
 
 PYTHON_VERSION = "3.12"
 WINDOWS_WHEELS = ("--platform", "win_amd64", "--python-version", PYTHON_VERSION)
@@ -124,7 +124,7 @@ class Machine:
 
     def run_scenario(self, arguments):
         # pip reads markers as for this machine, so typer's Windows-only colorama is named.
-        download_wheels(self.drive_c / "wheels", *REQUIREMENTS, "colorama")
+        download_wheels(self.drive_c / "wheels", *requirements(), "colorama")
         shutil.rmtree(self.drive_c / "clones", ignore_errors=True)
         scenario.make_clones(self.drive_c / "clones")
         return self.inside(

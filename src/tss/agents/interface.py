@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tss.common.progress import Progress
     from tss.context.listing import Listing
     from tss.context.routes import Routes
-    from tss.install.job import Setup
+    from tss.install.job import Install, Setup
     from tss.inventory import Inventory
     from tss.place import Place
     from tss.skill import Skill
@@ -117,6 +117,10 @@ class Agent:
     def has_tss(self, place: Place) -> bool:
         """Whether tss is installed for it, in any way. Then pins and mutes are written for it."""
         return os.path.exists(place.receipt)
+
+    def conflicts(self, job: Install) -> list[Problem]:
+        """The settings that defeat this install, which may be a dry run."""
+        return []
 
     def problems(self, place: Place, inventory: Inventory) -> list[Problem]:
         """What doctor should say of its settings and files. A failed scan leaves no skills."""

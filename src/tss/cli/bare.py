@@ -6,12 +6,15 @@ It runs on a bare Python, so it uses argparse, and imports a dependency only onc
 from __future__ import annotations
 
 import argparse
+import os
+import shutil
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from tss.agents.registry import AGENT_NAMES, agent_named
+from tss.agents.interface import Agent
+from tss.agents.registry import AGENT_NAMES, DEFAULT_AGENT, agent_named
 from tss.cli import setup_output
 from tss.common.errors import TssError
 from tss.common.streams import say, set_output_encoding
@@ -28,7 +31,7 @@ _DESCRIPTIONS = {
     "uninstall": "Put the settings back and remove what tss installed.",
 }
 _HELP = {
-    "--for": "The agent. By default claude.",
+    "--for": "The agent. By default claude. Others take only --budget, --suggest and --dry-run.",
     "--cap": "Characters of each description that stay in the listing. At first 1: names only.",
     "--no-cap": "Set no cap, so that any failure of tss gives the stock listing. --cap undoes it.",
     "--budget": "Characters for the listing. The default, 8000, lets pins and skills in use take "
@@ -66,7 +69,7 @@ def parser(command: str, program: str) -> argparse.ArgumentParser:
     def add(flag: str, group: Any = result, **details: Any) -> None:
         group.add_argument(flag, help=_HELP[flag], **details)
 
-    add("--for", dest="agent", choices=AGENT_NAMES, default="claude")
+    add("--for", dest="agent", choices=AGENT_NAMES, default=DEFAULT_AGENT)
     if command == "install":
         caps = result.add_mutually_exclusive_group()
         add("--cap", caps, type=_number_from(1), metavar="N")
@@ -76,40 +79,58 @@ def parser(command: str, program: str) -> argparse.ArgumentParser:
         for flag in ("--mod", "--suggest", "--listing"):
             add(flag, action=argparse.BooleanOptionalAction)
     else:
-        add("--keep-cap", action="store_true", default=False)
+        add("--keep-cap", action="store_true")
     add("--dry-run", action="store_true", default=False)
     return result
 
 
-def _install(agent: str, dry_run: bool, **options: Any) -> None:
+def _parse(command: str, arguments: list[str], program: str) -> tuple[Agent, bool, dict[str, Any]]:
+    """The agent, whether it is a dry run, and the other options that were given."""
+    reader = parser(command, program)
+    options = vars(reader.parse_args(arguments))
+    agent, dry_run = agent_named(options.pop("agent")), options.pop("dry_run")
+    for name in sorted(options.keys() - set(agent.setup().options)):
+        flag = name.replace("_", "-")
+        is_negated = options[name] is None or options[name] is False
+        reader.error(f"--{'no-' if is_negated else ''}{flag} means nothing for {agent.title}")
+    return agent, dry_run, options
+
+
+def _install(agent: Agent, options: dict[str, Any], dry_run: bool) -> None:
     def announce(label: str, done: int, total: int) -> None:
         say(sys.stderr, f"{label}...")
 
-    place = agent_named(agent).place()
-    others = [agent_named(name).place() for name in AGENT_NAMES if name != agent]
-    earlier = [folder for each in (place, *others) for folder in library.installed(each)]
-    with run.explaining_failures(place), library.importable(earlier, announce) as sources:
+    others = [agent_named(name).place() for name in AGENT_NAMES if name != agent.name]
+    earlier = [folder for each in (agent.place(), *others) for folder in library.installed(each)]
+    with library.importable(earlier, announce) as sources:
         from tss.cli.setup_summary import install_and_report  # This needs the libraries.
 
-        install_and_report(agent_named(agent), options, others, sources, dry_run=dry_run)
+        install_and_report(agent, options, others, sources, dry_run=dry_run)
 
 
-def _uninstall(agent: str, dry_run: bool, keep_cap: bool) -> None:
-    chosen = agent_named(agent)
-    job = run.uninstall(chosen.place(), chosen.setup(), keep_cap=keep_cap, dry_run=dry_run)
-    setup_output.show_uninstall(job)
+def _mention_other_agents() -> None:
+    for agent in map(agent_named, AGENT_NAMES):
+        is_served = agent.name == DEFAULT_AGENT or os.path.exists(agent.place().receipt)
+        if not is_served and shutil.which(agent.name):
+            offer = f"{agent.title} is here too: `tss install --for {agent.name}` serves it."
+            setup_output.paragraph(sys.stdout, offer)
 
 
 def main(command: str, arguments: list[str], *, program: str) -> int:
     set_output_encoding()
-    options = vars(parser(command, program).parse_args(arguments))
+    agent, dry_run, options = _parse(command, arguments, program)
     try:
-        if command == "install":
-            _install(**options)
-            if not any(word.startswith("--for") for word in arguments):
-                setup_output.mention_other_agents(options["agent"])
-        else:
-            _uninstall(**options)
+        with run.explaining_failures(agent.place()):
+            if command == "install":
+                _install(agent, options, dry_run)
+                if not any(word.startswith("--for") for word in arguments):
+                    _mention_other_agents()
+            else:
+                keep_cap = "keep_cap" in options
+                job = run.uninstall(
+                    agent.place(), agent.setup(), keep_cap=keep_cap, dry_run=dry_run
+                )
+                setup_output.show_uninstall(job)
     except TssError as error:
         if isinstance(error, ReadOnlyFile):
             say(sys.stdout, printable(error.diff))

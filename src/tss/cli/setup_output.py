@@ -8,13 +8,12 @@ import sys
 import textwrap
 from typing import TextIO
 
-from tss.agents.registry import AGENT_NAMES, agent_named
 from tss.common.streams import say
 from tss.common.text import flatten, printable
-from tss.install.job import Report, Uninstall
+from tss.install.job import Job, Report, Uninstall
 
 # A change is worded as a dry run says it, and begins with a verb. Any other verb takes "ed".
-_PAST = {"copy": "copied", "remove": "removed", "store": "stored", "write": "wrote"}
+_PAST = {"copy": "copied", "write": "wrote"}
 
 
 def paragraph(stream: TextIO, text: str, *, label: str = "") -> None:
@@ -31,50 +30,36 @@ def paragraph(stream: TextIO, text: str, *, label: str = "") -> None:
     say(stream, printable(line))
 
 
-def warn(text: str) -> None:
-    paragraph(sys.stderr, text, label="warning: ")
-
-
-def show_planned(command: str, report: Report) -> None:
-    paragraph(sys.stdout, f"Dry run: nothing was changed. {command} would:")
-    for change in report.changes:
-        paragraph(sys.stdout, change, label="  ")
-    if report.diff:
-        say(sys.stdout, "\n" + printable(report.diff.rstrip("\n")))
-
-
-def show_done(heading: str, report: Report) -> None:
-    paragraph(sys.stdout, heading)
-    for change in report.changes:
+def show_changes(job: Job, command: str) -> None:
+    """`command` is "Install" or "Uninstall"."""
+    if job.dry_run:
+        paragraph(sys.stdout, f"Dry run: nothing was changed. {command} would:")
+    else:
+        paragraph(sys.stdout, f"{command}ed tss:")
+    for change in job.report.changes:
         verb, _, rest = change.partition(" ")
-        paragraph(sys.stdout, f"{_PAST.get(verb, verb + 'ed')} {rest}", label="  ")
+        done = f"{_PAST.get(verb, verb.removesuffix('e') + 'ed')} {rest}"
+        paragraph(sys.stdout, change if job.dry_run else done, label="  ")
+    if job.dry_run and job.report.diff:
+        say(sys.stdout, "\n" + printable(job.report.diff.rstrip("\n")))
 
 
 def show_remarks(report: Report) -> None:
-    for note in report.notes:
-        paragraph(sys.stderr, note, label="note: ")
-    for warning in report.warnings:
-        warn(warning)
+    for label, remarks in (("note: ", report.notes), ("warning: ", report.warnings)):
+        for remark in dict.fromkeys(remarks):
+            paragraph(sys.stderr, remark, label=label)
 
 
 def show_uninstall(job: Uninstall) -> None:
     place, report = job.place, job.report
-    if not report.changes and not report.warnings:
+    if report.changes or report.warnings:
+        show_changes(job, "Uninstall")
+    else:
         config = place.short(place.config)
         paragraph(sys.stdout, f"tss is not installed in {config}. Nothing to change.")
-    elif job.dry_run:
-        show_planned("Uninstall", report)
-    else:
-        show_done("Uninstalled tss:", report)
+    if report.changes and not job.dry_run:
         if os.path.isdir(place.tools):
             paragraph(sys.stdout, f"left the other files in {place.short(place.tools)}", label="  ")
         if report.next_step:
             paragraph(sys.stdout, report.next_step)
     show_remarks(report)
-
-
-def mention_other_agents(installed: str) -> None:
-    for name in AGENT_NAMES:
-        is_new = name != installed and not os.path.exists(agent_named(name).place().receipt)
-        if is_new and shutil.which(name):
-            paragraph(sys.stdout, f"`{name}` is here too: `tss install --for {name}` serves it.")

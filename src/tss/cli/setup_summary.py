@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 import shutil
 import sys
 import tempfile
@@ -13,18 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from tss.agents.catalog import Catalog
-from tss.agents.claude import settings
-from tss.agents.claude.checkup import conflicts
-from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.switches import shell_path
 from tss.agents.interface import Agent
 from tss.cli import console
-from tss.cli.setup_output import paragraph, show_done, show_planned, show_remarks, warn
+from tss.cli.setup_output import paragraph, show_changes, show_remarks
 from tss.common.streams import say
 from tss.common.text import count, printable
 from tss.doctor.codes import from_problem
 from tss.doctor.collisions import collision_line
-from tss.install import jsontext, links, run
+from tss.install import run, user_bin
 from tss.install.job import Install
 from tss.inventory import Inventory
 from tss.place import Place
@@ -72,64 +69,58 @@ def install_and_report(
 
 
 def _show(job: Install, catalog: Catalog, inventory: Inventory) -> None:
-    place, report, chosen = job.place, job.report, job.preferences
-    if not report.changes:
-        paragraph(sys.stdout, "tss is already installed and up to date. Nothing to change.")
-    elif job.dry_run:
-        show_planned("Install", report)
+    place, report = job.place, job.report
+    if report.changes:
+        show_changes(job, "Install")
     else:
-        show_done("Installed tss:", report)
+        paragraph(sys.stdout, "tss is already installed and up to date. Nothing to change.")
 
     offered = [skill for skill in inventory.skills if skill.offered]
-    switch = {True: "on", False: "off"}
-    say(sys.stdout, "")
-    paragraph(
-        sys.stdout,
-        f"{count(len(offered), 'skill')} {'found' if job.dry_run else 'indexed'}. "
-        f"Budget {chosen.budget:,}, mod {switch[chosen.mod]}, cap {chosen.cap or 'off'}, "
-        f"suggestions {switch[chosen.suggest]}, listing {switch[chosen.listing]}.",
-    )
+    found = f"{count(len(offered), 'skill')} {'found' if job.dry_run else 'indexed'}."
     carried = catalog.agent.carried(catalog, inventory, planned=True)
-    lines = [summary.layer_in_words(catalog, carried), *summary.before_and_after(carried.costs)]
+    lines = [f"{found} {_options_in_words(job)}.", summary.layer_in_words(catalog, carried)]
+    lines += summary.before_and_after(carried.costs)
     lines += [summary.verdict(catalog, carried.costs, inventory), collision_line(inventory)]
+    say(sys.stdout, "")
     for line in filter(None, lines):
         paragraph(sys.stdout, line.lstrip(), label=line[: len(line) - len(line.lstrip())])
 
+    for problem in filter(None, [carried.problem, *catalog.agent.conflicts(job)]):
+        said = from_problem(problem)
+        report.warnings.append(f"{place.short(said.subject)}: {said.message} {said.remedy}")
     show_remarks(report)
-    findings = [from_problem(carried.problem)] if carried.problem else []
-    if isinstance(inventory, Discovery):
-        findings += map(from_problem, conflicts(_layers_afterwards(job), chosen))
-    for finding in findings:
-        warn(f"{place.short(finding.subject)}: {finding.message} {finding.remedy}")
     if not job.dry_run:
         _show_next_steps(job, offered)
 
 
-def _layers_afterwards(job: Install) -> list[settings.Layer]:
-    # In a home that is reached through a link, the user's file is also the project's.
-    own = os.path.realpath(job.place.settings)
-    others = [
-        each for each in settings.read_layers(job.place) if os.path.realpath(each.path) != own
-    ]
-    values = jsontext.loads(job.report.texts[job.place.settings] or "{}")
-    return [settings.Layer("user", job.place.settings, values), *others]
+def _options_in_words(job: Install) -> str:
+    chosen, switch = job.preferences, {True: "on", False: "off"}
+    words = {
+        "budget": f"Budget {chosen.budget:,}",
+        "mod": f"mod {switch[chosen.mod]}",
+        "cap": f"cap {chosen.cap or 'off'}",
+        "suggest": f"suggestions {switch[chosen.suggest]}",
+        "listing": f"listing {switch[chosen.listing]}",
+    }
+    return ", ".join(text for name, text in words.items() if name in job.setup.options)
 
 
 def _show_next_steps(job: Install, offered: list[Skill]) -> None:
-    place, start = job.place, job.report.next_step
-    query = _example_query(offered)
+    place, start, query = job.place, job.report.next_step, _example_query(offered)
     agent = "".join(f" {word}" for word in job.setup.arguments)
-    if os.name == "nt":
-        if not links.is_on_path(place.bin):
-            start += f" Use a new terminal, so that {place.short(place.bin)} is on PATH."
-        tss = _windows_command(place)
-        search = f'{tss} search{agent} "{query}"'
+    folder = user_bin.command_folder(place)
+    is_on_path = os.path.realpath(folder) in map(os.path.realpath, os.get_exec_path())
+    if is_on_path:
+        tss = "tss"
+    elif os.name == "nt":
+        tss = _for_windows(os.path.join(folder, "tss.cmd"))
+        start += f" Use a new terminal, so that {place.short(folder)} is on PATH."
     else:
-        folder = links.command_folder(place)
-        if not links.is_on_path(folder):
-            _warn_of_path(place, folder)
-        tss = _shell_command(place, folder, "tss")
-        search = f"{_shell_command(place, folder, 'tss-search')}{agent} '{query}'"
+        tss = _for_sh(place.short(os.path.join(folder, "tss")))
+        _warn_of_path(place.short(folder))
+    search = f'{tss} search{agent} "{query}"'
+    if os.name != "nt":
+        search = f"{tss}-search{agent} '{query}'"
     lines = [
         f"\nTry:  {search}",
         f"Next: {start}",
@@ -148,28 +139,21 @@ def _example_query(skills: list[Skill]) -> str:
     return "fill out a pdf form"
 
 
-def _shell_command(place: Place, folder: str, name: str) -> str:
-    """The shortest way to run a program in a POSIX shell."""
-    if links.is_on_path(folder):
-        return name
-    return shell_path(place, os.path.join(folder, name))
+def _for_sh(path: str) -> str:
+    return "~/" + shlex.quote(path[2:]) if path.startswith("~/") else shlex.quote(path)
 
 
-def _windows_command(place: Place) -> str:
-    """How to run tss.cmd in this very terminal, be it cmd.exe or PowerShell."""
-    if links.is_on_path(place.bin):
-        return "tss"
-    # PowerShell takes a command that begins with a quote for a string, so quote all but the drive.
-    drive, rest = os.path.splitdrive(os.path.join(place.bin, "tss.cmd"))
-    if re.fullmatch(r"[\w\\.-]+", rest):
-        return drive + rest
-    return f'{drive}\\"{rest[1:]}"'
+def _for_windows(path: str) -> str:
+    """PowerShell takes a command that begins with a quote for a string, so the drive stays bare."""
+    drive, rest = os.path.splitdrive(path)
+    return path if re.fullmatch(r"[\w\\.-]+", rest) else f'{drive}\\"{rest[1:]}"'
 
 
-def _warn_of_path(place: Place, folder: str) -> None:
-    warn(
-        f"{place.short(folder)} is not on your PATH, so your shell will not find `tss` or "
-        "`tss-search`. The agent does not need it. Add this to your shell's startup file:"
+def _warn_of_path(folder: str) -> None:
+    warning = (
+        f"{folder} is not on your PATH, so your shell will not find `tss` or `tss-search`. "
+        "The agent does not need it. Add this to your shell's startup file:"
     )
-    quoted = re.sub("^~", "$HOME", re.sub(r'["$`\\]', r"\\\g<0>", place.short(folder)))
+    paragraph(sys.stderr, warning, label="warning: ")
+    quoted = re.sub("^~", "$HOME", re.sub(r'["$`\\]', r"\\\g<0>", folder))
     say(sys.stderr, printable(f'           export PATH="{quoted}:$PATH"'))

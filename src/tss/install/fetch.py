@@ -22,7 +22,8 @@ from tss.common.text import printable
 # These only add speed. Each one's name, and what it puts in the folder.
 OPTIONAL = {"orjson": "orjson", "PyStemmer": "Stemmer.*"}
 
-# The user's settings say where packages come from. These undo the ones that say where they go.
+# The user's settings say where packages come from. These undo those on where and how they go.
+_UV_OPTIONS = ["--deps", "--link-mode=copy"]
 _PIP_OPTIONS = ["--no-user", "--prefix=", f"--root={os.sep}", "--no-compile", "--no-input"]
 _PIP_VARIABLES = {
     "PIP_REQUIRE_VIRTUALENV": "0",
@@ -79,7 +80,9 @@ def _installers() -> list[list[str]]:
     """The commands that can install here, the quickest first."""
     commands = []
     if uv := on_path("uv"):
-        commands.append([uv, "pip", "install", "--no-cache", "--python", sys.executable])
+        commands.append(
+            [uv, "pip", "install", "--no-cache", *_UV_OPTIONS, "--python", sys.executable]
+        )
     options = ["install", "--no-cache-dir", *_PIP_OPTIONS]
     if find_spec("pip"):
         commands.append([sys.executable, "-m", "pip", *options])

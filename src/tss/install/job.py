@@ -51,6 +51,8 @@ class Setup:
     arguments: Sequence[str] = ()  # What tells a launcher the agent: `("--for", "codex")`.
     # Variables that would aim the self-test at the conversation from which install was run.
     conversation_variables: Sequence[str] = ()
+    # The options that mean something for this agent: fields of Preferences, and "keep_cap".
+    options: Sequence[str] = ("budget", "suggest")
 
 
 @dataclass
@@ -58,7 +60,7 @@ class Report:
     changes: list[str] = field(default_factory=list)
     diff: str = ""  # Of the user's files.
     texts: dict[str, str | None] = field(default_factory=dict)  # Theirs afterwards, by path.
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # One that is repeated is printed once.
     warnings: list[str] = field(default_factory=list)
     next_step: str = ""
 
@@ -69,14 +71,15 @@ class Job:
     setup: Setup
     dry_run: bool
     receipt: Receipt  # The steps of an install bring it up to date.
-    state_dir: str  # "" on a bare Python that has no receipt to name it.
-    other_installs: list[Place]  # The other config folders on this machine that have tss.
+    state_dir: str
+    other_installs: list[Place]  # The other config folders on this machine, of any agent.
     report: Report
 
     def sharing(self, path_in: Callable[[Place], str]) -> list[Place]:
-        """The other installs in which a path leads to the same file as it does here."""
+        """This agent's other installs in which a path leads to the same file as it does here."""
+        profiles = [other for other in self.other_installs if other.agent == self.place.agent]
         target = os.path.realpath(path_in(self.place))
-        return [p for p in self.other_installs if os.path.realpath(path_in(p)) == target]
+        return [other for other in profiles if os.path.realpath(path_in(other)) == target]
 
 
 @dataclass
@@ -87,8 +90,7 @@ class Uninstall(Job):
 @dataclass
 class Install(Job):
     preferences: Preferences  # With this run's options.
-    library: Path  # Where the library goes.
-    earlier_libraries: list[Path]  # Where its packages may be copied from.
+    earlier_libraries: list[Path]  # Where the packages may be copied from.
     build_index: Callable[[], Sequence[Skill]]  # Returns the skills. A dry run's changes nothing.
     progress: Progress
     skills: Sequence[Skill] = ()  # Known by the time of the agent's steps.

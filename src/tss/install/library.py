@@ -1,27 +1,32 @@
 """A library is a folder that holds tss, the packages that it needs, and their bytecode.
 
-Each of its two parts ends with a seal: a file with a checksum of the part. So a library that is
-unfinished or damaged is known, and one that is whole is used again with no network.
+Each of its two parts ends with a seal: a file with the checksums of its files. So a library that
+is unfinished or damaged is known, and one that is whole is used again with no network.
 Standard library only.
 """
 
 from __future__ import annotations
 
 import hashlib
+import json
+import os
 import platform
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.machinery import EXTENSION_SUFFIXES
+from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
 from tss.common.errors import TssError
-from tss.common.files import read_or_none
+from tss.common.files import read_json_object, read_or_none
+from tss.common.lightjson import as_object
 from tss.common.progress import Progress, unreported
 from tss.install import fetch
 from tss.place import Place
@@ -35,6 +40,9 @@ TEMPLATES = _PROJECT / "hooks"
 
 _NAME = re.compile(r"tss-(?P<python>.+)-(?P<digest>[0-9a-f]{12})")
 _SEAL = ".seal"
+_UNCHECKED_BYTECODE = MAGIC_NUMBER + b"\x01"  # How its header begins (PEP 552).
+# These would take two thirds of the time to compile. Only `tss pick` imports any of them.
+_RARELY_IMPORTED = r"[/\\](pygments|prompt_toolkit|wcwidth)[/\\]"
 
 
 def build(folder: Path, earlier: Sequence[Path] = (), progress: Progress = unreported) -> None:
@@ -43,7 +51,7 @@ def build(folder: Path, earlier: Sequence[Path] = (), progress: Progress = unrep
     The packages come from one of the `earlier` libraries, else from this Python if tss is
     installed in it, else from the package index.
     """
-    own_files = _own_files()  # Read first, since this process may be running from `folder`.
+    own_files = _own_files()
     if not has_packages(folder):
         _add_packages(folder, earlier, progress)
     if not _is_sealed(folder / "tss", _digest(own_files)):
@@ -146,7 +154,7 @@ def _add_packages(folder: Path, earlier: Sequence[Path], progress: Progress) -> 
 
 def _compile(folder: Path) -> None:
     """In a sandbox Python could not store bytecode later. Unchecked, it outlasts a copy."""
-    options = ["-qq", "-j0", "--invalidation-mode", "unchecked-hash"]
+    options = ["-qq", "-x", _RARELY_IMPORTED, "--invalidation-mode", "unchecked-hash"]
     command = [sys.executable, "-I", "-m", "compileall", *options, str(folder)]
     if subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode:
         raise TssError(
@@ -161,6 +169,7 @@ def _files_in(folder: Path) -> dict[str, bytes]:
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
+@cache  # A repair deletes the files that this process may be running from.
 def _own_files() -> dict[str, bytes]:
     """What belongs in a library's `tss` folder, bytecode apart."""
     files = {name: text for name, text in _files_in(PACKAGE).items() if "__pycache__" not in name}
@@ -176,20 +185,17 @@ def _digest(files: dict[str, bytes]) -> str:
     return digest.hexdigest()[:12]
 
 
-def _seal_for(part: Path, label: str) -> bytes:
-    def counts(name: str) -> bool:
-        """Another Python that runs the library adds bytecode of its own."""
-        is_foreign = name.endswith(".pyc") and f".{sys.implementation.cache_tag}.pyc" not in name
-        return not is_foreign and not name.startswith("tss/")
-
-    files = {name: content for name, content in _files_in(part).items() if counts(name)}
-    return f"{label} {_digest(files)}\n".encode()
-
-
 def _seal(part: Path, label: str) -> None:
-    (part / _SEAL).write_bytes(_seal_for(part, label))
+    sums = {name: zlib.crc32(content) for name, content in _files_in(part).items()}
+    (part / _SEAL).write_text(json.dumps({label: sums}), "ascii")
 
 
 def _is_sealed(part: Path, label: str) -> bool:
-    seal = read_or_none(part / _SEAL)
-    return seal is not None and seal == _seal_for(part, label)
+    sums = as_object(read_json_object(str(part / _SEAL)).get(label))
+    for name, expected in sums.items():
+        content = read_or_none(os.path.join(part, name)) or b""
+        # Python does without bytecode that has been deleted, and writes its own kind in its place.
+        is_dispensable = name.endswith(".pyc") and not content.startswith(_UNCHECKED_BYTECODE)
+        if zlib.crc32(content) != expected and not is_dispensable:
+            return False
+    return bool(sums)

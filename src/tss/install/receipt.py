@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from tss.common.errors import TssError
-from tss.common.files import read_or_none, write_atomically
+from tss.common.files import read_json_object, read_or_none, write_atomically
 from tss.place import Place
+from tss.store import state
 
 # Every release reads format 1, so an upgrade that stops half way leaves the old one working.
 # 0.2.0 wrote format 2, which has the same fields and some more.
@@ -26,7 +27,7 @@ class Receipt:
     release: str = ""
     python: str = ""
     libraries: list[str] = field(default_factory=list)
-    state_dir: str = ""  # For uninstall.py, which may have no platformdirs to ask.
+    state_dir: str = ""
     folders: list[str] = field(default_factory=list)  # Those that install had to make.
     # By the stem of the file that was edited. Each is stored as a field, such as `settings`.
     undo: dict[str, Undo] = field(default_factory=dict)
@@ -34,8 +35,8 @@ class Receipt:
 
 def read(path: str, place: Place) -> Receipt | None:
     """None when there is no sound one at `path`."""
+    stored = read_json_object(path)
     try:
-        stored = json.loads(read_or_none(path) or b"")
         if stored["version"] > _NEWEST_READ:
             raise TssError(
                 f"{place.short(path)} is from a newer tss. Nothing was changed.",
@@ -49,7 +50,7 @@ def read(path: str, place: Place) -> Receipt | None:
             folders=list(map(str, stored["folders"])),
             undo={name: value for name, value in stored.items() if isinstance(value, dict)},
         )
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+    except (KeyError, TypeError):
         return None
 
 
@@ -57,38 +58,48 @@ def load(place: Place) -> Receipt | None:
     return read(place.receipt, place)
 
 
-def write(path: str, receipt: Receipt) -> None:
+def write(path: str, receipt: Receipt, **more: str) -> None:
     fields = asdict(receipt)
     undo = fields.pop("undo")
-    _write_json(path, {"version": FORMAT, **fields, **undo})
-
-
-def _write_json(path: str, value: object) -> None:
-    content = json.dumps(value, indent=2).encode("ascii") + b"\n"
+    content = json.dumps({"version": FORMAT, **fields, **undo, **more}, indent=2).encode() + b"\n"
     if read_or_none(path) != content:
         write_atomically(path, content, mode=0o600)
 
 
-def signpost_path(place: Place, state_dir: str) -> str:
-    """A file that names this config folder, so that the machine's installs can find each other."""
+def save(place: Place, receipt: Receipt, state_dir: str) -> None:
+    write(place.receipt, receipt)
+    write(copy_path(place, state_dir), receipt, agent=place.agent, config=place.config)
+
+
+def copy_path(place: Place, state_dir: str) -> str:
+    """The copy outlives a skill-tools that is deleted by hand, and tells installs of each other."""
     config = hashlib.sha256(os.fsencode(os.path.realpath(place.config))).hexdigest()[:12]
     return os.path.join(state_dir, f"receipt-{config}.json")
 
 
-def write_signpost(place: Place, state_dir: str) -> None:
-    _write_json(signpost_path(place, state_dir), {"config": place.config})
+def find_state_dir(place: Place) -> str:
+    """uninstall.py may have no platformdirs to ask. It then looks in the usual places."""
+    try:
+        return state.state_dir()
+    except ImportError:
+        named = [os.environ.get(name, "") for name in ("XDG_STATE_HOME", "LOCALAPPDATA")]
+        usual = [f"{place.home}/.local/state", f"{place.home}/Library/Application Support"]
+        folders = [os.path.join(base, "tss") for base in (*named, *usual) if base]
+        return next(filter(os.path.isdir, folders), "")
 
 
 def other_installs(place: Place, state_dir: str) -> list[Place]:
     """The other config folders on this machine that tss is installed in."""
-    configs = [str(Path(place.settings).resolve().parent)]  # It may hold the file that we link to.
-    for signpost in sorted(Path(state_dir).glob("receipt-*.json")) if state_dir else ():
-        try:
-            configs.append(str(json.loads(signpost.read_bytes())["config"]))
-        except (OSError, ValueError, KeyError, TypeError):
-            continue
-    settings = os.path.basename(place.settings)
-    others = [Place(place.agent, place.home, c, place.cwd, settings=settings) for c in configs]
-    found = {os.path.realpath(p.tools): p for p in others if os.path.isfile(p.receipt)}
+    # 0.1.0's copy names no folder. That of the file which the settings link to is worth a look.
+    copies = [{"agent": place.agent, "config": os.path.dirname(os.path.realpath(place.settings))}]
+    if state_dir:
+        copies += [read_json_object(str(p)) for p in sorted(Path(state_dir).glob("receipt-*.json"))]
+    found = {}
+    for copy in copies:
+        agent, config = str(copy.get("agent", place.agent)), str(copy.get("config", place.config))
+        settings = os.path.basename(place.settings)
+        other = Place(agent, place.home, config, place.cwd, settings=settings)
+        if os.path.isfile(other.receipt):
+            found[os.path.realpath(other.tools)] = other
     found.pop(os.path.realpath(place.tools), None)
     return list(found.values())

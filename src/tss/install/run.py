@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,12 @@ from tss.common.errors import TssError
 from tss.common.files import is_disk_full, remove_quietly
 from tss.common.locking import Lock
 from tss.common.progress import Progress
-from tss.install import library, links, receipt, steps
+from tss.install import library, receipt, steps, user_bin
 from tss.install.job import Change, Install, Job, Report, Setup, Uninstall
 from tss.install.receipt import Receipt
 from tss.place import Place
 from tss.skill import Skill
-from tss.store import preferences, state
+from tss.store import preferences
 from tss.store.preferences import Preferences
 
 _LOCK_WAIT_S = 120
@@ -38,26 +38,20 @@ def install(
     """Install, upgrade or repair. `options` holds the fields of Preferences to change."""
 
     def start() -> Install:
-        state_dir = state.state_dir()
-        others = receipt.other_installs(place, state_dir)
-        record = receipt.load(place) or Receipt()
-        job = Job(place, setup, dry_run, record, state_dir, others, Report())
+        job = _start(place, setup, dry_run)
+        chosen = Preferences(**{**vars(_stored_preferences(job, other_agents)), **options})
         return Install(
             **vars(job),
-            preferences=Preferences(**{**vars(_stored_preferences(job, other_agents)), **options}),
-            library=library.folder_in(place),
+            preferences=chosen,
             earlier_libraries=earlier_libraries,
             build_index=build_index,
             progress=progress,
         )
 
-    job = start()
-    _check(job)
-    new_folders = steps.missing_folders(place.tools, *links.paths(place))
-    with ExitStack() as stack:
-        if not dry_run:
-            stack.enter_context(_alone(place))
-            job = start()  # Another install may have run while this one waited.
+    _check(start())
+    new_folders = steps.missing_folders(place.tools, *user_bin.links(place))
+    with nullcontext() if dry_run else _alone(place):
+        job = start()  # Another install may have run while this one waited.
         steps.note_new_folders(job, new_folders)
         job.report.next_step = setup.next_step
         for step in steps.around(setup):
@@ -67,33 +61,27 @@ def install(
 
 def uninstall(place: Place, setup: Setup, *, keep_cap: bool, dry_run: bool) -> Uninstall:
     def start() -> Uninstall:
-        record = receipt.load(place) or Receipt()
-        state_dir = record.state_dir if os.path.isdir(record.state_dir) else ""
-        if not state_dir:
-            with suppress(ImportError):
-                state_dir = state.state_dir()
-        others = receipt.other_installs(place, state_dir)
-        return Uninstall(place, setup, dry_run, record, state_dir, others, Report(), keep_cap)
+        return Uninstall(**vars(_start(place, setup, dry_run)), keep_cap=keep_cap)
 
-    with explaining_failures(place):
-        # An agent's steps may want a dependency, such as tomlkit.
-        sys.path += map(str, filter(library.has_packages, library.installed(place)))
+    # An agent's steps may want a dependency, such as tomlkit.
+    sys.path += map(str, filter(library.has_packages, library.installed(place)))
+    _check(start())
+    # With no lock file nobody holds the lock, and a full disk may have no room to make one.
+    is_locked = not dry_run and os.path.exists(_lock_path(place))
+    with _alone(place) if is_locked else nullcontext():
         job = start()
-        _check(job)
-        with ExitStack() as stack:
-            if not dry_run and os.path.isdir(place.tools):
-                try:
-                    stack.enter_context(_alone(place))
-                except OSError as error:
-                    if not is_disk_full(error):  # With no room for a lock, nobody holds one.
-                        raise
-                job = start()
-            for step in reversed(steps.around(setup)):
-                _go_through(job, step.uninstall(job))
-        if not dry_run:
-            remove_quietly(steps.lock_path(place))  # Windows cannot delete it while it is held.
-            steps.remove_empty_folders(place.tools, *job.receipt.folders)
+        for step in reversed(steps.around(setup)):
+            _go_through(job, step.uninstall(job))
+    if not dry_run:
+        remove_quietly(_lock_path(place))  # Windows cannot delete it while it is held.
+        steps.remove_empty_folders(place.tools, *job.receipt.folders)
     return job
+
+
+def _start(place: Place, setup: Setup, dry_run: bool) -> Job:
+    state_dir = receipt.find_state_dir(place)
+    others = receipt.other_installs(place, state_dir)
+    return Job(place, setup, dry_run, receipt.load(place) or Receipt(), state_dir, others, Report())
 
 
 def _check(job: Job) -> None:
@@ -130,9 +118,13 @@ def _stored_preferences(job: Job, other_agents: Sequence[Place]) -> Preferences:
     return stored
 
 
+def _lock_path(place: Place) -> str:
+    return os.path.join(place.tools, "install.lock")
+
+
 @contextmanager
 def _alone(place: Place) -> Iterator[None]:
-    with Lock(steps.lock_path(place), wait_s=_LOCK_WAIT_S) as held:
+    with Lock(_lock_path(place), wait_s=_LOCK_WAIT_S) as held:
         if not held:
             raise TssError(
                 "Another tss install or uninstall is still running.",

@@ -158,8 +158,11 @@ class FileEdit(Step):
         return os.path.join(place.config, self.file_name)
 
     def stored_undo(self, job: Job) -> Undo:
-        """From this install's receipt, or from that of another that shares the file."""
+        """From this install's receipt, that of another that shares the file, or the copy."""
         records = [job.receipt, *map(receipt.load, job.sharing(self.path))]
+        # The copy may also have outlived the whole config folder. The hooks are then gone too.
+        if job.state_dir and "tss-hook" in (read(job.place, self.path(job.place)).text or ""):
+            records.append(receipt.read(receipt.copy_path(job.place, job.state_dir), job.place))
         stored = (record.undo.get(Path(self.file_name).stem) for record in records if record)
         return next(filter(None, stored), {})
 
@@ -202,7 +205,7 @@ class FileEdit(Step):
             record = job.receipt if place is job.place else receipt.load(place)
             if record:
                 record.undo[Path(self.file_name).stem] = undo
-                receipt.write(place.receipt, record)
+                receipt.save(place, record, job.state_dir)
 
     def _write(self, job: Job, file: UserFile, text: str | None) -> Changes:
         def write() -> None:

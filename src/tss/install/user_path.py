@@ -10,6 +10,7 @@ import ntpath
 import sys
 from collections.abc import Callable
 
+from tss.install.job import Change, Changes, Install, Step, Uninstall
 from tss.place import Place
 
 if sys.platform == "win32":
@@ -36,45 +37,41 @@ def without_folder(path: str, folder: str) -> str:
     return ";".join(entry for entry in path.split(";") if not _is_same(entry, folder))
 
 
-def applies(place: Place) -> bool:
-    """Only on Windows, and not when USERPROFILE has been pointed elsewhere, as by a test."""
-    if sys.platform == "win32":
+class WindowsPath(Step):
+    def install(self, job: Install) -> Changes:
+        says = f"add {job.place.short(job.place.bin)} to your PATH, for new terminals"
+        return _edit(job.place, with_folder, says)
+
+    def uninstall(self, job: Uninstall) -> Changes:
+        says = f"remove {job.place.short(job.place.bin)} from your PATH"
+        return _edit(job.place, without_folder, says)
+
+
+if sys.platform != "win32":
+
+    def _edit(place: Place, change: Callable[[str, str], str], says: str) -> Changes:
+        yield from ()
+
+else:
+
+    def _edit(place: Place, change: Callable[[str, str], str], says: str) -> Changes:
+        """Not when USERPROFILE has been pointed elsewhere, as by a test."""
         profile = ctypes.create_unicode_buffer(260)
         ctypes.windll.shell32.SHGetFolderPathW(None, _CSIDL_PROFILE, None, 0, profile)
-        return _is_same(profile.value, place.home) and ";" not in place.bin
-    return False
-
-
-def has(folder: str) -> bool:
-    path, _ = _read()
-    return with_folder(path, folder) == path
-
-
-def add(folder: str) -> None:
-    _edit(lambda path: with_folder(path, folder))
-
-
-def remove(folder: str) -> None:
-    _edit(lambda path: without_folder(path, folder))
-
-
-def _read() -> tuple[str, int]:
-    """The value as it is stored, with %VARIABLES% unexpanded, and its registry type."""
-    if sys.platform == "win32":
-        try:
+        if not _is_same(profile.value, place.home) or ";" in place.bin:
+            return
+        try:  # As it is stored, with %VARIABLES% unexpanded.
             with winreg.OpenKey(winreg.HKEY_CURRENT_USER, "Environment") as key:
-                return winreg.QueryValueEx(key, "Path")
+                path, kind = winreg.QueryValueEx(key, "Path")
         except FileNotFoundError:
-            return "", winreg.REG_EXPAND_SZ
-    raise NotImplementedError
+            path, kind = "", winreg.REG_EXPAND_SZ
+        if (changed := change(path, place.bin)) != path:
+            yield Change(says, lambda: _store(changed, kind), optional=True)
 
-
-def _edit(change: Callable[[str], str]) -> None:
-    if sys.platform == "win32":
-        path, kind = _read()
+    def _store(path: str, kind: int) -> None:
         with winreg.CreateKey(winreg.HKEY_CURRENT_USER, "Environment") as key:
-            if changed := change(path):
-                winreg.SetValueEx(key, "Path", 0, kind, changed)
+            if path:
+                winreg.SetValueEx(key, "Path", 0, kind, path)
             else:
                 winreg.DeleteValue(key, "Path")
         # Explorer then gives the new PATH to the terminals that it starts.

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from tss.common.problems import Problem
     from tss.common.progress import Progress
     from tss.context.listing import Listing
-    from tss.install.job import Setup
+    from tss.install.job import Install, Setup
     from tss.inventory import Inventory
     from tss.place import Place
     from tss.skill import Skill
@@ -161,6 +161,12 @@ class Claude(Agent):
         from tss.agents.claude.setup import SETUP
 
         return SETUP
+
+    def conflicts(self, job: Install) -> list[Problem]:
+        from tss.agents.claude.checkup import conflicts
+        from tss.agents.claude.setup import layers_afterwards
+
+        return list(conflicts(layers_afterwards(job), job.preferences))
 
     def problems(self, place: Place, inventory: Inventory) -> list[Problem]:
         from tss.agents.claude.checkup import problems

@@ -10,7 +10,7 @@ from typing import Any
 
 from tss.agents.claude import entries, hook_entry, node_tool, settings, skill_folder
 from tss.agents.claude.entries import ALLOW_BASH, ALLOW_POWERSHELL, CAP, DENY_LISTING, Claims
-from tss.install import receipt, splice, user_file
+from tss.install import jsontext, receipt, splice, user_file
 from tss.install.job import Change, Changes, Install, Job, Setup, Uninstall
 from tss.install.jsontext import Route
 from tss.install.receipt import Receipt, Undo
@@ -40,70 +40,63 @@ class Settings(FileEdit):
         wanted = entries.Wanted(job.preferences.cap, rules, hook_entry.groups(), replaced)
         before = _recorded(job, values, undo) or entries.presumed_claims(values, replaced)
         text, claims = entries.add(file.text, before, wanted)
+        if replaced:
+            job.report.notes.append(
+                "Taking over from the Node version: its hook is replaced, and its cap will go when "
+                "you uninstall. Its .mjs files are left for you to delete."
+            )
+        if wanted.cap and (cap := values.get(CAP)) not in (None, wanted.cap, *before.caps):
+            job.report.notes.append(
+                f"Your own cap of {cap:.0f} gives way until you uninstall. `--cap {cap:.0f}` "
+                "keeps it."
+            )
         return Edit(text, asdict(claims))
 
     def remove(self, job: Uninstall, file: UserFile, undo: Undo) -> str | None:
         values = splice.values_of(file)
-        claims = _recorded(job, values, undo) or entries.presumed_claims(values)
+        recorded = _recorded(job, values, undo)
+        if entries.our_hooks(values) and not recorded:
+            job.report.warnings.append(
+                "There was no receipt, so any cap from before tss is unknown. A deny rule `Skill` "
+                "from `--no-listing` is left for you to remove."
+            )
+        claims = recorded or entries.presumed_claims(values)
         return entries.remove(file.text, claims, keep_cap=job.keep_cap)
 
     def install(self, job: Install) -> Changes:
-        self._advise_on_install(job)
+        place = job.place
+        if not job.preferences.listing:
+            job.report.warnings.append(_no_listing_warning(sum(s.offered for s in job.skills)))
+        if job.preferences.cap and _may_reach_other_machines(place):
+            job.report.warnings.append(
+                f"{place.short(place.settings)} is linked, or under git. Shared settings carry the "
+                "cap to machines without tss, where skills then have no descriptions and no "
+                "search. `tss install --no-cap` leaves the cap out."
+            )
         yield from super().install(job)
-        yield from removal("", [_kept_cap_path(job.place)])
+        yield from removal("", [_kept_cap_path(place)])
 
     def uninstall(self, job: Uninstall) -> Changes:
         place = job.place
         values = splice.values_of(user_file.read(place, place.settings))
-        if job.sharing(self.path):
-            yield from super().uninstall(job)
-            return
-        recorded = _recorded(job, values, self.stored_undo(job))
-        claims = recorded or entries.presumed_claims(values)
+        claims = _recorded(job, values, self.stored_undo(job)) or entries.presumed_claims(values)
         keeps_our_cap = job.keep_cap and values.get(CAP) in claims.caps
         if keeps_our_cap:
             yield Change("", partial(_save_kept_cap, place, claims))
         yield from super().uninstall(job)
         if not keeps_our_cap:
             yield from removal("", [_kept_cap_path(place)])
-        if entries.our_hooks(values) and not recorded:
-            job.report.warnings.append(
-                "There was no receipt, so any cap from before tss is unknown. A deny rule `Skill` "
-                "from `--no-listing` is left for you to remove."
-            )
         if job.report.diff:
             _advise_on_cap(job, keeps_our_cap)
 
-    def _advise_on_install(self, job: Install) -> None:
-        place, report, chosen = job.place, job.report, job.preferences
-        values = splice.values_of(user_file.read(place, place.settings))
-        replaced = node_tool.hooks(place, values)
-        if replaced:
-            report.notes.append(
-                "Taking over from the Node version: its hook is replaced, and its cap will go when "
-                "you uninstall. Its .mjs files are left for you to delete."
-            )
-        if not chosen.listing:
-            report.warnings.append(_no_listing_warning(sum(skill.offered for skill in job.skills)))
-        if chosen.cap is None:
-            return
-        cap = values.get(CAP)
-        claims = _recorded(job, values, self.stored_undo(job))
-        if cap not in (
-            None,
-            chosen.cap,
-            *(claims or entries.presumed_claims(values, replaced)).caps,
-        ):
-            report.notes.append(
-                f"Your own cap of {cap:.0f} gives way until you uninstall. `--cap {cap:.0f}` "
-                "keeps it."
-            )
-        if _may_reach_other_machines(place):
-            report.warnings.append(
-                f"{place.short(place.settings)} is linked, or under git. Shared settings carry the "
-                "cap to machines without tss, where skills then have no descriptions and no "
-                "search. `tss install --no-cap` leaves the cap out."
-            )
+
+def layers_afterwards(job: Install) -> list[settings.Layer]:
+    """All the settings, with the user's as the install leaves them."""
+    path = job.place.settings
+    own = settings.Layer("user", path, jsontext.loads(job.report.texts[path] or "{}"))
+    # In a home that is reached through a link, the user's file is also the project's.
+    layers = settings.read_layers(job.place)
+    return [own, *(one for one in layers if os.path.realpath(one.path) != os.path.realpath(path))]
 
 
 def _require_room(file: UserFile) -> None:
@@ -155,7 +148,7 @@ def _may_reach_other_machines(place: Place) -> bool:
 
 def _advise_on_cap(job: Uninstall, is_ours: bool) -> None:
     place = job.place
-    cap = splice.values_of(UserFile("", "", text=job.report.texts[place.settings])).get(CAP)
+    cap = jsontext.loads((job.report.texts[place.settings] or "").strip() or "{}").get(CAP)
     if cap == 1 or is_ours:
         effect = "hidden" if cap == 1 else "cut short"
         undo = f"remove `{CAP}` from {place.short(place.settings)}"
@@ -172,7 +165,8 @@ def _advise_on_cap(job: Uninstall, is_ours: bool) -> None:
 
 SETUP = Setup(
     # Settings come last, so that the cap is never on without the rest.
-    steps=(skill_folder.Stub(), skill_folder.Mod(), Settings()),
+    steps=(skill_folder.SkillFolder(), Settings()),
     next_step="Start a new Claude Code conversation, or /clear an open one.",
     conversation_variables=("CLAUDE_ENV_FILE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_PROJECT_DIR"),
+    options=("budget", "mod", "cap", "suggest", "listing", "agent_budget", "keep_cap"),
 )

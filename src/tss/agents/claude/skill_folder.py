@@ -39,10 +39,6 @@ def stub_content() -> bytes:
     return (TEMPLATES / "SKILL.md").read_text("utf-8").encode()
 
 
-def has_stub(place: Place) -> bool:
-    return is_stub(stub_path(place))
-
-
 def rival(place: Place, skills: Iterable[Skill]) -> str:
     """What the stub would overwrite or shadow, or "". Our user skill would win over most."""
     for skill in skills:
@@ -54,9 +50,8 @@ def rival(place: Place, skills: Iterable[Skill]) -> str:
             if not is_stub(path):
                 return path
     folder = Path(stub_path(place)).parent
-    if has_stub(place) or (_has_room(folder) and not os.path.lexists(stub_path(place))):
-        return ""
-    return str(folder)
+    is_free = _has_room(folder) and not os.path.lexists(stub_path(place))
+    return "" if is_free or is_stub(stub_path(place)) else str(folder)
 
 
 def mod_files() -> dict[str, bytes]:
@@ -93,63 +88,50 @@ def _has_room(folder: Path) -> bool:
     return all(path.is_dir() or path.suffix == TEMPORARY_SUFFIX for path in folder.rglob("*"))
 
 
-class Stub(Step):
+class SkillFolder(Step):
     def install(self, job: Install) -> Changes:
-        place, path = job.place, stub_path(job.place)
+        place, stub = job.place, stub_path(job.place)
+        folder, spare = mod_folders(place)
         if other := rival(place, job.skills):
             job.report.warnings.append(
                 f"{place.short(other)} already has the name `{STUB_NAME}` and was left alone. "
                 "Claude can search with tss-search, but not through the Skill tool."
             )
-            yield from self._removal(place)
+            yield from _stub_removal(place)
+            folder, spare = spare, folder
         else:
-            says = f"write the stub skill {place.short(path)}"
-            yield from writing(job, says, {path: stub_content()}, optional=True)
+            says = f"write the stub skill {place.short(stub)}"
+            yield from writing(job, says, {stub: stub_content()}, optional=True)
 
-    def uninstall(self, job: Uninstall) -> Changes:
-        if not job.sharing(stub_path):
-            yield from self._removal(job.place)
-
-    def _removal(self, place: Place) -> Changes:
-        if has_stub(place):
-            path = stub_path(place)
-            yield from removal(f"remove the stub skill {place.short(path)}", [path], optional=True)
-            yield Change("", partial(remove_empty_folders, os.path.dirname(path)))
-
-
-class Mod(Step):
-    def install(self, job: Install) -> Changes:
-        wanted = self._folder(job)
-        for folder in mod_folders(job.place):
-            if folder == wanted:
-                files = {str(folder / name): content for name, content in mod_files().items()}
-                says = f"write the mod in {job.place.short(str(folder))}"
-                yield from writing(job, says, files, optional=True)
-            else:
-                yield from self._removal(job.place, folder)
+        yield from _mod_removal(place, spare)
+        if not job.preferences.mod:
+            yield from _mod_removal(place, folder)
+        elif other and not _has_room(folder):
+            job.report.warnings.append(f"{place.short(str(folder))} is taken, so there is no mod.")
+        else:
+            files = {str(folder / name): content for name, content in mod_files().items()}
+            says = f"write the mod in {place.short(str(folder))}"
+            yield from writing(job, says, files, optional=True)
 
     def uninstall(self, job: Uninstall) -> Changes:
         if not job.sharing(stub_path):
             for folder in mod_folders(job.place):
-                yield from self._removal(job.place, folder)
+                yield from _mod_removal(job.place, folder)
+            yield from _stub_removal(job.place)
 
-    def _folder(self, job: Install) -> Path | None:
-        beside_stub, spare = mod_folders(job.place)
-        if not job.preferences.mod:
-            return None
-        if not rival(job.place, job.skills):
-            return beside_stub
-        if _has_room(spare):
-            return spare
-        job.report.warnings.append(f"{job.place.short(str(spare))} is taken, so there is no mod.")
-        return None
 
-    def _removal(self, place: Place, folder: Path) -> Changes:
-        """The mod and what Claude Code made for it. The user's own files stay."""
-        if not has_mod(folder):
-            return
-        paths = [folder / _TYPES, *(folder / name for name in reversed(mod_files()))]
-        if _TYPES.encode() in (read_or_none(folder / _TSCONFIG) or b""):
-            paths.insert(0, folder / _TSCONFIG)
-        yield from removal(f"remove the mod from {place.short(str(folder))}", paths, optional=True)
-        yield Change("", partial(remove_empty_folders, *(path.parent for path in paths), folder))
+def _stub_removal(place: Place) -> Changes:
+    if is_stub(path := stub_path(place)):
+        yield from removal(f"remove the stub skill {place.short(path)}", [path], optional=True)
+        yield Change("", partial(remove_empty_folders, os.path.dirname(path)))
+
+
+def _mod_removal(place: Place, folder: Path) -> Changes:
+    """The mod and what Claude Code made for it. The user's own files stay."""
+    if not has_mod(folder):
+        return
+    paths = [folder / _TYPES, *(folder / name for name in reversed(mod_files()))]
+    if _TYPES.encode() in (read_or_none(folder / _TSCONFIG) or b""):
+        paths.insert(0, folder / _TSCONFIG)
+    yield from removal(f"remove the mod from {place.short(str(folder))}", paths, optional=True)
+    yield Change("", partial(remove_empty_folders, *(path.parent for path in paths), folder))
