@@ -1,6 +1,6 @@
 """The last release: how a user left it, and the record of that in tests/data/last-release.json.
 
-After a release, set COMMIT and run `python -m tests.install.last_release` in a full clone.
+After a release, add it to RELEASES and run `python -m tests.install.last_release` in a full clone.
 """
 
 import hashlib
@@ -16,12 +16,12 @@ from tests.support import transcripts
 from tests.support.home import REPO, Home
 from tss.install import launchers
 
-COMMIT = "b3fe3a0"
+RELEASES = {"0.1.0": "b3fe3a0", "0.2.0": "0732127"}
 RECORD = REPO / "tests/data/last-release.json"
 
 SETTINGS = b'{\r\n\t"skillListingMaxDescChars": 2e2,\r\n\t"permissions": {"allow": [ ]}\r\n}'
 ONLY_IN_THE_INDEX = "Write a first CLAUDE.md that maps out a codebase for newcomers."
-COMMANDS = "search pick list show pin unpin doctor stats index install uninstall"
+COMMANDS = "search pick list show pin unpin why doctor check stats listing index install uninstall"
 JSON_CALLS = (
     "tss-search --json --group pdf",
     "tss-search --json --list",
@@ -30,16 +30,19 @@ JSON_CALLS = (
     "tss show --json --body pdf-forms",
     "tss doctor --json",
     "tss stats --json",
+    "tss stats --unused --json",
+    "tss listing --json",
+    "tss why --json pdf",
     "tss index --json",
 )
 
 
-def source(home):
+def source(home, commit):
     """The release's source tree, or None in a source archive or a shallow clone."""
     archive, folder = home.root / "release.tar", home.root / "release"
     if not (home.programs / "git").exists():
         return None
-    command = ("git", "-c", f"safe.directory={REPO}", "archive", "-o", archive, COMMIT)
+    command = ("git", "-c", f"safe.directory={REPO}", "archive", "-o", archive, commit)
     if home.run(*command, cwd=REPO).returncode:
         return None
     with tarfile.open(archive) as files:
@@ -118,7 +121,7 @@ def restore_files(home):
 
 
 def _record(home):
-    folder = source(home)
+    folder = source(home, [*RELEASES.values()][-1])
     write_skills(home)
     install_and_use(home, folder)
     paths = [home.settings, home.config / "skills/tss/SKILL.md", *home.tools.glob("bin/*")]

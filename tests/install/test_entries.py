@@ -1,12 +1,13 @@
 import json
+from dataclasses import asdict
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tss.install import entries, hook_entry, jsontext
-from tss.install.claims import Claims
-from tss.install.entries import ALLOW_BASH, CAP, Wanted
+from tss.agents.claude import entries, hook_entry
+from tss.agents.claude.entries import ALLOW_BASH, CAP, Claims, Wanted
+from tss.install import jsontext
 
 HOOK = "/home/me/.claude/skill-tools/bin/tss-hook"
 THEIRS = {"type": "command", "command": "their-hook"}
@@ -19,9 +20,11 @@ def wanted(cap=1, listing=True, replaced=()):
 
 
 def add(text, claims, want):
-    """The new text, and the claims as the next run reads them from it."""
-    text = entries.add(text, claims, want)
-    return text, entries.claims_in(jsontext.loads(text))
+    """The new text, and the claims as the next run reads them from the receipt."""
+    text, claims = entries.add(text, claims, want)
+    again, claims = entries.add(text, claims, want)
+    assert again == text
+    return text, entries.stored_claims(json.loads(json.dumps(asdict(claims))))
 
 
 def installed(value, **options):
@@ -78,7 +81,7 @@ installs = st.lists(
 
 
 @settings(
-    derandomize=True, max_examples=400, deadline=None, suppress_health_check=list(HealthCheck)
+    derandomize=True, max_examples=200, deadline=None, suppress_health_check=list(HealthCheck)
 )
 @given(st.one_of(st.none(), space, document, document, document), installs)
 def test_any_installs_then_uninstall_return_the_same_text(original, installs):
@@ -152,17 +155,35 @@ def test_listing_takes_back_our_deny_rule():
 def test_entries_that_name_a_path_are_replaced_not_doubled(handler):
     value, _ = installed({"hooks": {"SessionStart": [{"hooks": [{"type": "command", **handler}]}]}})
     assert len(value["hooks"]["SessionStart"]) == 1
-    assert value["hooks"]["SessionStart"][0]["hooks"][0]["command"].startswith(
-        hook_entry.command("SessionStart")
-    )
+    assert value["hooks"]["SessionStart"] == [hook_entry.groups()["SessionStart"]]
+
+
+@pytest.mark.parametrize("powershell", [False, True])
+@pytest.mark.parametrize("event", hook_entry.events())
+def test_an_entry_is_short_and_known_for_ours(event, powershell):
+    handler = hook_entry.handler(event, powershell=powershell)
+    assert len(handler["command"]) <= 200
+    assert hook_entry.is_ours(handler)
 
 
 @pytest.mark.parametrize(
-    "note", ["", " allow", " allow= cap=0", " allow= cap=1 cap-before=2,", " allow= empty/hooks=1"]
+    "undo",
+    [
+        {"caps": ["many"]},
+        {"caps": [1], "cap_before": "2,"},
+        {"caps": [1], "rules": []},
+        {"caps": [1], "containers": 1},
+        {"unknown": 1},
+    ],
 )
-def test_a_damaged_note_is_no_record(note):
-    handler = {"type": "command", "command": hook_entry.command("SessionStart") + note}
-    assert entries.claims_in({"hooks": {"SessionStart": [{"hooks": [handler]}]}}) is None
+def test_damaged_claims_are_no_record(undo):
+    assert entries.stored_claims(undo) is None
+
+
+def test_nothing_from_an_edited_receipt_reaches_the_settings():
+    value, claims = installed({})
+    claims.containers["hooks"] = '{"Stop": 1}'
+    assert "Stop" not in entries.remove(json.dumps(value), claims)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-import typer.main
 
 from tests.support.home import REPO, Home
 from tests.support.installed import (
@@ -17,9 +16,8 @@ from tests.support.installed import (
     snapshot,
     uninstall,
 )
+from tss.agents.claude.entries import CAP
 from tss.agents.claude.paths import STUB_MARKER
-from tss.cli import app, bare
-from tss.install.entries import CAP
 from tss.store import preferences
 
 pytestmark = pytest.mark.usefixtures("pdf")
@@ -88,18 +86,24 @@ def test_a_dry_run_writes_nothing_and_prints_the_true_diff(home):
     assert [line[1:] for line in hunk if line[0] != "-"] == home.settings.read_text().splitlines()
 
 
-@pytest.mark.parametrize("cap", ["0", "-1", "1.5", "many", "", "1" + "0" * 400])
+@pytest.mark.parametrize("cap", ["0", "-1", "1.5", "", "1" + "0" * 400])
 def test_a_cap_that_would_void_the_settings_is_wrong_usage(home, cap):
     assert run_install(home, f"--cap={cap}").returncode == 2
-    assert home.tss("install", f"--cap={cap}").returncode == 2
     assert os.listdir(home.config) == ["skills"]
 
 
-@pytest.mark.parametrize("command", ["install", "uninstall"])
-def test_the_script_and_the_command_take_the_same_options(command):
-    typers = typer.main.get_command(app.app).commands[command].params
-    scripts = bare.parser(command, command)._option_string_actions.keys() - {"-h", "--help"}
-    assert {name for option in typers for name in option.opts + option.secondary_opts} == scripts
+@pytest.mark.parametrize("script", ["install.py", "uninstall.py"])
+@pytest.mark.parametrize(("flag", "code"), [("--help", 0), ("--nonsense", 2), ("--for=vim", 2)])
+def test_help_and_wrong_usage_need_no_library(home, script, flag, code):
+    done = home.run(sys.executable, "-I", "-S", REPO / script, flag)
+    assert (done.returncode, "usage: " in done.stdout + done.stderr) == (code, True)
+
+
+def test_a_value_that_only_a_newer_claude_code_knows_stops_nothing(home):
+    home.skill("helm", "Deploy Helm charts.", under=home.plugin("ops"))
+    home.merge_json(".claude/settings.json", lambda values: values.update(tui="a-future-value"))
+    assert "2 skills indexed" in install(home).stdout
+    assert settings(home)["tui"] == "a-future-value"
 
 
 def test_malformed_settings_stop_it_before_any_write(home):
@@ -161,11 +165,11 @@ def test_options_and_pins_persist_until_changed(home):
 def test_it_follows_claude_config_dir(home):
     env = {"CLAUDE_CONFIG_DIR": str(home.path / "work config")}
     before = snapshot(home.config)
-    assert run_install(home, env=env).returncode == 0
+    install(home, env=env)
     assert json.loads((home.path / "work config/settings.json").read_bytes())[CAP] == 1
     uninstall(home, env=env)
     assert snapshot(home.config) == before
-    assert not (home.path / "work config").exists()
+    assert not [*home.path.glob("work config/*")]
 
 
 @posix
@@ -263,6 +267,8 @@ def test_a_dry_run_names_the_steps_that_install_then_reports(home):
     assert steps(planned) == steps(done)
     assert "  write the stub skill" in planned.stdout
     assert "  wrote the stub skill" in done.stdout
+    uninstall(home)
+    assert os.listdir(home.config) == ["skills"]
 
 
 @posix
@@ -273,7 +279,7 @@ def test_a_second_config_folder_shares_the_links_of_the_first(home):
     assert "left alone" not in done.stderr
     assert "~/.local/bin/tss-search" in done.stdout
     assert home.run(home.path / ".local/bin/tss", "uninstall", env=env).returncode == 0
-    assert not (home.path / "work").exists()
+    assert not [*home.path.glob("work/*")]
     assert home.run(home.path / ".local/bin/tss", "doctor", "--strict").returncode == 0
 
 
@@ -306,7 +312,6 @@ def test_no_cap_gives_back_the_users_own_cap_until_a_cap_is_asked_for_again(home
 
 @pytest.mark.parametrize("flags", ["--budget=999", "--agent-budget=-1", "--no-cap --cap=2"])
 def test_options_that_make_no_sense_are_wrong_usage(home, flags):
-    assert run_install(home, *flags.split()).returncode == 2
     assert home.tss("install", *flags.split()).returncode == 2
     assert os.listdir(home.config) == ["skills"]
 
@@ -323,9 +328,8 @@ def test_no_file_in_the_working_folder_is_ever_run(home, script):
 def test_the_mod_comes_and_goes_with_what_claude_code_wrote_beside_it(home):
     folder = home.config / "skills/tss"
     install(home)
-    shipped = {p.relative_to(REPO / "hooks/mod") for p in (REPO / "hooks/mod").rglob("*.js*")}
-    for name in shipped:
-        assert (folder / name).read_text() == (REPO / "hooks/mod" / name).read_text()
+    assert (folder / "hooks/register.js").read_text() == (REPO / "hooks/register.js").read_text()
+    assert json.loads((folder / ".claude-plugin/plugin.json").read_bytes())["name"] == "tss"
     home.write(folder / ".claude-plugin/types/claude-code/index.d.ts", "")
     home.write(folder / "tsconfig.json", {"extends": "./.claude-plugin/types/tsconfig.json"})
 

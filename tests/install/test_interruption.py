@@ -8,7 +8,6 @@ import shutil
 import signal
 import sys
 import traceback
-from functools import cache
 
 import pytest
 
@@ -31,7 +30,6 @@ FINISHED, REFUSED, CRASHED = 0, 1, 3
 def make_quick(monkeypatch):
     """A hundred installs are quick with no library to build, no self-test and no sync."""
     monkeypatch.setattr(library, "is_whole", lambda _: True)
-    monkeypatch.setattr(library, "_own_files", cache(library._own_files))
     monkeypatch.setattr(selftest, "_problem", lambda *_: "")
     monkeypatch.setattr(os, "fsync", lambda _: None)
 
@@ -83,7 +81,7 @@ def stop_at(home, number, fault, action):
 
 
 def do_install(home, **options):
-    others = {"other_agents": [], "earlier_libraries": [], "build_index": lambda _: []}
+    others = {"other_agents": [], "earlier_libraries": [], "build_index": list}
     with run.explaining_failures(home.place):
         run.install(home.place, SETUP, options, **others, progress=print, dry_run=False)
 
@@ -163,7 +161,7 @@ def test_uninstall_is_safe_to_stop_and_finishes_when_run_again(fresh, fault):
         assert_gone(fresh)
 
 
-@pytest.mark.parametrize("commit", ["b3fe3a0", "0732127"], ids=["0.1.0", "0.2.0"])
+@pytest.mark.parametrize("commit", last_release.RELEASES.values(), ids=last_release.RELEASES)
 def test_until_an_upgrade_is_complete_the_old_release_can_uninstall(home, monkeypatch, commit):
     for module in ("orjson", "Stemmer"):
         pytest.importorskip(module, reason="0.1.0 cannot do without it")

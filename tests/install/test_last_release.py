@@ -7,7 +7,7 @@ import pytest
 
 from tests.install import last_release
 from tests.install.last_release import run
-from tests.support.installed import install, run_hook, seed_library, uninstall
+from tests.support.installed import install, run_hook, uninstall
 from tss.doctor.codes import CODES
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the record holds shell launchers")
@@ -57,19 +57,3 @@ def test_uninstall_needs_no_upgrade_first(old_home):
 
 def test_every_doctor_code_is_still_there():
     assert set(RECORDED["codes"]) - {key.partition("/")[0] for key in CODES} == set()
-
-
-def test_an_upgrade_from_the_release_itself_with_its_library_and_cache(home):
-    for module in ("orjson", "Stemmer"):
-        pytest.importorskip(module, reason="the last release cannot do without it")
-    folder = last_release.source(home)
-    if not folder:
-        pytest.skip("git does not have the last release here")
-    last_release.write_skills(home)
-    seed_library(home)  # The release links to the files that are the same, which saves time.
-    last_release.install_and_use(home, folder)
-
-    upgrade(home)
-
-    run(home, "tss uninstall")
-    assert_all_is_undone(home)

@@ -1,4 +1,4 @@
-"""The launchers and the library that they run."""
+"""The launchers, whole and broken."""
 
 import json
 import os
@@ -6,17 +6,8 @@ import sys
 
 import pytest
 
-from tests.support.installed import (
-    break_install,
-    install,
-    move_python,
-    run_hook,
-    seed_library,
-    snapshot,
-    uninstall,
-)
-from tests.support.outside import OFFLINE
-from tss.install import launchers, library
+from tests.support.installed import break_install, install, move_python, run_hook
+from tss.install import launchers
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="runs the shell launchers")
 
@@ -36,38 +27,6 @@ def test_a_broken_install_never_blocks_and_names_the_remedy(home, fault):
         assert done.returncode != 0
         assert "Traceback" not in done.stderr
         assert "install.py" in done.stderr or fault == "python crashes"
-
-
-@pytest.mark.parametrize("pattern", ["tss/**/*.py*", "rich/**/console.*"])
-def test_install_py_repairs_a_library_whose_files_were_emptied(home, pdf, pattern):
-    install(home)
-    (folder,) = library.installed(home.place)
-    for path in list(folder.glob(pattern)):
-        path.unlink()
-        path.touch()
-    doctor = home.run(home.tools / "bin/tss", "doctor")
-    assert (doctor.returncode, "Traceback" in doctor.stderr) == (1, False)
-
-    assert "copied tss" in install(home).stdout
-
-    assert home.run(home.tools / "bin/tss", "doctor").returncode == 0
-    uninstall(home)
-
-
-def test_an_option_is_changed_with_no_network_and_no_write_to_the_library(home, pdf):
-    install(home)
-    before = snapshot(home.tools / "lib")
-    done = home.run(home.tools / "bin/tss", "install", "--cap", "5", env=OFFLINE)
-    assert done.returncode == 0, done.stderr
-    assert snapshot(home.tools / "lib") == before
-
-
-def test_the_library_is_under_45_mb_and_all_of_it_has_bytecode(home):
-    seed_library(home)
-    files = [path for path in home.tools.rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 45e6
-    suffixes = [path.suffix for path in files]
-    assert suffixes.count(".py") == suffixes.count(".pyc")
 
 
 def test_launchers_work_however_they_are_reached(home, pdf):

@@ -1,6 +1,5 @@
 """Each way to get tss. These tests need the package index."""
 
-import json
 import os
 import shutil
 import sys
@@ -9,8 +8,8 @@ import pytest
 from uv import find_uv_bin
 
 from tests.support.home import REPO
-from tests.support.installed import run_hook, snapshot
-from tests.support.outside import INDEX, other_pythons
+from tests.support.installed import run_hook
+from tests.support.outside import INDEX, OFFLINE, other_pythons
 from tss.install import launchers
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="runs the shell launchers")
@@ -35,9 +34,7 @@ def clone(home, pdf):
 
 
 def assert_main_job_works(home):
-    assert [*json.loads(run_hook(home, env={"TSS_SELF_TEST": "1"}).stdout)] == [
-        "hookSpecificOutput"
-    ]
+    assert "pdf-forms" in run_hook(home, "UserPromptSubmit", prompt="Fill out a PDF form").stdout
     assert "pdf-forms" in run(home, home.tools / "bin/tss-search", "pdf form").stdout
     assert "Nothing to change" in run(home, home.tools / "bin/tss", "install").stdout
     run(home, home.tools / "bin/tss", "uninstall")
@@ -52,7 +49,7 @@ def test_from_a_wheel_in_an_environment_that_is_then_removed(home, clone):
     run(home, UV, "pip", "install", "--python", venv / "bin/python", wheel)
     shutil.rmtree(clone)
 
-    run(home, venv / "bin/tss", "install")
+    assert home.run(venv / "bin/tss", "install", env=OFFLINE).returncode == 0
     shutil.rmtree(venv)
 
     assert_main_job_works(home)
@@ -77,15 +74,3 @@ def test_on_a_bare_python_with_only_pip(home, clone):
     run(home, python, "-S", clone / "install.py")  # -S: whatever it has installed is out of sight.
     shutil.rmtree(clone)
     assert_main_job_works(home)
-
-
-@pytest.mark.parametrize("installer", ["pip", "uv"])
-def test_a_dry_run_that_has_to_fetch_leaves_nothing_behind(home, clone, installer):
-    if installer == "uv":
-        home.add_program("uv", UV)
-        home.run(sys.executable, "-m", "venv", "--without-pip", home.root / "venv")
-    python = home.root / "venv/bin/python" if installer == "uv" else launchers.real_python()
-    before = snapshot(home.root)
-    done = home.run(python, "-S", clone / "install.py", "--dry-run", env=INDEX, timeout=600)
-    assert "1 skill found" in done.stdout, done.stderr
-    assert snapshot(home.root) == before

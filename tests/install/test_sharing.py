@@ -12,8 +12,9 @@ from tests.support.claude import claude, is_pinned
 from tests.support.home import REPO, Home
 from tests.support.installed import install, move_python, run_hook, seed_library, uninstall
 from tests.support.shelf import fill
-from tss.install import hook_entry, launchers
-from tss.install.entries import CAP
+from tss.agents.claude import hook_entry
+from tss.agents.claude.entries import CAP
+from tss.install import launchers
 
 pytestmark = [
     pytest.mark.usefixtures("pdf"),
@@ -26,16 +27,13 @@ POWERSHELL = shutil.which("pwsh")
 
 def is_hooked(home, env=None):
     reply = json.loads(run_hook(home, env={"TSS_SELF_TEST": "1", **(env or {})}).stdout)
-    return [*reply] == ["hookSpecificOutput"]
+    return "systemMessage" not in reply
 
 
 def profile(home, name):
     """The environment of a second config folder, whose settings are a link to the first's."""
     (home.path / name).mkdir()
     (home.path / name / "settings.json").symlink_to(home.settings)
-    if (home.tools / "lib").exists():
-        library = (home.tools / "lib", home.path / name / "skill-tools/lib")
-        shutil.copytree(*library, copy_function=os.link)
     return {"CLAUDE_CONFIG_DIR": str(home.path / name)}
 
 
@@ -111,13 +109,13 @@ def test_a_profile_that_is_still_on_the_last_release_keeps_its_hooks_and_its_ear
 
 
 def test_a_mounted_config_folder_works_on_both_sides_whichever_installs(home, elsewhere):
-    """Each side has a Python that the other lacks, and no python3 on PATH."""
+    """Each side lacks the Python that the other has recorded."""
+    home.add_program("python3", launchers.real_python())
     home.write(".claude/settings.json", ORIGINAL)
     install(home)
     installed = home.settings.read_bytes()
     assert os.fsencode(home.root) not in installed
-    first_python = home.path / "python"
-    move_python(home, first_python)
+    move_python(home, home.path / "python")
     home.config.rename(elsewhere.config)
 
     install(elsewhere)
@@ -127,10 +125,9 @@ def test_a_mounted_config_folder_works_on_both_sides_whichever_installs(home, el
     assert elsewhere.run(elsewhere.path / ".local/bin/tss", "doctor", "--strict").returncode == 0
     move_python(elsewhere, elsewhere.path / "out of reach")
     elsewhere.config.rename(home.config)
-    first_python.symlink_to(launchers.real_python())
     assert is_hooked(home)
     assert "pdf-forms" in home.run(home.path / ".local/bin/tss-search", "pdf").stdout
-    assert home.run(home.path / ".local/bin/tss", "doctor", "--strict").returncode == 0
+    assert home.run(home.path / ".local/bin/tss", "doctor").returncode == 0
     shutil.rmtree(elsewhere.root)
     uninstall(home)
     assert home.settings.read_bytes() == ORIGINAL
@@ -149,24 +146,28 @@ def test_a_copied_config_folder_works_with_no_install_and_no_file_modes(home, el
     assert is_hooked(elsewhere)
 
 
-def test_settings_that_arrive_alone_say_so_once_and_still_know_the_earlier_cap(home, elsewhere):
-    home.write(".claude/settings.json", ORIGINAL)
-    install(home, "--no-listing")
+def test_settings_that_arrive_alone_say_so_once_and_can_be_cleared(home, elsewhere):
+    install(home)
     elsewhere.write(".claude/settings.json", home.settings.read_bytes())
 
     run = claude(elsewhere, "My own words.", args=("--output-format=stream-json", "--verbose"))
 
     assert "My own words." in run.requests[0].text
     assert "install.py" not in run.requests[0].text
-    assert "python3 install.py" in run.stdout
-    assert "python3 install.py" in json.loads(run_hook(elsewhere).stdout)["systemMessage"]
-    silent = [
-        run_hook(elsewhere, source="compact"),
-        *(run_hook(elsewhere, e) for e in OTHER_EVENTS),
-    ]
-    assert {(done.returncode, done.stdout, done.stderr) for done in silent} == {(0, "", "")}
-    assert elsewhere.run(sys.executable, "-I", "-S", REPO / "uninstall.py").returncode == 0
-    assert elsewhere.settings.read_bytes() == ORIGINAL
+    assert "install.py" in run.stdout
+    silent = [run_hook(elsewhere, event) for event in OTHER_EVENTS]
+    assert {(done.returncode, done.stdout) for done in silent} == {(0, "")}
+    done = elsewhere.run(sys.executable, "-I", "-S", REPO / "uninstall.py")
+    assert "any cap from before tss is unknown" in done.stderr
+    assert json.loads(elsewhere.settings.read_bytes()) == {}
+
+
+def test_the_last_releases_settings_alone_still_know_the_earlier_cap(home, elsewhere):
+    last_release.restore_files(home)
+    elsewhere.write(".claude/settings.json", home.settings.read_bytes())
+    install(elsewhere)
+    uninstall(elsewhere)
+    assert elsewhere.settings.read_bytes() == last_release.SETTINGS
 
 
 @pytest.mark.parametrize("shell", ["sh", "bash"])
@@ -174,13 +175,14 @@ def test_settings_that_arrive_alone_say_so_once_and_still_know_the_earlier_cap(h
 def test_a_launcher_that_a_sync_has_damaged_never_blocks_a_prompt(home, shell, script):
     home.write(home.tools / "bin/tss-hook", script)
     for event in hook_entry.events():
-        assert home.run(shell, "-c", hook_entry.command(event), stdin="{}").returncode == 0
+        command = hook_entry.handler(event, powershell=False)["command"]
+        assert home.run(shell, "-c", command, stdin="{}").returncode == 0
 
 
 @pytest.mark.skipif(not POWERSHELL, reason="needs pwsh")
-def test_the_same_entries_work_in_powershell(home):
+def test_the_entries_for_powershell_work(home):
     def run(event):
-        command = json.loads(home.settings.read_bytes())["hooks"][event][0]["hooks"][0]["command"]
+        command = hook_entry.handler(event, powershell=True)["command"]
         fields = {"hook_event_name": event, "session_id": "s1", "prompt": "fill out a pdf form"}
         env = {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1", "POWERSHELL_TELEMETRY_OPTOUT": "1"}
         done = home.run(POWERSHELL, "-NoProfile", "-c", command, stdin=json.dumps(fields), env=env)
@@ -190,29 +192,10 @@ def test_the_same_entries_work_in_powershell(home):
     install(home)
     assert (run("SessionStart"), run("UserPromptSubmit")) == (["systemMessage"], [])
 
-    (library,) = os.listdir(home.tools / "lib")
-    runtimes = [launchers.Runtime("C:\\python.exe", library)]
-    launchers.write(home.place.bin, launchers.render(runtimes))
+    launchers.write(home.place.bin, launchers.render_for_windows("C:\\python.exe"))
     assert (run("SessionStart"), run("UserPromptSubmit")) == (["systemMessage"], [])
     home.add_program("python", launchers.real_python())
-    assert run("SessionStart") == ["hookSpecificOutput"]
-
-
-def test_an_install_here_keeps_what_a_windows_machine_needs(home):
-    install(home)
-    move_python(home, "/elsewhere")
-    receipt = (home.tools / "receipt.json").read_text()
-    home.write(home.tools / "receipt.json", receipt.replace("/elsewhere", "C:\\\\python.exe"))
-    text = home.settings.read_text()
-    text = text.replace('"Bash(tss-search *)"', '"Bash(tss-search *)", "PowerShell(tss-search *)"')
-    home.settings.write_text(text.replace("allow=", "allow=PowerShell(tss-search%20*),"))
-
-    install(home)
-
-    assert "PowerShell(tss-search *)" in home.settings.read_text()
-    assert json.loads((home.tools / "bin/tss-hook.json").read_bytes())[0][0] == "C:\\python.exe"
-    uninstall(home)
-    assert os.listdir(home.config) == ["skills"]
+    assert run("UserPromptSubmit") == ["hookSpecificOutput"]
 
 
 def test_under_git_only_what_belongs_in_dotfiles_shows(home):

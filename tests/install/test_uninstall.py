@@ -7,8 +7,8 @@ import pytest
 
 from tests.support.home import REPO
 from tests.support.installed import install, run_uninstall, snapshot, uninstall
+from tss.agents.claude.entries import CAP
 from tss.cli import bare
-from tss.install.entries import CAP
 
 pytestmark = pytest.mark.usefixtures("pdf")
 ORIGINAL = b'\xef\xbb\xbf{"skillListingMaxDescChars":2e2,"hooks":{ },"permissions":{"allow":[ ]}}'
@@ -36,17 +36,6 @@ def test_everything_is_as_it_was_but_for_the_backups(home, original):
     assert "not installed" in uninstall(home).stdout
 
 
-@pytest.mark.skipif(os.name == "nt", reason="only the sandbox calls for a temporary folder")
-def test_the_temporary_folder_of_a_search_that_could_not_write_goes_too(home):
-    install(home)
-    shutil.rmtree(home.tools / "cache/views")
-    home.write(home.tools / "cache/views", "A file, so that no view can be written here.")
-    assert home.names("pdf") == ["pdf-forms"]
-    assert os.listdir(home.root / "tmp")
-    run_on_a_bare_python(home)
-    assert not os.listdir(home.root / "tmp")
-
-
 def test_a_dry_run_changes_nothing(home):
     install(home)
     before = snapshot(home.root)
@@ -65,7 +54,7 @@ def test_what_is_not_ours_stays(home):
     names = ["notes.txt", "bin/mine", "lib/mine.mjs", "skill-index.set-aside-1.json"]
     theirs = [home.write(f".claude/skill-tools/{name}", "mine") for name in names]
     theirs.append(home.write(".claude/skills/tss/notes.md", "mine"))
-    assert "notes.txt, which is yours" in uninstall(home).stdout
+    assert "left the other files" in uninstall(home).stdout
     assert [path.read_text() for path in theirs] == ["mine"] * 5
     assert sum(path.is_file() for path in home.tools.rglob("*")) == len(names)
 
@@ -79,18 +68,26 @@ def test_another_tools_install_is_not_touched(home):
     assert snapshot(home.root) == before
 
 
-@pytest.mark.parametrize("damage", ["folder deleted", "receipt cut short", "receipt altered"])
+@pytest.mark.parametrize("damage", ["receipt deleted", "receipt cut short"])
 def test_the_earlier_cap_comes_back_without_the_main_receipt(home, damage):
     home.write(".claude/settings.json", ORIGINAL)
     install(home)
     receipt = home.tools / "receipt.json"
-    if damage == "folder deleted":
-        shutil.rmtree(home.tools)
+    if damage == "receipt deleted":
+        receipt.unlink()
     else:
-        text = receipt.read_text()
-        receipt.write_text(text[:50] if "cut" in damage else text.replace('"2e2"', '"2,"'))
+        receipt.write_text(receipt.read_text()[:50])
     uninstall(home)
     assert home.settings.read_bytes() == ORIGINAL
+
+
+def test_a_copy_of_the_receipt_says_nothing_of_a_config_folder_that_was_made_anew(home):
+    install(home)
+    shutil.rmtree(home.config)
+    home.write(".claude/settings.json", {CAP: 1})
+    install(home)
+    uninstall(home)
+    assert json.loads(home.settings.read_bytes()) == {CAP: 1}
 
 
 @pytest.mark.parametrize("fault", ["malformed", "read-only"])
@@ -146,7 +143,6 @@ def test_a_bare_python_finds_the_copy_of_the_receipt(home, state):
 def test_on_a_disk_with_no_room_for_a_byte_it_still_restores_the_settings(home):
     home.write(".claude/settings.json", ORIGINAL)
     install(home)
-    (home.tools / "install.lock").unlink()
     no_new_files = (
         "import errno, os, runpy, sys\n"
         "def audit(event, a):\n"
@@ -174,7 +170,7 @@ def test_what_cannot_be_deleted_is_not_reported_as_removed(home, monkeypatch, ca
     real_unlink = os.unlink
     with monkeypatch.context() as patch:
         patch.setattr(os, "unlink", unlink)
-        bare.run_uninstall(keep_cap=False, dry_run=False)
+        bare.main("uninstall", [], program="uninstall.py")
 
     printed = capsys.readouterr()
     assert "libraries" not in printed.out
@@ -186,8 +182,10 @@ def test_what_cannot_be_deleted_is_not_reported_as_removed(home, monkeypatch, ca
 
 def test_tss_uninstall_loads_no_compiled_library_which_windows_could_not_delete(home):
     code = (
-        "import sys; from tss.cli.launched import main; main(); "
-        "print({'orjson', 'Stemmer', 'yaml'} & set(sys.modules))"
+        "import atexit, runpy, sys; del sys.argv[0]; "
+        "atexit.register(lambda: print({'orjson', 'Stemmer', 'yaml'} & set(sys.modules))); "
+        "runpy.run_path(sys.argv[0])"
     )
     install(home)
-    assert home.run(sys.executable, "-c", code, "uninstall").stdout.endswith("set()\n")
+    done = home.run(sys.executable, "-c", code, home.tools / "bin/start.py", "tss", "uninstall")
+    assert (done.stdout.endswith("set()\n"), home.tools.exists()) == (True, False)

@@ -1,20 +1,20 @@
 import json
 import shutil
 import sys
-import threading
 
 import pytest
 
 from tests.support.home import REPO
 from tests.support.installed import install, move_python, run_hook, snapshot, uninstall
-from tests.support.outside import INDEX, other_pythons
-from tss.install import library
-from tss.install.entries import CAP
+from tests.support.outside import INDEX, OFFLINE, other_pythons
+from tss.agents.claude.entries import CAP
+from tss.install import launchers, library
 from tss.store import preferences
 from tss.version import VERSION
 
 pytestmark = pytest.mark.usefixtures("pdf")
 ORIGINAL = b'{"skillListingMaxDescChars": 200}'
+BARE = (launchers.real_python(), "-S")  # No library is in sight.
 
 
 def release(home, version, *, breaking=""):
@@ -29,7 +29,7 @@ def release(home, version, *, breaking=""):
     return shutil.copy(REPO / "install.py", clone)
 
 
-def test_a_newer_release_keeps_everything_and_no_running_hook_notices(home):
+def test_a_newer_release_keeps_everything_and_needs_no_network(home):
     home.write(".claude/settings.json", ORIGINAL)
     install(home, "--cap", "9", "--no-suggest")
     preferences.save(home.place, preferences.Preferences(9, False, True, ("pdf-forms",)))
@@ -38,24 +38,12 @@ def test_a_newer_release_keeps_everything_and_no_running_hook_notices(home):
     home.write(home.tools / "skill-index.json", index)
     kept = [home.settings, home.tools / "preferences.json"]
     before = [path.read_bytes() for path in kept]
-    answers, finished = [], threading.Event()
 
-    def keep_starting_sessions():
-        while not finished.wait(0.05):
-            answers.append(run_hook(home, env={"TSS_SELF_TEST": "1"}).stdout)
+    done = home.run(*BARE, release(home, "9.0.0"), env=OFFLINE)
 
-    thread = threading.Thread(target=keep_starting_sessions)
-    thread.start()
-    try:
-        for version in ("8.0.0", "9.0.0"):
-            assert home.run(sys.executable, release(home, version)).returncode == 0
-    finally:
-        finished.set()
-        thread.join()
-
-    assert {tuple(json.loads(answer)) for answer in answers} == {("hookSpecificOutput",)}
+    assert done.returncode == 0, done.stderr
     assert "9.0.0" in home.run(home.tools / "bin/tss", "--version").stdout
-    assert len(library.installed(home.place)) == 2
+    assert len(library.installed(home.place)) == 1
     assert [path.read_bytes() for path in kept] == before
     assert "Only the index has it." in (home.tools / "skill-index.json").read_text()
     uninstall(home)
@@ -63,7 +51,7 @@ def test_a_newer_release_keeps_everything_and_no_running_hook_notices(home):
 
 
 def test_a_release_that_fails_its_self_test_never_gets_to_run(home):
-    bad = release(home, "9.0.0", breaking="hooks/session_start.py")
+    bad = release(home, "9.0.0", breaking="hooks/handlers.py")
     install(home)
     before = snapshot(home.tools / "bin"), home.settings.read_bytes()
 
@@ -84,20 +72,17 @@ def test_files_from_a_newer_release_stop_it(home, name):
     assert "newer tss" in done.stderr
 
 
-@pytest.mark.parametrize("which", [0, -1], ids=["oldest", "newest"])
-def test_under_another_python_all_keeps_working_and_one_command_repairs_the_rest(home, which):
+def test_under_another_python_all_keeps_working_and_one_command_repairs_the_rest(home):
     if not other_pythons():
         pytest.skip("no other Python: name one in TSS_TEST_PYTHONS")
-    python = other_pythons()[which]
+    python = other_pythons()[-1]
     install(home)
     move_python(home, home.path / "gone")
     home.add_program("python3", python)
     home.skill("sql-tuning", "Speed up slow queries by adding indexes.")
 
     assert "sql-tuning" in home.run(home.tools / "bin/tss-search", "slow query").stdout
-    assert [*json.loads(run_hook(home, env={"TSS_SELF_TEST": "1"}).stdout)] == [
-        "hookSpecificOutput"
-    ]
+    assert "sql-tuning" in run_hook(home, "UserPromptSubmit", prompt="Speed up slow queries").stdout
 
     assert "sql-tuning" in home.run(home.tools / "bin/tss", "search", "slow query").stdout
     doctor = home.run(home.tools / "bin/tss", "doctor")
@@ -153,24 +138,3 @@ def test_the_users_own_node_hooks_stay(home, node_tool):
 
     uninstall(home)
     assert json.loads(home.settings.read_bytes()) == (theirs if node_tool else before)
-
-
-def test_another_machine_keeps_its_library_until_a_new_release_comes(home):
-    def libraries():
-        runtimes = json.loads((home.tools / "receipt.json").read_bytes())["runtimes"]
-        assert [runtime["python"] for runtime in runtimes][1:] == ["/their/python"]
-        return [runtime["library"] for runtime in runtimes]
-
-    install(home)
-    move_python(home, "/their/python")
-    (ours,) = library.installed(home.place)
-    theirs = ours.with_name("tss-cpython-399-arm64-0123456789ab")
-    shutil.copytree(ours / "tss", theirs / "tss")
-    receipt = home.tools / "receipt.json"
-    receipt.write_text(receipt.read_text().replace(ours.name, theirs.name))
-
-    install(home)
-    assert libraries() == [ours.name, theirs.name]
-
-    assert home.run(sys.executable, release(home, "9.0.0")).returncode == 0
-    assert len(set(libraries()) - {ours.name, theirs.name}) == len(set(libraries())) == 1

@@ -10,7 +10,6 @@ from tests.support.claude import UNCAPPED, binary, claude
 from tests.support.home import Home
 from tests.support.installed import break_install, install, uninstall
 from tests.support.scripted_api import call
-from tss.context.results import RESULTS_HEAD
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the test home has no Git Bash")
 DESCRIPTION = "Fill out PDF forms and flatten their fields."
@@ -85,8 +84,8 @@ def test_with_hooks_off_the_stub_says_how_to_search_and_runs_nothing(home, pdf):
 
     run = claude(home, "Hello.", call("Skill", skill="tss", args=words), args=("--settings", off))
 
-    assert "tss-search 'a few keywords'" in run.requests[-1].text
-    assert RESULTS_HEAD not in run.requests[-1].text
+    assert "tss-search 'keywords'" in run.requests[-1].text
+    assert DESCRIPTION not in run.requests[-1].text
     assert not (home.cwd / "made").exists()
 
 

@@ -43,8 +43,10 @@ def run_install(home, *flags, **options):
 
 
 def install(home, *flags, **options):
-    if not (home.tools / "lib").exists() and "--dry-run" not in flags:
-        seed_library(home)
+    config = {**home.env, **(options.get("env") or {})}.get("CLAUDE_CONFIG_DIR")
+    tools = Path(config, "skill-tools") if config else home.tools
+    if not (tools / "lib").exists() and "--dry-run" not in flags:
+        seed_library(home, tools)
     done = run_install(home, *flags, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done
