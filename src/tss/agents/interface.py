@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 class Agent:
     name = ""  # As `--for` takes it, which is also its program's name.
     title = ""
+    sigil = "/"  # What a user types before a skill's name to run it.
     conversation_variable = ""  # Holds the conversation's id in the model's shell.
     kinds_when_off: tuple[str, ...] = ()  # Under TSS_OFF, these events give its own listing back.
 

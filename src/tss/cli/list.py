@@ -115,7 +115,7 @@ def skill_as_json(catalog: Catalog, skill: Skill) -> dict[str, object]:
         "state": skill.unlisted or ("denied" if skill.denied else "live"),
         "plugin": skill.plugin or None,
         "alias": skill.alias or None,
-        "command": f"/{skill.name}" if skill.person_can_run else None,
+        "command": catalog.agent.sigil + skill.name if skill.person_can_run else None,
         "model_invocable": skill.model_can_run(listing=catalog.preferences.listing),
         "labels": labels(catalog, skill),
         "shadowed_by": skill.shadowed_by or None,

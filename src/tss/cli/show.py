@@ -79,7 +79,8 @@ def _print_skill(catalog: Catalog, skill: Skill) -> None:
     paragraph(skill.description or "(no description)")
     out.print()
     hint = skill.facts["argument_hint"] if skill.facts else ""
-    _detail("Run by", _WHO[run_by(catalog, skill)].format(command=f"/{skill.name} {hint}"))
+    command = f"{catalog.agent.sigil}{skill.name} {hint}"
+    _detail("Run by", _WHO[run_by(catalog, skill)].format(command=command))
     _detail("Source", skill.source_in_words)
     _detail("File", catalog.place.short(skill.path or ""))
     _detail("Alias", skill.alias)

@@ -389,8 +389,8 @@ CODES = {
         "Run `tss unmute {name}`.",
     ),
     "manual-only": _warning(
-        "Its frontmatter has `disable-model-invocation`, which hides it from Claude.",
-        "Remove that line to let Claude use it.",
+        "Its frontmatter has `disable-model-invocation`, which hides it from the model.",
+        "Remove that line to let the model use it.",
     ),
     "manual-only/setting": _warning("`{setting}` in {file} hides it from Claude.", _REMOVE_IT),
     "switched-off": _warning("`{setting}` in {file} turns it off.", _REMOVE_IT),

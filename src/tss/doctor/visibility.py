@@ -58,7 +58,7 @@ def _about_skill(
     elif own or not skill.offered:
         summary = f"The model is not offered `{name}`."
         if own and skill.person_can_run:
-            summary += f" You can still type /{name}."
+            summary += f" You can still type {catalog.agent.sigil}{name}."
     elif catalog.marks.is_muted(skill.name):
         own = [about("muted", skill)]
         summary = f"The model is not offered `{name}`, but a search finds it."
