@@ -54,7 +54,7 @@ const quietly = (hook) => (event) => hook(event).catch(() => {});
 
 async function setup(ctx) {
   const sessions = new Map();
-  let searchTool;
+  let searchTool; // Its definition, once it has been added.
 
   async function sessionOf(id) {
     if (!sessions.has(id)) {
@@ -65,25 +65,27 @@ async function setup(ctx) {
     return sessions.get(id);
   }
 
-  // Returns whether tss works. The tool is there for every agent that has the skill tool.
+  // Returns whether tss works. The tool comes and goes with the skill tool, and never asks.
   async function addSearchTool(session) {
     const tool = searchTool ? undefined : (await ask(session, "Hello"))?.tool;
     if (tool && !searchTool) {
       const { name, description, inputSchema: input } = tool;
       const options = { codemode: false, permission: "skill" };
-      searchTool = ctx.tool.transform((tools) => tools.add({ name, description, input, options, execute: search }));
+      searchTool = tool;
+      await ctx.tool.transform((tools) => tools.add({ name, description, input, options, execute: search }));
     }
-    return Boolean(await searchTool);
+    return Boolean(searchTool);
   }
 
   async function search({ query }, { sessionID }) {
-    const reply = await ask(await sessionOf(sessionID), "Search", { text: String(query ?? "") }, SEARCH_PATIENCE_MS);
+    const session = await sessionOf(sessionID);
+    const reply = session.heard && (await ask(session, "Search", { text: String(query ?? "") }, SEARCH_PATIENCE_MS));
     return { content: textOf(reply) ?? "The search is not working. Go on without it." };
   }
 
-  // Tells tss which skills there are, and the rules that they are under. Returns whether it heard.
+  // Tells tss which skills there are, and the rules that they are under. Returns its answer.
   async function sayWhatIsLoaded(session, agentID) {
-    if (!(await addSearchTool(session))) return false;
+    if (!(await addSearchTool(session))) return;
     const { agent, permissions = [], time } = await ctx.session.get({ sessionID: session.id });
     if (!session.hasStarted) {
       const source = session.rootID !== session.id ? "fork" : time.idle ? "resume" : "startup";
@@ -94,14 +96,15 @@ async function setup(ctx) {
     const acting = agents.find(({ id }) => id === (agentID ?? agent)) ?? agents[0];
     const skills = (await ctx.skill.list()).data.map(({ id, content, ...rest }) => ({ ...rest, name: id }));
     session.agent = acting.id;
-    return Boolean((await ask(session, "Loaded", { skills, rules: [...acting.permissions, ...permissions] }))?.noted);
+    const reply = await ask(session, "Loaded", { skills, rules: [...acting.permissions, ...permissions] });
+    return reply?.noted && reply;
   }
 
   async function fitted(session, part, pattern) {
     const [stock] = part.text?.match(pattern) ?? [];
     if (!stock) return part;
     const key = createHash("sha256").update(stock).digest("hex");
-    const text = session.answers.get(key) ?? (session.isHeard ? textOf(await ask(session, "Listing", { text: stock })) : undefined);
+    const text = session.answers.get(key) ?? (session.heard ? textOf(await ask(session, "Listing", { text: stock })) : undefined);
     if (text === undefined) return part;
     session.answers.set(key, text);
     return { ...part, text: part.text.replace(stock, () => text) };
@@ -110,7 +113,8 @@ async function setup(ctx) {
   // Only the request changes. The stored conversation keeps OpenCode's listing and the user's words.
   async function rewrite(event) {
     const session = await sessionOf(event.sessionID);
-    if (session.agent !== event.agent) session.isHeard = await sayWhatIsLoaded(session, event.agent);
+    if (session.agent !== event.agent) session.heard = await sayWhatIsLoaded(session, event.agent);
+    if (searchTool && session.heard?.has_skills === false) delete event.tools[searchTool.name];
     for (const [at, part] of event.system.entries()) event.system[at] = await fitted(session, part, LISTING);
     for (const [at, message] of event.messages.entries()) {
       if (message.role === "system") {
@@ -126,7 +130,7 @@ async function setup(ctx) {
   async function prompted(event) {
     const session = await sessionOf(event.sessionID);
     const { text: prompt, skills: mentioned = [] } = event.prompt;
-    if (!(session.isHeard = await sayWhatIsLoaded(session))) return;
+    if (!(session.heard = await sayWhatIsLoaded(session))) return;
     for (const { id } of mentioned) await ask(session, "Used", { skill: id });
     const offer = !mentioned.length && textOf(await ask(session, "UserPromptSubmit", { prompt, earlier: session.earlier }));
     if (offer) event.metadata = { ...event.metadata, tss: offer };

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.support.home import REPO
 from tests.support.installed import uninstall
 from tests.support.opencode import config_of, install_for_opencode, opencode
 from tests.support.scripted_api import call
@@ -13,16 +14,16 @@ from tss.context.routes import RULE_START
 PDF = "Fill in and merge PDF forms. Use when asked to fill out a PDF form."
 KILN = "Plan a kiln firing schedule for stoneware glazes. " + "It covers cones and ramps. " * 4
 PROMPT = "Fill out this PDF form for me"
-STUB = "---\n# toolsearch-for-skills stub\ndescription: Search every installed skill.\n---\n"
+EARLIER_STUB = "---\n# toolsearch-for-skills stub\ndescription: Search every skill.\n---\n"
 
 
 def skill(home, name, description, under=".agents/skills", **details):
     return home.skill(name, description, f"Body of {name}.", under=under, **details)
 
 
-def add_many(home, prefix="filler", number=500):
+def add_many(home, prefix="filler", number=250):
     for n in range(number):
-        skill(home, f"{prefix}-number-{n}", f"Look after the ledger of depot{n}. " * 4)
+        skill(home, f"{prefix}-ledger-of-the-depot-{n}", f"Look after the ledger of depot{n}. " * 4)
 
 
 def tss(home, *arguments):
@@ -62,23 +63,23 @@ def test_from_install_to_uninstall(home):
     assert "1 of 1 led to the use of a skill" in home.tss("stats", "--for", "opencode").stdout
 
     # A pin, a use and a pack of new skills change nothing that the conversation has been sent.
-    assert home.tss("pin", "filler-number-499").returncode == 0
-    add_many(home, "later", 100)
+    assert home.tss("pin", "filler-ledger-of-the-depot-249").returncode == 0
+    add_many(home, "later", 60)
     [later] = opencode(home, "Thank you.", args=["--continue"])
     assert later.listing == first.listing
     assert later.said_by("user")[0] == message
     [addition] = [text for text in later.said_by("user") if "New skills are available" in text]
-    assert "later-number-99" in addition
+    assert "later-ledger-of-the-depot-59" in addition
     assert len(addition) < 8200
 
     [fresh] = opencode(home)
     assert f"- {load}: Plan a kiln" in fresh.listing
-    assert "- filler-number-499: Look after" in fresh.listing
+    assert "- filler-ledger-of-the-depot-249: Look after" in fresh.listing
     assert not home.config.exists()
 
     uninstall(home, "--for", "opencode")
     [stock] = opencode(home, PROMPT)
-    assert stock.listing.count("<skill>") == 604
+    assert stock.listing.count("<skill>") == 314
     assert stock.said_by("user") == [PROMPT]
     assert "SkillSearch" not in stock.tools
 
@@ -90,24 +91,30 @@ def test_what_opencode_lists_is_what_is_live(home):
     skill(home, "secret-pdf", PDF)
     skill(home, "kiln", "Overridden.")
     skill(home, "kiln", KILN, under="elsewhere")
-    home.write(".claude/skills/tss/SKILL.md", STUB)
+    home.write(".claude/skills/tss/SKILL.md", EARLIER_STUB)
     # No scan reads a config that a variable names.
-    rules = {"*": "ask", "skill": {"*": "allow", "secret-*": "deny"}}
-    config = home.write("more.json", {"permission": rules, "skills": ["~/elsewhere"]})
+    rules = {"*": "ask", "subagent": "allow", "skill": {"secret-*": "deny"}}
+    agents = {"explore": {"permission": {"skill": "deny"}}}
+    more = {"permission": rules, "agent": agents, "skills": ["~/elsewhere"]}
+    config = home.write("more.json", more)
     install_for_opencode(home)
     assert home.tss("mute", "muted").returncode == 0
 
     searches = [call("SkillSearch", query=query) for query in ("pdf", "kiln firing", "bicycle")]
-    first, *_, last = opencode(home, PROMPT, *searches, env={"OPENCODE_CONFIG": str(config)})
+    explore = call("subagent", agent="explore", description="Look", prompt=PROMPT)
+    variables = {"OPENCODE_CONFIG": str(config)}
+    first, *_, explorer, last = opencode(home, PROMPT, *searches, explore, env=variables)
 
     # So few skills fit as they are.
     listed = re.findall("<id>(.*)</id>", first.listing)
     assert listed == ["kiln", "opencode", "pdf-forms", "report"]
     assert "secret-pdf" not in last.text
-    pdf, kiln, manual = last.said_by("tool")
+    pdf, kiln, manual, _ = last.said_by("tool")
     assert "- muted: (muted)" in pdf
     assert "- kiln: Plan a kiln" in kiln
     assert "The user can type: @manual" in manual
+    assert "[tss" not in explorer.text
+    assert "SkillSearch" not in explorer.tools
 
 
 @pytest.mark.parametrize("fault", ["hangs", "library is gone", "switched off"])
@@ -121,6 +128,9 @@ def test_any_failure_leaves_stock(home, fault):
         plugin.write_text(plugin.read_text().replace("= 10_000", "= 200"))
     elif fault == "library is gone":
         (tools / "lib").rename(tools / "gone")
+
+    # OpenCode's own listing leaves out the stub that tss installs for Claude Code.
+    home.write(".claude/skills/tss/SKILL.md", (REPO / "hooks/SKILL.md").read_text())
 
     [request] = opencode(home, PROMPT, env={"TSS_OFF": "1"} if fault == "switched off" else {})
     assert request.listing.count("<skill>") == 53

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -99,12 +100,9 @@ def _serve(turns, requests):
     return server
 
 
-def opencode(home, prompt="Hello.", *turns, args=(), env=None):
-    """One `opencode run`, in which the model plays `turns`. Returns the requests.
-
-    A turn is a text, or a `scripted_api.call`. `args=["--continue"]` goes on with the last
-    conversation.
-    """
+@contextmanager
+def scripted(home, turns):
+    """Gives the variables that aim OpenCode at a model which plays `turns`, and its requests."""
     if os.name != "nt":
         # The skill tool lists a skill's files with ripgrep, and would download it. This finds none.
         (home.programs / "rg").write_text("#!/bin/sh\nexit 1\n")
@@ -128,12 +126,22 @@ def opencode(home, prompt="Hello.", *turns, args=(), env=None):
         "OPENCODE_DISABLE_AUTOUPDATE": "1",
         "OPENCODE_DISABLE_MODELS_FETCH": "1",
         "npm_config_offline": "true",
-        **(env or {}),
     }
     try:
-        done = home.run(binary(), "run", "--standalone", *args, stdin=prompt, env=variables)
+        yield variables, requests
     finally:
         server.shutdown()
         server.server_close()
+
+
+def opencode(home, prompt="Hello.", *turns, args=(), env=None):
+    """One `opencode run`, in which the model plays `turns`. Returns the requests.
+
+    A turn is a text, or a `scripted_api.call`. `args=["--continue"]` goes on with the last
+    conversation.
+    """
+    with scripted(home, turns) as (variables, requests):
+        variables.update(env or {})
+        done = home.run(binary(), "run", "--standalone", *args, stdin=prompt, env=variables)
     assert done.returncode == 0, done.stdout + done.stderr
     return requests

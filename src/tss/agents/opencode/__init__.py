@@ -6,6 +6,8 @@ import os
 
 from tss.agents import events
 from tss.agents.interface import Agent
+from tss.common.errors import TssError
+from tss.common.text import inert
 from tss.context.routes import SEARCH_TOOL, SEARCH_TOOL_CHARS, Routes
 from tss.place import Place, folder_in, working_folder
 
@@ -30,6 +32,7 @@ _TASK_PREFIX = "You are a subagent spawned by another session.\n"
 class OpenCode(Agent):
     name = "opencode"
     title = "OpenCode"
+    sigil = "@"
     conversation_variable = "OPENCODE_SESSION_ID"
     _earlier = ""  # The user's last message, which the courier sends with each prompt.
 
@@ -74,9 +77,11 @@ class OpenCode(Agent):
         return opening(catalog, event)
 
     def require_permitted(self, place: Place, skill: Skill) -> None:
-        from tss.agents.opencode.finding import require_permitted
+        from tss.agents.opencode.finding import rule_for
 
-        require_permitted(place, skill)
+        if rule_for(skill.name, place)["effect"] == "ask":
+            problem = f"{inert(skill.name)} is not shown: a permission asks for approval first."
+            raise TssError(problem, remedy="Load it with the skill tool.")
 
     def carried(self, catalog: Catalog, inventory: Inventory, *, planned: bool = False) -> Carried:
         from tss.agents.opencode.reporting import carried
@@ -97,3 +102,8 @@ class OpenCode(Agent):
         from tss.agents.opencode.plugin_file import problems
 
         return problems(place)
+
+    def obstacles(self, place: Place, inventory: Inventory, name: str) -> list[Problem]:
+        from tss.agents.opencode.finding import obstacles
+
+        return obstacles(place, name)

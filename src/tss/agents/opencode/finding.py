@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from tss.agents.claude.paths import STUB_NAME, is_stub
-from tss.agents.opencode.rules import Rules, effect_on
-from tss.common import lightjson
-from tss.common.errors import TssError
+from tss.agents.opencode.rules import Rules, deciding
 from tss.common.files import read_or_none
+from tss.common.lightjson import as_object, loads
+from tss.common.problems import Problem
 from tss.common.stamps import Watch, stamp
-from tss.common.text import flatten, inert
+from tss.common.text import flatten
 from tss.inventory import Inventory
 from tss.place import Place
 from tss.skill import Skill, Source
@@ -36,8 +36,8 @@ def scan(place: Place, index: Index, loaded: Loaded) -> Inventory:
     for root, source in _roots(place, configs):
         found += [_read(name, source, path, index) for name, path in _files_in(root, watch)]
     for skill in found:
-        if effect_on(skill.name, rules) == "deny":
-            skill.unlisted, skill.denied = "off", True
+        if deciding(skill.name, rules)["effect"] == "deny":
+            skill.unlisted = "off"
     for told in loaded.extra_skills():
         if told.path and os.path.isfile(told.path):
             watch.files[told.path] = told.stamp = stamp(told.path)
@@ -61,10 +61,16 @@ def scan_dormant(place: Place, index: Index) -> Inventory:
     return inventory
 
 
-def require_permitted(place: Place, skill: Skill) -> None:
-    if effect_on(skill.name, _rules(_configs(place, Watch()))) == "ask":
-        problem = f"{inert(skill.name)} is not shown: opencode.json asks for approval first."
-        raise TssError(problem, remedy="Load it with the skill tool.")
+def rule_for(name: str, place: Place) -> dict[str, str]:
+    return deciding(name, _rules(_configs(place, Watch())))
+
+
+def obstacles(place: Place, name: str) -> list[Problem]:
+    rule = rule_for(name, place)
+    if rule["effect"] != "deny":
+        return []
+    details = {"setting": f"{rule['resource']}: deny", "file": place.short(rule["file"])}
+    return [Problem("switched-off", rule["file"], details)]
 
 
 def _read(name: str, source: Source, path: str, index: Index) -> Skill:
@@ -83,7 +89,7 @@ def _folders_named(name: str, place: Place) -> list[str]:
     return [str(folder / name) for folder in reversed(Path(place.cwd, name).parents)]
 
 
-def _roots(place: Place, configs: list[dict[str, Any]]) -> list[tuple[str, Source]]:
+def _roots(place: Place, configs: dict[str, Any]) -> list[tuple[str, Source]]:
     """The folders that hold skills. A later one overrides an earlier one."""
     roots: dict[str, Source] = {}
     for name in (".agents",) if place.variables else (".claude", ".agents"):
@@ -94,7 +100,7 @@ def _roots(place: Place, configs: list[dict[str, Any]]) -> list[tuple[str, Sourc
         is_users = folder in (place.config, os.path.join(place.home, ".opencode"))
         for name in ("skill", "skills"):
             roots[os.path.join(folder, name)] = "user" if is_users else "project"
-    for added in (config.get("skills") for config in configs):
+    for added in (config.get("skills") for config in configs.values()):
         for folder in added if isinstance(added, list) else []:
             roots.setdefault(os.path.join(place.cwd, os.path.expanduser(str(folder))), "user")
     return list(roots.items())
@@ -118,9 +124,9 @@ def _files_in(folder: str, watch: Watch, depth: int = 0) -> Iterator[tuple[str, 
                 yield name.removesuffix(".md"), path
 
 
-def _configs(place: Place, watch: Watch) -> list[dict[str, Any]]:
-    """Those that can be read. They are JSON with comments, and a later one overrides."""
-    configs = []
+def _configs(place: Place, watch: Watch) -> dict[str, Any]:
+    """By path, those that can be read. They are JSON with comments, and a later one overrides."""
+    configs = {}
     projects = _folders_named(".opencode", place)
     for folder in [place.config, *map(os.path.dirname, projects), *projects]:
         for path in (os.path.join(folder, f"opencode.{kind}") for kind in ("json", "jsonc")):
@@ -129,17 +135,19 @@ def _configs(place: Place, watch: Watch) -> list[dict[str, Any]]:
                 text = (read_or_none(path) or b"{}").decode("utf-8-sig")
                 for pattern in (_STRING_OR_COMMENT, _STRING_OR_LAST_COMMA):
                     text = re.sub(pattern, r"\1", text, flags=re.DOTALL)
-                configs.append(lightjson.as_object(lightjson.loads(text.encode())))
+                configs[path] = as_object(loads(text.encode()))
     return configs
 
 
-def _rules(configs: list[dict[str, Any]]) -> Rules:
+def _rules(configs: dict[str, Any]) -> Rules:
     """`permission` is the form of version 1, which version 2 still reads."""
-    rules: list[Any] = []
-    for config in configs:
-        for action, effects in lightjson.as_object(config.get("permission")).items():
-            for resource, effect in (lightjson.as_object(effects) or {"*": effects}).items():
-                rules.append({"action": action, "resource": resource, "effect": effect})
-        if isinstance(config.get("permissions"), list):
-            rules += map(lightjson.as_object, config["permissions"])
-    return [{key: str(rule.get(key)) for key in ("action", "resource", "effect")} for rule in rules]
+    rules = []
+    for path, config in configs.items():
+        for action, effects in as_object(config.get("permission")).items():
+            for name, effect in (as_object(effects) or {"*": effects}).items():
+                rules.append({"action": action, "resource": name, "effect": effect, "file": path})
+        listed = config.get("permissions")
+        for rule in map(as_object, listed if isinstance(listed, list) else []):
+            fields = {key: str(rule.get(key)) for key in ("action", "resource", "effect")}
+            rules.append({**fields, "file": path})
+    return rules

@@ -1,0 +1,98 @@
+"""`--for opencode` in a terminal, where there is no conversation to ask."""
+
+import json
+
+import pytest
+
+from tests.support.home import REPO
+from tests.support.installed import run_install, seed_library, snapshot, uninstall
+from tests.support.opencode import config_of
+
+FOR = ("--for", "opencode")
+CONFIG = """{
+  // Comments and last commas are allowed.
+  "$schema": "https://opencode.ai/config.json",
+  "permission": {"skill": {"secret-*": "deny", "secret-shared": "allow", "careful": "ask"}},
+  "skills": ["~/elsewhere"],
+}"""
+
+
+def tss(home, *arguments, **options):
+    done = home.tss(*arguments, *FOR, "--json", **options)
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_the_scan_follows_opencodes_folders_and_config(home):
+    live = {
+        "from-claude": ".claude/skills",
+        "nested": ".agents/skills/team/docs",
+        "global": ".config/opencode/skills",
+        "local": "proj/.opencode/skills",
+        "added": "elsewhere",
+        "secret-shared": ".agents/skills",
+        "careful": ".agents/skills",
+    }
+    hidden = {
+        "secret-plan": ".agents/skills",
+        "no-more": ".agents/skills",
+        "inner": ".agents/skills/careful",
+        "dependency": ".agents/skills/node_modules",
+    }
+    for name, folder in {**live, **hidden}.items():
+        home.skill(name, f"Weave a basket: {name}.", under=folder)
+    home.skill("local", "Weave a worse basket.", under=".agents/skills")
+    home.skill("quiet", "Weave a basket.", extra="metadata: {opencode/autoinvoke: false}")
+    home.write(".agents/skills/flat.md", "---\ndescription: Weave a basket.\n---\n")
+    home.write(".claude/skills/tss/SKILL.md", (REPO / "hooks/SKILL.md").read_text())
+    home.write(".config/opencode/opencode.jsonc", CONFIG)
+    rule = {"action": "skill", "resource": "no-*", "effect": "deny"}
+    home.write("proj/opencode.json", {"permissions": [rule]})
+
+    found = {hit["name"]: hit for hit in home.results(*FOR, "--max", "20", "basket search")}
+    assert found.keys() == {*live, "flat"}
+    assert found["local"]["source"] == "project"
+    hits = home.results(*FOR, "--all", "--max", "20", "basket search")
+    assert {hit["name"]: hit["how"] for hit in hits if hit["how"]} == {"quiet": "@quiet"}
+    without_claude = {"OPENCODE_DISABLE_CLAUDE_CODE": "1"}
+    assert "from-claude" not in home.names(*FOR, "from claude", env=without_claude)
+    assert "`secret-*: deny` in ~/.config" in home.tss("doctor", "secret-plan", *FOR).stdout
+    assert "asks for approval" in home.search(*FOR, "--show", "careful").stderr
+
+
+def test_install_writes_one_plugin_and_uninstall_takes_it_back(home):
+    home.skill("basket", "Weave a basket.", under=".agents/skills")
+    home.write("settings/plugins/other.js", "// The user's own.")
+    moved = {"OPENCODE_CONFIG_DIR": str(home.path / "settings")}
+    plugin = home.path / "settings/plugins/tss.js"
+    files = set(snapshot(home.path / "settings"))
+    seed_library(home, home.path / "settings/skill-tools")
+
+    before = snapshot(home.path)
+    assert "write the plugin" in run_install(home, *FOR, "--dry-run", env=moved).stdout
+    assert snapshot(home.path) == before
+    assert run_install(home, *FOR, env=moved).returncode == 0
+    assert tss(home, "doctor", env=moved)["findings"] == []
+    plugin.unlink()
+    assert [each["code"] for each in tss(home, "doctor", env=moved)["findings"]] == ["not-fitted"]
+
+    uninstall(home, *FOR, env=moved)
+    assert set(snapshot(home.path / "settings")) == files
+    assert not home.config.exists()
+    assert not config_of(home).exists()
+
+
+@pytest.mark.parametrize("obstacle", ["is not tss's plugin", "version 1, which is not supported"])
+def test_install_refuses_before_it_writes(home, obstacle):
+    if "version" in obstacle:
+        (home.programs / "opencode").write_text("#!/bin/sh\necho 1.19.5\n")
+        (home.programs / "opencode").chmod(0o755)
+    else:
+        home.write(".config/opencode/plugins/tss.js", "// The user's own.")
+    before = snapshot(home.path)
+
+    done = run_install(home, *FOR)
+    assert done.returncode == 1
+    assert obstacle in done.stderr
+    uninstall(home, *FOR)
+    assert snapshot(home.path) == before
