@@ -42,8 +42,8 @@ def answer_for_model(catalog: Catalog, query: str, frame_chars: int = 0) -> tupl
 
 def every_skill(catalog: Catalog) -> JoinedSkills:
     """For `--all`: the live skills, and then the dormant ones."""
-    dormant = _dormant_view(catalog, _Dormant(catalog.agent, catalog.place), "dormant")
-    return JoinedSkills(catalog.skills(), dormant)
+    scanner = _Dormant(catalog.agent, catalog.place)
+    return JoinedSkills(catalog.skills(), _dormant_view(catalog, scanner, "dormant"))
 
 
 def with_switched_off(catalog: Catalog, live: LiveSkills) -> JoinedSkills:
@@ -85,7 +85,14 @@ class _Dormant:
         self._states = states  # None of them means all.
 
     def scan(self, place: Place, index: Index, loaded: Loaded) -> Inventory:
-        inventory = self._agent.scan_dormant(self._place, index)
+        """The live skills' files are the main index's business, both to read and to watch."""
+        from tss.store.index_file import load
+
+        main = load(self._place)
+        main.index.files.update(index.files)
+        inventory = self._agent.scan_dormant(self._place, main.index)
+        paths = {skill.path for skill in inventory.skills}
+        index.files = {path: entry for path, entry in main.index.files.items() if path in paths}
         inventory.skills = [
             skill
             for skill in inventory.skills
@@ -93,6 +100,8 @@ class _Dormant:
         ]
         for skill in inventory.skills:
             skill.unlisted = ""
+        inventory.watch.files = {s.path: s.stamp for s in inventory.skills if s.path}
+        inventory.watch.folders[self._place.index] = main.stamp
         return inventory
 
     def recall(self, place: Place, index: Index) -> list[str]:
