@@ -92,10 +92,7 @@ def _fields(block: str) -> tuple[dict[str, Any], str]:
         if fields is None:
             fields = _load_yaml("\n".join(map(_repair, block.splitlines())) + "\n")
     except _TooComplexError:
-        # The agent has no such limit, so keep what the lines alone can tell.
-        typed = recovery.raw_fields(block)
-        keys = ("name", "description", "when_to_use", "disable-model-invocation")
-        return {key: recovery.plain(_typed(typed, key)) for key in keys}, "yaml-limit"
+        return {}, "yaml-limit"
     if fields is None:
         return {}, "broken-frontmatter"
     return fields, ""
@@ -139,13 +136,9 @@ def _listed_first_line(body: str) -> str:
     return line
 
 
-def _typed(typed: dict[str, str], key: str) -> str:
-    return typed.get(key.replace("-", "").replace("_", ""), "")
-
-
 def _meant(fields: dict[str, Any], typed: dict[str, str], key: str) -> str:
     """A field's text for a reader: YAML's value, unless that lost some of what was typed."""
-    value, as_typed = fields.get(key), _typed(typed, key)
+    value, as_typed = fields.get(key), typed.get(re.sub("[-_]", "", key), "")
     if text_of(value) and not recovery.loses_text(as_typed):
         return flatten(text_of(value))
     if isinstance(value, list) and key == "allowed-tools":
@@ -253,9 +246,7 @@ def read_fields(path: str) -> dict[str, Any]:
 
 def read_body(path: str | None) -> str:
     """The instructions without their frontmatter, or "" with no file that can be read."""
-    if not path or path.endswith(".json"):
-        return ""
-    return recovery.split(recovery.decode(_content(path)))[1]
+    return recovery.split(recovery.decode(_content(path)))[1] if path else ""
 
 
 def count_lines(path: str) -> int:

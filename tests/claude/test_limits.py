@@ -85,11 +85,6 @@ def test_no_text_makes_the_readers_backtrack(home):
     assert len(survey(home)[0]) == 30
 
 
-def test_commands_past_the_depth_limit_are_named(home):
-    home.write(".claude/commands/" + "d/" * 100 + "deep.md", "Deep.")
-    assert survey(home) == ({}, ["folder-too-deep"])
-
-
 def test_links_between_command_folders_are_followed_once(home):
     home.write(".claude/commands/a/one.md", "---\ndescription: One\n---\nBody.")
     for name in "bcdefghij":
@@ -143,7 +138,7 @@ def test_a_project_with_too_many_files_is_refused_there_only(home):
 
 
 def test_no_pipe_makes_a_hook_or_a_search_wait(home):
-    home.skill("good", "Still here")
+    home.skill("good", "Fill out a PDF form.")
     for path in (
         ".claude/skills/tss/SKILL.md",
         ".claude/agents/helper.md",
@@ -157,7 +152,8 @@ def test_no_pipe_makes_a_hook_or_a_search_wait(home):
         (home.path / path).parent.mkdir(parents=True, exist_ok=True)
         os.mkfifo(home.path / path)
     assert home.names("good", timeout=20) == ["good"]
-    assert home.hook("SessionStart", source="startup")
+    home.hook("SessionStart", source="startup")
+    assert "good" in str(home.hook("UserPromptSubmit", prompt="Fill out this PDF form"))
     for path in [path for path in (home.tools / "cache").rglob("*") if path.is_file()]:
         path.unlink()
         os.mkfifo(path)

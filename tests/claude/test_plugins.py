@@ -15,13 +15,10 @@ PLUGINS = {
     "bare-path": ({"skills": "one"}, {}, {}, ""),
     "path-leaves": ({"skills": "./../lax-metadata/one"}, {}, {}, "s"),
     "lone-skill": ({"skills": "./one"}, {}, {}, "s Own-name"),
-    "command-map": ({"commands": INLINE}, {}, {"commands/old.md": TEXT}, "s say run"),
     "entry-adds": ({}, {"commands": "./go.md"}, {"commands/old.md": TEXT}, "s go old"),
     "not-strict": (None, {"strict": False, "skills": "./one"}, {}, "s Own-name"),
-    "not-strict-twice": ({}, {"strict": False, "skills": "./one"}, {}, ""),
     "needs-one": ({"dependencies": ["lone-skill"]}, {}, {}, "s"),
     "needs-a-broken-one": ({"dependencies": [{"name": "bare-path"}]}, {}, {}, ""),
-    "needs-that": ({"dependencies": ["needs-a-broken-one@shop"]}, {}, {}, ""),
     "one-skill-only": ({}, {}, {"skills/SKILL.md": TEXT}, "skills"),
     "link-inside": ({}, {}, {"skills/in": {"symlink": "../one"}}, "s in"),
     "link-to-sibling": ({}, {}, {"skills/in": {"symlink": "../../lax-metadata/one"}}, "s in"),
@@ -96,6 +93,7 @@ def test_marketplaces_load_as_in_the_real_cli(home, change, expected):
 )
 def test_junk_anywhere_in_plugin_state_never_stops_the_rest(home, junk):
     home.skill("good", "Text")
+    home.write("kit/one/SKILL.md", NAMED)
     hub = {"source": {"source": "git"}, "installLocation": str(home.path / "shop")}
     record = {"scope": "local", "projectPath": str(home.cwd), "installPath": str(home.path / "kit")}
     entry = {"name": "kit", "source": "./kit", "skills": ["./one"], "commands": INLINE}
@@ -116,7 +114,7 @@ def test_junk_anywhere_in_plugin_state_never_stops_the_rest(home, junk):
     home.write(home.settings, {"enabledPlugins": {"kit@hub": True}})
     for path, value in files.items():
         home.write(path, value)
-    assert "kit:say" in our_entries(home)
+    assert "kit:Own-name" in our_entries(home)
     for path, value in files.items():
         for spoilt in spoil(value, junk):
             home.write(path, spoilt)

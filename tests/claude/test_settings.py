@@ -77,13 +77,6 @@ def test_layers_come_lowest_first_and_the_managed_ones_are_named(home):
         ({"permissions": {"deny": ["Skill"]}}, set()),
         ({"enabledPlugins": {"kit@shop": False}}, {"mine", "own:s"}),
         ({"strictPluginOnlyCustomization": ["skills"]}, {"kit:s"}),
-        ({"strictKnownMarketplaces": []}, {"mine"}),
-        ({"strictKnownMarketplaces": [{"source": "skills-dir"}]}, {"mine", "own:s"}),
-        ({"blockedMarketplaces": [{"source": "skills-dir"}]}, {"mine", "kit:s"}),
-        (
-            {"strictKnownMarketplaces": [{"source": "pathPattern", "pathPattern": "shop$"}]},
-            {"mine", "kit:s"},
-        ),
     ],
     ids=lambda value: str(value) if isinstance(value, dict) else "",
 )

@@ -1,10 +1,10 @@
-from tss.agents.claude import transcripts
-from tss.agents.claude.transcripts import Scan
+from tss.common import jsonl
+from tss.common.jsonl import lines_with, record_in
 
 
 def scan(path, **options):
-    reader = Scan(str(path), [b'"mark"'], **{"limit_bytes": 1 << 30, **options})
-    return [record["mark"] for _, _, record in reader], reader.offset
+    lines, offset = lines_with(str(path), [b'"mark"'], **{"limit_bytes": 1 << 30, **options})
+    return [record["mark"] for record in map(record_in, lines) if "mark" in record], offset
 
 
 def test_bad_lines_and_quoted_markers_are_passed_over(home):
@@ -22,6 +22,7 @@ def test_reading_stops_at_the_line_that_passes_the_limit(home):
 
 
 def test_a_line_past_the_limit_is_stepped_over(home, monkeypatch):
-    monkeypatch.setattr(transcripts, "MAX_LINE_BYTES", 1000)
+    monkeypatch.setattr(jsonl, "MAX_LINE_BYTES", 1000)
     path = home.write("t", b'{"mark": "' + b"x" * 900_000 + b'"}\n{"mark": 2}\n')
-    assert scan(path)[0] == [2]
+    first, offset = scan(path, limit_bytes=800_000)
+    assert first + scan(path, start=offset)[0] == [2]

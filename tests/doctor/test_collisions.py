@@ -44,14 +44,14 @@ def test_the_winner_is_named_and_the_loser_is_the_subject(home):
     winner, loser = home.skill("a", "User's."), home.skill("a", "Project's.", under=PROJECT)
     [finding] = collisions(home)
     assert finding.subject == str(loser)
-    assert f"The winner is {winner}." in finding.message
+    assert f"The model gets {winner}." in finding.message
 
 
-def test_a_hidden_twin_has_two_winners(home):
+def test_a_manual_only_twin_leaves_the_model_the_other(home):
     home.skill("a", "User's.", extra="disable-model-invocation: true")
     called = home.skill("a", "Project's.", under=PROJECT)
     [finding] = collisions(home)
-    assert f"Claude runs {called}" in finding.message
+    assert f"The model gets {called}" in finding.message
 
 
 def test_replacing_a_builtin_is_a_collision(home):

@@ -7,10 +7,11 @@ import pytest
 
 from tests.doctor.running import report
 from tests.support.installed import break_install, install, move_python, snapshot, uninstall
-from tss.agents.claude import managed, settings
-from tss.doctor.checks import INSTALL_CHECKS
+from tss.agents.claude import Claude, settings
+from tss.agents.claude.entries import CAP
+from tss.doctor.codes import from_problem
 from tss.install import launchers
-from tss.install.entries import CAP
+from tss.inventory import Inventory
 from tss.store import state
 
 posix = pytest.mark.skipif(os.name == "nt", reason="breaks the shell launchers")
@@ -46,18 +47,20 @@ SETTINGS_FAULTS = [
     (USER, {"disableAllHooks": True}, "error", "hooks-disabled"),
     (PROJECT, {"disableAllHooks": True}, "error", "hooks-disabled"),
     (PROJECT, {CAP: 500}, "warning", "cap-overridden"),
-    (PROJECT, {CAP: "1"}, "error", "settings-rejected"),
     (PROJECT, {"permissions": {"deny": ["Bash"]}}, "warning", "allow-rule-void"),
     (PROJECT, {"permissions": {"deny": ["Skill"]}}, "warning", "skill-tool-denied"),
     (PROJECT, {"permissions": {"deny": ["Skill(*)"]}}, "warning", "skill-tool-denied"),
     (USER, {"permissions": {"allow": ["Bash"], "deny": ["Sk*"]}}, "warning", "skill-tool-denied"),
     (PROJECT, {"permissions": {"ask": ["Skill"]}}, "warning", "skill-tool-asks"),
     (PROJECT, {"permissions": {"ask": ["Bash(tss*)"]}}, "warning", "allow-rule-void"),
-    (MANAGED, {"model": 7}, "warning", "setting-ignored"),
     (MANAGED, {"allowManagedHooksOnly": True}, "error", "hooks-disabled"),
     (MANAGED, {"strictPluginOnlyCustomization": ["hooks"]}, "error", "hooks-disabled"),
     (MANAGED, {"allowManagedPermissionRulesOnly": True}, "warning", "allow-rule-void"),
 ]
+
+
+def about_settings(home):
+    return map(from_problem, Claude().problems(home.place, Inventory()))
 
 
 def test_each_setting_that_defeats_the_install_is_named_with_its_file(home, monkeypatch):
@@ -67,7 +70,7 @@ def test_each_setting_that_defeats_the_install_is_named_with_its_file(home, monk
     sound = home.settings.read_bytes()
     for path, change, level, code in SETTINGS_FAULTS:
         home.merge_json(path, lambda values, change=change: values.update(change))
-        findings = [(f.level, f.code, f.subject) for run in INSTALL_CHECKS for f in run(home.place)]
+        findings = [(f.level, f.code, f.subject) for f in about_settings(home)]
         assert findings == [(level, code, str(home.path / path))]
         (home.path / path).unlink()
         home.settings.write_bytes(sound)
@@ -137,12 +140,12 @@ def test_a_matcher_that_narrows_session_start_is_found_and_install_mends_it(home
 
 def test_a_registry_policy_that_bans_hooks_is_named_with_its_key(home, monkeypatch):
     def registry(hive):
-        policy = managed.Document(f"{hive}\\Policies", b'{"allowManagedHooksOnly": true}')
+        policy = settings.Layer("managed", f"{hive}\\Policies", {"allowManagedHooksOnly": True})
         return [policy] if hive == "HKEY_LOCAL_MACHINE" else []
 
     install(home)
-    monkeypatch.setattr(managed, "_from_registry", registry)
-    [finding] = [f for run in INSTALL_CHECKS for f in run(home.place)]
+    monkeypatch.setattr(settings, "_from_registry", registry)
+    [finding] = about_settings(home)
     assert (finding.code, finding.subject) == ("hooks-disabled", "HKEY_LOCAL_MACHINE\\Policies")
 
 
@@ -196,5 +199,5 @@ def test_a_cache_that_cannot_be_written_is_named(home):
 def test_a_project_past_the_file_limit_is_named(home):
     for number in range(4):
         home.write(f"proj/.claude/commands/{number}.md", "Go.")
-    lower_limit = "from tss.agents.claude import scan; scan.MAX_FILES = 3"
+    lower_limit = "from tss.agents.claude import disk; disk.MAX_FILES = 3"
     assert doctor_after(home, lower_limit) == (1, ["too-many-files", "not-installed"])

@@ -62,4 +62,4 @@ def test_a_plugin_that_does_not_load_or_lies_among_the_users_skills_is_not_folde
     home.write(".claude/skills/kit/.claude-plugin/plugin.json", {"name": "kit"})
     home.write(".claude/skills/kit/commands/go.md", "Go.")
     printed = home.tss("doctor").stdout
-    assert heads(printed) == ["not-installed", "plugin-not-loaded", "no-description"]
+    assert heads(printed) == ["not-installed", "no-description", "plugin-not-loaded"]

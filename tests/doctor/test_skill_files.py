@@ -51,7 +51,7 @@ def test_a_lower_case_file_name_is_named(home):
     assert [(f.code, f.subject) for f in doctor(home)] == [("wrong-file-name", str(path))]
 
 
-def test_a_tidy_home_has_no_doctor(home):
+def test_a_tidy_home_has_no_finding(home):
     home.write_tree(
         {
             FILE: GOOD,
@@ -93,6 +93,4 @@ def test_a_code_page_is_named_as_the_cause_wherever_its_letters_are(home):
     home.write(FILE, GOOD.replace("Text", "Проверка кода").encode("cp1251"))
     home.write(f"{SKILLS}/b/SKILL.md", GOOD.replace("Body.", "Café.").encode("cp1252"))
     home.write(f"{SKILLS}/c/SKILL.md", GOOD.replace("Text", "Проверка").encode("utf-8-sig"))
-    listed, instructions = doctor(home)
-    assert (listed.code, "cp1251" in listed.message) == ("encoding", True)
-    assert (instructions.code, "instructions" in instructions.message) == ("encoding", True)
+    assert [(f.code, "cp1251" in f.message) for f in doctor(home)] == [("encoding", True)] * 2

@@ -9,7 +9,7 @@ from tests.doctor.running import doctor
 from tests.support.claude import claude
 from tests.support.scripted_api import call
 from tss.agents.claude.discovery import discover
-from tss.agents.claude.subagent_types import find_agent, preloaded
+from tss.agents.claude.subagent_types import preloaded
 
 # The entry, the skills that exist for it (with any frontmatter), and what the host preloads.
 CASES = [
@@ -65,7 +65,7 @@ def test_the_real_cli_preloads_just_those(home):
     entries = [case[0] for case in CASES]
     written = [", ".join(entries[:2]), " ".join(entries[2:5]), *entries[5:]]
     write_agent(home, json.dumps(written), "shop/git/agents/helper.md")
-    assert list(find_agent("git:helper", discover(home.place).agents).skills) == entries
+    assert list(discover(home.place).agents[-1].skills) == entries
     task = {"description": "Help", "prompt": "Go.", "run_in_background": False}
     run = claude(home, "Go.", call("Agent", subagent_type="git:helper", **task))
     loaded = re.findall(r"BODY\((.+?)\)", run.requests[1].text)
@@ -80,7 +80,7 @@ REMEDIES = [
     ("docs:pdff", "agent-skill-unresolved", "Write `docs:pdf`."),
     ("review", "agent-skill-ambiguous", "Write `docs:review` or `git:review`."),
     ("manual", "agent-skill-unresolved", "tss doctor manual"),
-    ("nope", "agent-skill-unresolved", "Install the skill"),
+    ("nope", "agent-skill-unresolved", "tss doctor nope"),
 ]
 
 

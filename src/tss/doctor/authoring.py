@@ -9,13 +9,14 @@ from dataclasses import replace
 
 from tss.agents.claude import file_faults, frontmatter_keys
 from tss.agents.claude.packages import Packages
-from tss.common.problems import Problem
+from tss.agents.claude.project import upwards
 from tss.common.progress import Progress
 from tss.common.text import count
-from tss.doctor import descriptions, duplicates, links, spec
+from tss.doctor import duplicates, spec, triggers
 from tss.doctor.codes import Finding, from_problem
-from tss.doctor.descriptions import bare_name
 from tss.doctor.diagnosis import file_findings
+from tss.doctor.missing_files import missing_files
+from tss.doctor.triggers import bare_name
 from tss.skill import Skill, is_near_skill_file
 
 
@@ -31,9 +32,7 @@ def check_paths(
 
     def is_given(path: str | None) -> bool:
         """Whether the path is one of those given, or lies in one."""
-        while path and path not in targets and path != os.path.dirname(path):
-            path = os.path.dirname(path)
-        return path in targets
+        return bool(path) and not targets.isdisjoint(upwards(str(path)))
 
     progress("Checking skills", 0, 0)
     skills = [skill for package in packages.found for skill in package.skills]
@@ -42,7 +41,10 @@ def check_paths(
     findings: list[Finding] = []
     for package in packages.found:
         findings += file_findings(package)
-        findings += map(from_problem, filter(_holds_anywhere, file_faults.faults_in(package)))
+        for problem in file_faults.faults_in(package):
+            # A `skills:` entry that fits nothing here may name a skill that its users install.
+            if problem.code != "agent-skill-unresolved" or problem.names:
+                findings.append(from_problem(problem))
     if with_spec:
         # Another agent may load a file that Claude Code skips.
         skipped = [file for found in findings for file in (found.subject, *found.files)]
@@ -51,13 +53,13 @@ def check_paths(
                 findings += spec.violations(file)
     for file in files:
         findings += map(from_problem, frontmatter_keys.ignored_in(file))
-    findings += links.missing_files(given)
+    findings += missing_files(given)
 
     distinct = _without_copies([*given, *skills])
     own = _without_copies(given)
     findings += duplicates.near_duplicates(distinct)
-    findings += descriptions.weak_descriptions(own)
-    findings += descriptions.lost_triggers(own, distinct[len(own) :])
+    findings += triggers.weak_descriptions(own)
+    findings += triggers.lost_triggers(own, distinct[len(own) :])
 
     reported: dict[tuple[str, str, str], Finding] = {}
     for found in findings:
@@ -75,8 +77,3 @@ def _without_copies(skills: Iterable[Skill]) -> list[Skill]:
     for skill in skills:
         first.setdefault((bare_name(skill.name), skill.description), skill)
     return list(first.values())
-
-
-def _holds_anywhere(problem: Problem) -> bool:
-    """A `skills:` entry that fits nothing here may name a skill that its users install."""
-    return problem.code != "agent-skill-unresolved"

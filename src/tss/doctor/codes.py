@@ -43,17 +43,13 @@ def _misread(cause: str, remedy: str) -> Wording:
 
 _INSTALL = "Run `tss install`."
 _REINSTALL = "Run `tss install`, or `python3 install.py` in a clone if `tss` does not start."
-_NO_POINTER = "Claude sees skill names only and is not told how to search."
 _WITHOUT_CACHE = "Offers may repeat, and changed skills are read again for each prompt."
-_KEEP_ONE = "Rename or remove one of them, unless the one is meant to replace the other."
 _FOLLOW_SPEC = "See https://agentskills.io/specification."
-_SAY_WHAT_AND_WHEN = "Say what the skill does and when to use it, in the words people ask with."
 _UNLESS_MEANT = "Change that, unless it is meant."
 _SKIPPED_BY_CODEX = "Codex skips tss's hook for {events}: it is untrusted, switched off or missing."
 _TRUST_HOOKS = "Trust tss's hooks in Codex's /hooks, then run `tss install --for codex`."
 _REMOVE_IT = "Remove that setting."
 _RENAME_ONE = "Rename one of them."
-_NOT_PRELOADED = "Claude Code does not load its `skills:` entry `{entry}`"
 
 CODES = {
     # The install.
@@ -66,9 +62,6 @@ CODES = {
         "Fix the file. Until then none of its hooks, rules or plugins apply.",
     ),
     "settings-rejected/codex": _error("{reason}", "{remedy}"),
-    "setting-ignored": _warning(
-        "Claude Code ignores a value of this policy: {reason}.", "Tell your administrator."
-    ),
     "hook-missing": _warning("The tss hook is missing for {events}.", _INSTALL),
     "hook-missing/pointer-lost": _error(
         "The tss hook is missing for {events}. "
@@ -89,12 +82,8 @@ CODES = {
     ),
     "hook-broken": _error("The hook does not work: {reason}", _REINSTALL),
     "hooks-disabled": _error(
-        "`{setting}` turns the tss hook off. " + _NO_POINTER,
-        "Remove that setting, or run `tss install --no-cap` to get descriptions back.",
-    ),
-    "hooks-disabled/policy": _error(
-        "The managed policy `{setting}` turns the tss hook off. " + _NO_POINTER,
-        "Ask your administrator to allow it, or run `tss install --no-cap` for descriptions.",
+        "`{setting}` turns the tss hook off. Claude sees names only, and no rule to search.",
+        "Have that setting removed, or run `tss install --no-cap` to get descriptions back.",
     ),
     "hooks-disabled/no-cap": _warning(
         "`{setting}` turns the tss hook off. There is no cap, so Claude Code lists skills as it "
@@ -263,10 +252,7 @@ CODES = {
         "tss does not read this link: it leads to a file that may be private. Claude Code does.",
         "If you trust it, replace the link with a copy. If not, delete it.",
     ),
-    "unreadable": _skipped("it cannot be read", "Check its permissions."),
-    "unreadable/folder": _warning(
-        "Nothing in this folder loads: it cannot be read.", "Check its permissions."
-    ),
+    "unreadable": _warning("This does not load: it cannot be read.", "Check its permissions."),
     "not-a-file": _skipped(
         "it is a folder, a pipe or a device", "Replace it with a Markdown file."
     ),
@@ -283,26 +269,11 @@ CODES = {
     "reserved-name": _skipped(
         "its name is reserved for skills synced from claude.ai", "Rename it."
     ),
-    "plugin-not-loaded": _warning("Claude Code does not load this plugin: {reason}.", "{remedy}"),
-    "plugin-not-loaded/entry": _warning(
-        "Claude Code does not load the plugin `{plugin}`: {reason}.", "{remedy}"
-    ),
-    "plugin-not-loaded/marketplace": _warning(
-        "Claude Code loads no plugin of this marketplace: {reason}.", "{remedy}"
-    ),
-    "folder-too-deep": _warning(
-        "tss reads commands at most {limit} folders deep.", "Move them up."
-    ),
+    "plugin-not-loaded": _warning("A plugin does not load: {reason}.", "{remedy}"),
     # Files that Claude Code misreads.
-    "encoding": _misread(
-        "The file is not UTF-8 (an editor may have saved it as UTF-16, or in a code page such as "
-        "cp1251)",
+    "encoding": _warning(
+        "The file is not UTF-8, so letters are misread. It may be UTF-16, or cp1251 or the like.",
         "Save it as UTF-8.",
-    ),
-    "encoding/body": _warning(
-        "The instructions of `{name}` are not UTF-8 (an editor may have saved them in a code page "
-        "such as cp1251), so Claude reads some letters as `\ufffd`.",
-        "Save the file as UTF-8.",
     ),
     "colour-codes": _misread("The frontmatter holds terminal colour codes", "Remove them."),
     "misplaced-frontmatter": _misread(
@@ -324,8 +295,7 @@ CODES = {
         "Put the description on one line, in double quotes.",
     ),
     "yaml-limit": _warning(
-        "The frontmatter nests too deeply or has too many aliases, so tss reads only part of it.",
-        "Simplify the frontmatter.",
+        "Its YAML is too intricate for tss to read.", "Simplify the frontmatter."
     ),
     "no-description": _misread("It has no description", "Add a `description` to its frontmatter."),
     "no-description/codex": _skipped(
@@ -336,9 +306,9 @@ CODES = {
         "Write them below the frontmatter.",
     ),
     # Names and descriptions that collide.
-    "same-name": _warning("{skills} have one name. The winner is {winner}.", _KEEP_ONE),
-    "same-name/two": _warning(
-        "{skills} have one name. Typing it runs {typed}, while Claude runs {called}.", _KEEP_ONE
+    "same-name": _warning(
+        "{skills} have one name. The model gets {winner}.",
+        "Rename or remove one of them, unless the one is meant to replace the other.",
     ),
     "same-name-but-case": _warning(
         "{skills} differ only in case. Each wins under its exact spelling, and one folder cannot "
@@ -351,13 +321,7 @@ CODES = {
         _RENAME_ONE,
     ),
     "shared-bare-name": _warning(
-        "{skills} share the bare name `{bare}`. "
-        "There is no winner: on its own that name is ambiguous.",
-        "Write the full plugin:skill name, or disable a plugin that you do not need.",
-    ),
-    "shared-bare-name/taken": _warning(
-        "{skills} share the bare name `{bare}`. "
-        "The winner is the skill of exactly that name, from {winner}.",
+        "{skills} share the bare name `{bare}`, so it does not say which is meant.",
         "Write the full plugin:skill name, or disable a plugin that you do not need.",
     ),
     "near-duplicate": _warning(
@@ -365,21 +329,8 @@ CODES = {
         "Remove one, or say in each description what sets it apart.",
     ),
     # Subagents.
-    "agent-skill-unresolved": _warning(
-        _NOT_PRELOADED + ": there is no such skill here.",
-        "Install the skill, or remove the entry. `tss list` has the exact names.",
-    ),
-    "agent-skill-unresolved/spelling": _warning(
-        _NOT_PRELOADED + ": it takes no such spelling.", "Write {choices}."
-    ),
-    "agent-skill-unresolved/hidden": _warning(
-        _NOT_PRELOADED + ": `{first}` is hidden from the model.",
-        "Change that (`tss doctor {first}` says how) and write `{first}`, or remove the entry.",
-    ),
-    "agent-skill-ambiguous": _warning(
-        "Its `skills:` entry `{entry}` fits several skills, and Claude Code takes `{first}`.",
-        "Write {choices}.",
-    ),
+    "agent-skill-unresolved": _warning("Its `skills:` entry `{entry}` loads nothing.", "{remedy}"),
+    "agent-skill-ambiguous": _warning("Its `skills:` entry `{entry}` fits several.", "{remedy}"),
     # Only `tss doctor NAME` reports these, since they are usually meant.
     "unknown-skill": _error("No skill of this name loads in this folder.", "{hint}"),
     "dormant": _warning("`{name}` is on this machine, {where}.", "{how}"),
@@ -407,11 +358,7 @@ CODES = {
         "It has `paths`: Claude Code loads it only once Claude reads a matching file.",
         "Remove `paths` to have it in every conversation.",
     ),
-    "shadowed": _warning("{winner} has the same name, and wins.", _RENAME_ONE),
-    "shadowed/same-file": _warning(
-        "It is the same file as {winner}, and is listed under that name alone.",
-        "Use that name, or remove one of the two paths.",
-    ),
+    "shadowed": _warning("{winner} has the same name or file, and wins.", "Rename or remove one."),
     "other-folder": _warning(
         "It lies below the working folder, so Claude Code does not load it at the start.",
         "Start Claude Code in {folder}, or move the skill up.",
@@ -422,11 +369,8 @@ CODES = {
     ),
     # Only `tss check` reports these, since they are for a skill's author.
     "vague-description": _warning(
-        'The description of `{name}` names no topic that a request could match: "{text}"',
-        _SAY_WHAT_AND_WHEN,
-    ),
-    "vague-description/name": _warning(
-        'The description of `{name}` only repeats its name: "{text}"', _SAY_WHAT_AND_WHEN
+        'The description of `{name}` says no more than its name: "{text}"',
+        "Say what the skill does and when to use it, in the words people ask with.",
     ),
     "vague-first-sentence": _warning(
         "Where room is short, Claude sees only the opening of `{name}`, which names no topic: "
@@ -469,7 +413,7 @@ CODES = {
 }
 
 # Earlier releases raised these, so `--ignore` takes them.
-_RETIRED = ("transcripts-unread", "yaml-cycle")
+_RETIRED = ("folder-too-deep", "setting-ignored", "transcripts-unread", "yaml-cycle")
 KNOWN_CODES = sorted({key.partition("/")[0] for key in CODES}.union(_RETIRED))
 
 

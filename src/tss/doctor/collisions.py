@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tss.common.text import count, flatten, folded
 from tss.doctor.codes import Finding, about_group
-from tss.doctor.descriptions import bare_name
+from tss.doctor.triggers import bare_name
 from tss.inventory import Inventory
 from tss.skill import Skill
 
@@ -45,26 +45,11 @@ def _slug(name: str) -> str:
 
 
 def name_clashes(skills: Sequence[Skill]) -> Iterator[Finding]:
-    by_name = {skill.name: skill for skill in reversed(skills) if skill.unlisted != "off"}
     for code, group in _clashes(skills):
-        bare = bare_name(group[0].name)
-        if code == "same-name":
-            yield _same_name(group)
-        elif code == "shared-bare-name" and bare in by_name:
-            winner = by_name[bare].origin(str)
-            yield about_group(f"{code}/taken", group, bare=bare, winner=winner)
-        else:
-            yield about_group(code, group, bare=bare, slug=_slug(group[0].name))
-
-
-def _same_name(group: Sequence[Skill]) -> Finding:
-    typed = next((skill for skill in group if skill.person_can_run), None)
-    called = next((skill for skill in group if skill.model_can_run()), None)
-    if typed and called and typed is not called:
-        return about_group(
-            "same-name/two", group, typed=typed.origin(str), called=called.origin(str)
-        )
-    return about_group("same-name", group, winner=(typed or called or group[0]).origin(str))
+        first = group[0]
+        winner = next((skill for skill in group if not skill.unlisted), first).origin(str)
+        details = {"winner": winner, "slug": _slug(first.name), "bare": bare_name(first.name)}
+        yield about_group(code, group, **details)
 
 
 def collision_line(inventory: Inventory) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -26,7 +25,6 @@ _CONSEQUENCES = {
     "too-many-files": ("search-broken", "hook-broken"),
     "index-unusable": ("search-broken", "hook-broken"),
     "hook-missing": ("not-installed",),
-    "settings-rejected": ("not-installed",),
 }
 _PIN_CODES = {"hidden": "pin-hidden", "gone": "pin-gone", "does-not-fit": "pin-does-not-fit"}
 
@@ -51,31 +49,31 @@ class Diagnosis:
 def diagnose(catalog: Catalog, name: str | None, progress: Progress) -> Diagnosis:
     place, agent = catalog.place, catalog.agent
     findings = list(upkeep.stored_files(place))
-    with tempfile.TemporaryDirectory() as spare_folder:
-        if any(found.code == "index-unusable" for found in findings):
-            catalog.place = place.moved(tools=spare_folder)  # The skills can be read without it.
-        try:
-            inventory = catalog.refresh(progress).inventory
-        except TssError as error:  # With an index that loads, only the number of files stops it.
-            findings.append(from_error("too-many-files", place.cwd, error))
-            findings += _launchers(catalog, place, installed=os.path.exists(place.receipt))
-            findings += map(from_problem, agent.problems(place, Inventory()))
-            return Diagnosis(
-                _causes(findings), "Checked the install, and could not read the skills."
-            )
+    if any(found.code == "index-unusable" for found in findings):
+        catalog.place = place.moved(tools=os.devnull)  # The store then works in memory.
+    try:
+        inventory = catalog.refresh(progress).inventory
+    except TssError as error:  # With an index that loads, only the number of files stops it.
+        findings.append(from_error("too-many-files", place.cwd, error))
+        findings += _launchers(catalog, place, installed=os.path.exists(place.receipt))
+        findings += map(from_problem, agent.problems(place, Inventory()))
+        return Diagnosis(_causes(findings), "Checked the install, and could not read the skills.")
 
-        progress("Checking the install and the skills", 0, 0)
-        carried = agent.carried(catalog, inventory)
-        findings += _launchers(catalog, place, installed=carried.installed)
-        if carried.installed and carried.problem:
-            findings.append(from_problem(carried.problem))
-        findings += map(from_problem, agent.problems(place, inventory))
-        findings += file_findings(inventory)
-        findings += duplicates.near_duplicates(inventory.skills)
-        findings += _pin_findings(catalog, inventory, carried)
-        findings = _causes(findings)
-        if name is not None:
-            return Diagnosis(*explain(catalog, name, inventory, carried, findings))
+    progress("Checking the install and the skills", 0, 0)
+    carried = agent.carried(catalog, inventory)
+    findings += _launchers(catalog, place, installed=carried.installed)
+    if carried.installed and carried.problem:
+        findings.append(from_problem(carried.problem))
+    findings += map(from_problem, agent.problems(place, inventory))
+    findings += file_findings(inventory)
+    findings += duplicates.near_duplicates(inventory.skills)
+    findings += _pin_findings(catalog, inventory, carried)
+    findings = _causes(findings)
+    if name is not None:
+        own, summary = explain(catalog, name, inventory, carried, findings)
+        if errors := [found for found in findings if found.level == "error"]:
+            summary += " The install has errors, which affect every skill."
+        return Diagnosis([*own, *errors], summary)
 
     checked = count(sum(not skill.stub for skill in inventory.skills), "skill")
     layer = ""

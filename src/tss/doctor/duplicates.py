@@ -10,7 +10,7 @@ from math import fsum, hypot, log
 
 from tss.context.descriptions import first_sentence
 from tss.doctor.codes import Finding, about_group
-from tss.doctor.descriptions import FILLER, bare_name, refer_to_each_other
+from tss.doctor.triggers import FILLER, bare_name, refer_to_each_other
 from tss.search.terms import chunks, terms
 from tss.skill import Skill
 

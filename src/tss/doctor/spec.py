@@ -7,14 +7,15 @@ from __future__ import annotations
 
 import os
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
+from unicodedata import normalize
 
 import yaml
 
 from tss.common.files import read_regular
-from tss.common.text import shorten
+from tss.common.text import flatten, shorten
 from tss.doctor.codes import Finding, finding
 from tss.frontmatter import MAX_FILE_BYTES, MAX_FRONTMATTER_CHARS
 
@@ -34,28 +35,28 @@ _REFUSED_TOKENS = {
 def violations(path: str) -> Iterator[Finding]:
     try:
         block = _frontmatter_of(path)
-        root = yaml.compose(block, yaml.BaseLoader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        yield finding("spec-frontmatter", path, fault=f"line {line} is not YAML: {error.problem}")
-        return
+        fields = yaml.load(block, yaml.BaseLoader)
+        if not isinstance(fields, dict):
+            raise ValueError("it has no `key: value` lines")
     except (OSError, ValueError, OverflowError, RecursionError, yaml.YAMLError) as error:
-        yield finding("spec-frontmatter", path, fault=error)
-        return
-    if not isinstance(root, yaml.MappingNode):
-        yield finding("spec-frontmatter", path, fault="it has no `key: value` lines")
+        fault = flatten(str(error))
+        if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+            fault = f"line {error.problem_mark.line + 1} is not YAML: {error.problem}"
+        yield finding("spec-frontmatter", path, fault=fault)
         return
 
-    fields = {_text(key): value for key, value in root.value}
-    for fault in _refused_yaml(block, root, fields.get("metadata")):
-        yield finding("spec-frontmatter/strict", path, fault=fault)
+    tokens = dict.fromkeys(map(type, yaml.scan(block, yaml.BaseLoader)))
+    refused = [_REFUSED_TOKENS[token] for token in tokens if token in _REFUSED_TOKENS]
+    refused += [f"a second `{key}`" for key in _repeated_keys(yaml.compose(block, yaml.BaseLoader))]
+    if refused:
+        yield finding("spec-frontmatter/strict", path, fault=" and ".join(refused))
     if extra := [f"`{key}`" for key in fields if key not in _FIELDS]:
         yield finding("spec-extra-field", path, keys=shorten(", ".join(extra), 200))
     folder = os.path.basename(os.path.dirname(path))
     for key in _FIELDS:
         code = f"spec-{key}" if key in _REQUIRED else "spec-value"
-        if faults := list(_faults(key, fields.get(key), folder)):
-            yield finding(code, path, field=key, faults=" and ".join(faults))
+        if faults := " and ".join(_faults(key, fields.get(key), folder)):
+            yield finding(code, path, field=key, faults=faults)
 
 
 def _frontmatter_of(path: str) -> str:
@@ -65,66 +66,33 @@ def _frontmatter_of(path: str) -> str:
     match = _FRONTMATTER.match(read_regular(path, MAX_FILE_BYTES).decode("utf-8"))
     if match is None:
         raise ValueError("the file must open with `---`, with no BOM, and have a closing `---`")
-    if len(match[1]) > MAX_FRONTMATTER_CHARS:
-        raise ValueError("it is over 64 KiB")
-    if "---" in match[1]:
-        raise ValueError("a `---` inside it ends it early")
+    if "---" in match[1] or len(match[1]) > MAX_FRONTMATTER_CHARS:
+        raise ValueError("it holds a `---`, which ends it early, or is over 64 KiB")
     return match[1]
 
 
-def _text(node: yaml.Node) -> str:
-    return str(node.value) if isinstance(node, yaml.ScalarNode) else ""
+def _repeated_keys(root: Any) -> Iterator[str]:
+    for node in (root, *(value for _, value in root.value)):
+        keys = [key.value for key, _ in node.value] if isinstance(node, yaml.MappingNode) else []
+        yield from (key for key, times in Counter(keys).items() if times > 1)
 
 
-def _refused_yaml(block: str, *maps: yaml.Node | None) -> Iterator[str]:
-    lines: dict[str, int] = {}
-    for token in yaml.scan(block, yaml.BaseLoader):
-        if type(token) in _REFUSED_TOKENS:
-            lines.setdefault(_REFUSED_TOKENS[type(token)], token.start_mark.line + 1)
-    yield from (f"{what} (line {line})" for what, line in lines.items())
-    for node in maps:
-        if isinstance(node, yaml.MappingNode):
-            keys = Counter(_text(key) for key, _ in node.value)
-            yield from (f"a second `{key}`" for key, times in keys.items() if times > 1)
-
-
-def _faults(key: str, node: yaml.Node | None, folder: str) -> Iterator[str]:
-    if node is None:
+def _faults(key: str, value: Any, folder: str) -> Iterator[str]:
+    if value is None:
         if key in _REQUIRED:
             yield "is missing"
     elif key == "metadata":
-        yield from _metadata_faults(node)
-    elif not isinstance(node, yaml.ScalarNode):
+        if value and not (isinstance(value, dict) and set(map(type, value.values())) == {str}):
+            yield "is not a map of keys to text"
+    elif not isinstance(value, str):
         yield "is a list or a map where text is required"
-    elif key in _MAX_CHARS and not node.value.strip():
+    elif key in _MAX_CHARS and not value.strip():
         yield "is empty"
+    elif key in _MAX_CHARS and len(value) > _MAX_CHARS[key]:
+        yield f"has {len(value):,} characters, over the limit of {_MAX_CHARS[key]:,}"
     elif key == "name":
-        yield from _name_faults(unicodedata.normalize("NFKC", node.value.strip()), folder)
-    elif key in _MAX_CHARS:
-        yield from _length_faults(key, node.value)
-
-
-def _length_faults(key: str, text: str) -> Iterator[str]:
-    if len(text) > _MAX_CHARS[key]:
-        yield f"has {len(text):,} characters, over the limit of {_MAX_CHARS[key]:,}"
-
-
-def _name_faults(name: str, folder: str) -> Iterator[str]:
-    yield from _length_faults("name", name)
-    if name != name.lower():
-        yield "has capitals"
-    if not all(character.isalnum() or character == "-" for character in name):
-        yield "holds more than letters, digits and hyphens"
-    if "" in name.split("-"):
-        yield "has a hyphen at one end or two in a row"
-    if name != unicodedata.normalize("NFKC", folder):
-        yield f"differs from its folder's name, `{folder}`"
-
-
-def _metadata_faults(node: yaml.Node) -> Iterator[str]:
-    if isinstance(node, yaml.MappingNode):
-        nested = [_text(key) for key, value in node.value if not isinstance(value, yaml.ScalarNode)]
-        if nested:
-            yield f"has a list or a map under `{nested[0]}`, where text is required"
-    elif node.value:
-        yield "is not a map of keys to text"
+        name = normalize("NFKC", value.strip())
+        if name != name.lower() or not all(word.isalnum() for word in name.split("-")):
+            yield "is not lower-case letters and digits, with single hyphens between"
+        if name != normalize("NFKC", folder):
+            yield f"differs from its folder's name, `{folder}`"

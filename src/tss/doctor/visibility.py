@@ -31,16 +31,6 @@ def explain(
     catalog: Catalog, ref: str, inventory: Inventory, carried: Carried, findings: Sequence[Finding]
 ) -> tuple[list[Finding], str]:
     """What bears on the skill that `ref` names, those of `findings` included, and a summary."""
-    own, summary = _about_skill(catalog, ref, inventory, carried, findings)
-    errors = [found for found in findings if found.level == "error"]
-    if errors:
-        summary += " The install has errors, which affect every skill."
-    return own + errors, summary
-
-
-def _about_skill(
-    catalog: Catalog, ref: str, inventory: Inventory, carried: Carried, findings: Sequence[Finding]
-) -> tuple[list[Finding], str]:
     try:
         skill, *namesakes = named(ref, inventory.skills)
     except TssError as miss:
@@ -98,8 +88,9 @@ def obstacles(catalog: Catalog, inventory: Inventory, skill: Skill) -> list[Find
     found = list(map(from_problem, catalog.agent.obstacles(place, inventory, skill.name)))
     codes = {each.code for each in found}
     if skill.unlisted == "shadowed":
-        key = "shadowed/same-file" if skill.is_twin else "shadowed"
-        found.append(about(key, skill, winner=place.short(skill.shadowed_by) or "A built-in"))
+        found.append(
+            about("shadowed", skill, winner=place.short(skill.shadowed_by) or "A built-in")
+        )
     elif skill.unlisted == "off" and "switched-off" not in codes:
         found.append(about("switched-off/unsaid", skill, agent=catalog.agent.title))
     elif skill.unlisted not in ("", "off", *codes):

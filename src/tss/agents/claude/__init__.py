@@ -129,7 +129,7 @@ class Claude(Agent):
         return opening(catalog, event)
 
     def is_denied(self, skill: Skill, deny_rules: list[str]) -> bool:
-        from tss.agents.claude.permissions import covers_skill
+        from tss.agents.claude.restrictions import covers_skill
 
         return any(covers_skill(rule, skill) for rule in deny_rules)
 

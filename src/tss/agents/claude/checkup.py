@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from tss.agents.claude import entries, file_faults, hook_entry, paths, restrictions, settings
 from tss.agents.claude.discovery import Discovery
 from tss.agents.claude.entries import CAP
-from tss.agents.claude.plugins import IN_SKILLS_FOLDER
+from tss.agents.claude.restrictions import search_rules
 from tss.agents.claude.settings import Layer, deciding_layer, effective, merged
 from tss.agents.claude.setup import SETUP
 from tss.common.problems import Problem
@@ -20,16 +20,12 @@ from tss.skill import Skill
 from tss.store import preferences
 from tss.store.preferences import Preferences
 
-_A_SEARCH = "tss-search words"
-
 
 def problems(place: Place, inventory: Inventory) -> Iterator[Problem]:
     layers, chosen = settings.read_layers(place), preferences.load_or_default(place)
     for layer in layers:
         if layer.rejected:
             yield Problem("settings-rejected", layer.path, {"reason": layer.rejected})
-        for fault in layer.dropped:
-            yield Problem("setting-ignored", layer.path, {"reason": fault})
 
     user = settings.user_layer(layers)
     cap, cap_layer = effective(layers, CAP)
@@ -62,7 +58,7 @@ def _own_entries(place: Place, layers: Sequence[Layer], chosen: Preferences) -> 
             "cap-changed", place.settings, {"chosen": chosen.cap, "actual": cap or "unset"}
         )
     # Each layer by itself, since a policy that voids the rule is another finding.
-    if not any(restrictions.command_rules([one], "allow", "Bash", _A_SEARCH) for one in layers):
+    if not any(any(search_rules([one], "allow")) for one in layers):
         yield Problem("allow-rule-missing", place.settings)
     if not chosen.listing and entries.DENY_LISTING not in entries.rules_in(values, "deny"):
         yield Problem("deny-rule-missing", place.settings)
@@ -77,8 +73,7 @@ def conflicts(layers: Sequence[Layer], chosen: Preferences) -> Iterator[Problem]
     cap, cap_layer = effective(layers, CAP)
     hides_descriptions = chosen.cap is not None or cap is not None or not chosen.listing
     for ban in restrictions.hook_bans(layers):
-        case = "/policy" if ban.layer.scope == "managed" else ""
-        code = "hooks-disabled" + (case if hides_descriptions else "/no-cap")
+        code = "hooks-disabled" if hides_descriptions else "hooks-disabled/no-cap"
         yield Problem(code, ban.layer.path, {"setting": ban.key})
     yield from _allow_rule_beaten(layers)
     yield from _skill_tool_rules(layers, chosen)
@@ -90,11 +85,9 @@ def conflicts(layers: Sequence[Layer], chosen: Preferences) -> Iterator[Problem]
 def _allow_rule_beaten(layers: Sequence[Layer]) -> Iterator[Problem]:
     """An ask or deny rule beats any allow rule, and a policy may void the user's rules."""
     only_managed, layer = effective(layers, "allowManagedPermissionRulesOnly")
-    is_allowed = restrictions.command_rules(layers, "allow", "Bash", _A_SEARCH)
-    if only_managed is True and layer and layer.scope == "managed" and not is_allowed:
+    if only_managed is True and layer and not any(search_rules(layers, "allow")):
         yield Problem("allow-rule-void/policy", layer.path)
-    denied = restrictions.command_rules(layers, "deny", "Bash", _A_SEARCH)
-    for rule in denied + restrictions.command_rules(layers, "ask", "Bash", _A_SEARCH):
+    for rule in (*search_rules(layers, "deny"), *search_rules(layers, "ask")):
         yield Problem("allow-rule-void", rule.layer.path, {"kind": rule.kind, "rule": rule.text})
 
 
@@ -113,7 +106,7 @@ def obstacles(place: Place, discovery: Inventory, name: str) -> Iterator[Problem
         return
     skill, layers = named(name, discovery.skills)[0], discovery.layers
     has_listing = preferences.load_or_default(place).listing
-    setting, layer = _hiding_setting(layers, skill)
+    setting, layer = _hiding_setting(discovery, skill)
     if layer and skill.unlisted in ("manual-only", "off"):
         code = "switched-off" if skill.unlisted == "off" else "manual-only/setting"
         yield Problem(code, layer.path, {"setting": setting, "file": place.short(layer.path)})
@@ -125,13 +118,13 @@ def obstacles(place: Place, discovery: Inventory, name: str) -> Iterator[Problem
         yield Problem("needs-listing", skill.name)
 
 
-def _hiding_setting(layers: Sequence[Layer], skill: Skill) -> tuple[str, Layer | None]:
-    if skill.source == "plugin":
-        return "", None
-    if merged(layers, "skillOverrides").get(skill.name) in ("off", "user-invocable-only"):
+def _hiding_setting(discovery: Discovery, skill: Skill) -> tuple[str, Layer | None]:
+    layers = discovery.layers
+    override = merged(layers, "skillOverrides").get(skill.name)
+    if override in ("off", "user-invocable-only") and not skill.plugin:
         return "skillOverrides", deciding_layer(layers, "skillOverrides", skill.name)
     if skill.source == "builtin":
         return "disableBundledSkills", effective(layers, "disableBundledSkills")[1]
-    # Its folder may be a plugin too, and go off with that.
-    key = f"{skill.name}@{IN_SKILLS_FOLDER}"
-    return "enabledPlugins", deciding_layer(layers, "enabledPlugins", key)
+    if plugin := discovery.switched_off.get(skill.path or ""):
+        return "enabledPlugins", deciding_layer(layers, "enabledPlugins", plugin.key)
+    return "", None

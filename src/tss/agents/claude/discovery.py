@@ -7,20 +7,21 @@ in a conversation Claude Code's own listing has the last word. docs/discovery.md
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
-from tss.agents.claude import restrictions, settings, state_file, subagent_types
-from tss.agents.claude.disk import SKILL_FILE, Disk
-from tss.agents.claude.loader import SYNCED_FOLDER, Loader, Reader, assign_names, read_afresh
+from tss.agents.claude import restrictions, settings, subagent_types
+from tss.agents.claude.disk import SKILL_FILE, SYNCED_FOLDER, Disk
+from tss.agents.claude.loader import Loader, Reader, assign_names, read_afresh
 from tss.agents.claude.marketplaces import load_plugins
 from tss.agents.claude.paths import is_stub, stub_path
-from tss.agents.claude.permissions import SKILL_TOOL
 from tss.agents.claude.plugins import IN_SKILLS_FOLDER, Plugin, skills_of
 from tss.agents.claude.project import project_folders
+from tss.agents.claude.restrictions import SKILL_TOOL
 from tss.agents.claude.settings import Layer
 from tss.agents.claude.stock_text import MODEL_ONLY_BUILTINS
 from tss.agents.claude.subagent_types import Subagent
+from tss.agents.claude.usage import state_section
 from tss.inventory import Inventory
 from tss.place import Place
 from tss.skill import Skill, Source
@@ -35,7 +36,8 @@ _ALSO_COMMANDS = ("init", "security-review")
 class Discovery(Inventory):
     folders: list[str] = field(default_factory=list)  # Every folder of skills that was read.
     plugins: list[Plugin] = field(default_factory=list)
-    folder_plugins_off: list[Plugin] = field(default_factory=list)  # Of no marketplace.
+    # The plugins among the user's skills that are off, by the SKILL.md that goes off with each.
+    switched_off: dict[str, Plugin] = field(default_factory=dict)
     agents: list[Subagent] = field(default_factory=list)
     layers: list[Layer] = field(default_factory=list)
 
@@ -58,9 +60,10 @@ def discover(
     loader = Loader(disk, read, place.home)
     layers = settings.read_layers(place, disk.watch)
     plugins, plugins_off = load_plugins(place, layers, disk)
+    switched_off = {os.path.join(plugin.root, SKILL_FILE): plugin for plugin in plugins_off}
 
     skills = _skills_with_files(place, layers, plugins, added_dirs, loader) + list(fileless)
-    _apply_switches(place, layers, skills, plugins_off)
+    _apply_switches(place, layers, skills, switched_off)
     assign_names(skills)
 
     agents = _subagents(place, layers, plugins, disk)
@@ -83,7 +86,7 @@ def discover(
         ],
         folders=loader.folders,
         plugins=plugins,
-        folder_plugins_off=plugins_off,
+        switched_off=switched_off,
         agents=agents,
         layers=layers,
     )
@@ -118,31 +121,28 @@ def _skills_with_files(
         skills += skills_of(plugin, loader)
     if restrictions.plugins_only(layers, "skills"):
         return skills
-    if synced := _synced_folder(place, layers, loader.disk):
-        skills += loader.synced_skills(synced)
+    synced = os.path.join(place.config, "skills", SYNCED_FOLDER)
+    is_sync_on = settings.effective(layers, "syncClaudeAiSkills")[0] is not False
+    if is_sync_on and loader.disk.note(synced):
+        account = state_section(place, "oauthAccount")  # The one that is signed in.
+        folder = f"{account.get('organizationUuid')}_{account.get('accountUuid')}"
+        skills += loader.synced_skills(os.path.join(synced, folder))
     for root in dict.fromkeys(map(os.path.normpath, added_dirs)):
         skills += loader.skills_in(os.path.join(root, ".claude", "skills"), "project")
         skills += loader.commands_in(os.path.join(root, ".claude", "commands"), "project")
     return skills
 
 
-def _synced_folder(place: Place, layers: Sequence[Layer], disk: Disk) -> str:
-    """Where the skills of the signed-in claude.ai account were downloaded to, or ""."""
-    parent = os.path.join(place.config, "skills", SYNCED_FOLDER)
-    if settings.effective(layers, "syncClaudeAiSkills")[0] is False or not disk.note(parent):
-        return ""
-    account = state_file.account_folder(place)
-    return account and os.path.join(parent, account)
+def _is_on(place: Place, variable: str) -> bool:
+    return place.variables.get(variable, "").lower() in ("1", "true", "yes", "on")
 
 
 def _apply_switches(
-    place: Place, layers: Sequence[Layer], skills: Sequence[Skill], plugins_off: Sequence[Plugin]
+    place: Place, layers: Sequence[Layer], skills: Sequence[Skill], switched_off: Container[object]
 ) -> None:
     overrides = settings.merged(layers, "skillOverrides")
     no_bundled = settings.effective(layers, "disableBundledSkills")[0] is True
-    no_bundled |= settings.is_on(place, layers, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS")
-    # A skill folder that is a plugin too goes off with that plugin.
-    with_plugin_off = {os.path.join(plugin.root, SKILL_FILE) for plugin in plugins_off}
+    no_bundled |= _is_on(place, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS")
     stub = stub_path(place)
     for skill in skills:
         if skill.source == "plugin" or skill.unlisted == "shadowed":
@@ -150,7 +150,7 @@ def _apply_switches(
         switch = overrides.get(skill.name)
         if skill.path == stub:
             skill.stub = is_stub(stub)
-        if skill.path in with_plugin_off:
+        if skill.path in switched_off:
             switch = "off"
         if skill.source == "builtin":
             skill.user_invocable = skill.name not in MODEL_ONLY_BUILTINS
@@ -184,12 +184,11 @@ def _why_skills_are_off(
     place: Place, layers: Sequence[Layer], agents: Sequence[Subagent], *, own_deny_rule: bool
 ) -> str:
     """The variable or setting that leaves the model no Skill tool, in words, or ""."""
-    if settings.is_on(place, layers, "CLAUDE_CODE_SIMPLE"):
+    if _is_on(place, "CLAUDE_CODE_SIMPLE"):
         return "CLAUDE_CODE_SIMPLE is set"
     for rule in restrictions.skill_tool_rules(layers, own_deny_rule=own_deny_rule):
         return f"the rule `{rule.text}` in {place.short(rule.layer.path)} denies the Skill tool"
     main = settings.effective(layers, "agent")[0]
-    agent = subagent_types.find_agent(main, agents) if isinstance(main, str) else None
-    if agent and not agent.has_tool(SKILL_TOOL):
-        return f"the main agent, `{agent.name}`, does not have the Skill tool"
+    if any(agent.name == main and not agent.has_tool(SKILL_TOOL) for agent in agents):
+        return f"the main agent, `{main}`, does not have the Skill tool"
     return ""

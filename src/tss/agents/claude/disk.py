@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 import stat
-from collections import Counter
 from typing import Any, NamedTuple
 
 from tss.common import lightjson
@@ -17,8 +16,10 @@ from tss.common.problems import Problem
 from tss.common.stamps import ABSENT, Watch, stamp, stamp_of
 
 SKILL_FILE = "SKILL.md"
+MANIFEST = os.path.join(".claude-plugin", "plugin.json")
+SYNCED_FOLDER = "synced"  # Among the user's skills, it holds those from claude.ai.
+MAX_CATEGORY_DEPTH = 4
 MAX_JSON_BYTES = 16 * 1024 * 1024
-MAX_DEPTH = 64  # Of the folders that hold commands.
 MAX_FILES = 65_000  # For one working folder, all sources together.
 
 
@@ -39,6 +40,10 @@ def entries(folder: str) -> list[os.DirEntry[str]]:
         return []
 
 
+def is_locked(folder: str) -> bool:
+    return os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK)
+
+
 def is_inside(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
@@ -49,7 +54,6 @@ class Disk:
     def __init__(self, watch: Watch | None = None) -> None:
         self.watch = watch or Watch()
         self.skipped: list[Problem] = []  # What was met on the way, and does not load.
-        self._counts: Counter[str] = Counter()  # The entries met under each folder.
         self._total = 0
 
     def skip(self, code: str, subject: str, **details: str) -> None:
@@ -107,6 +111,29 @@ class Disk:
         found = (self.file(f.name, f.path + tail, linked=f.is_symlink()) for f in folders)
         return [file for file in found if file]
 
+    def categories(self, folder: str) -> list[str]:
+        """The subfolders that are neither a skill nor a plugin."""
+        return [
+            entry.path
+            for entry in self.subfolders(folder)
+            if not entry.name.startswith(".")
+            and entry.name not in (SYNCED_FOLDER, "node_modules")
+            and not os.path.exists(os.path.join(entry.path, SKILL_FILE))
+            and not os.path.exists(os.path.join(entry.path, MANIFEST))
+        ]
+
+    def skill_files_below(self, folder: str, depth: int = MAX_CATEGORY_DEPTH) -> list[File]:
+        """Those in its categories too. None in a tree that is past MAX_FILES."""
+        try:
+            files = self.skill_files(folder)
+        except TssError:
+            return []
+        for category in self.categories(folder) if depth > 1 else []:
+            is_link = os.path.islink(category)  # It may lead anywhere, so look only just inside.
+            below = self.skill_files_below(category, 1 if is_link else depth - 1)
+            files += [file._replace(linked=file.linked or is_link) for file in below]
+        return files
+
     def markdown_files(self, top: str, *, follow_links: bool = True) -> list[File]:
         """The commands or subagents at any depth. A SKILL.md stands for its folder's files."""
         files: list[File | None] = []
@@ -116,7 +143,9 @@ class Disk:
             if not self.note(folder) or os.path.realpath(folder) in visited:
                 continue
             visited.add(os.path.realpath(folder))
-            held = [e for e in self._readable(folder, parts) if follow_links or not e.is_symlink()]
+            if is_locked(folder):
+                self.skip("unreadable", folder)
+            held = [e for e in entries(folder) if follow_links or not e.is_symlink()]
             self._count(top, len(held))
             skill_file = next((e for e in held if e.name.lower() == "skill.md"), None)
             for entry in held:
@@ -132,23 +161,11 @@ class Disk:
                     files.append(self.file(name, entry.path, linked=linked))
         return sorted(filter(None, files), key=lambda file: (file.name.lower(), file.path))
 
-    def _readable(self, folder: str, parts: list[str]) -> list[os.DirEntry[str]]:
-        if len(parts) > MAX_DEPTH:
-            self.skip("folder-too-deep", folder, limit=str(MAX_DEPTH))
-            return []
-        if os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK):
-            self.skip("unreadable/folder", folder)
-        return entries(folder)
-
     def _count(self, top: str, number: int) -> None:
         """Refuse a tree that is too large as soon as its names are known, before it is read."""
-        self._counts[top] += number
         self._total += number
         if self._total > MAX_FILES:
-            [(largest, _)] = self._counts.most_common(1)
             raise TssError(
-                f"More than {MAX_FILES:,} skill and command files would load here, and the folder "
-                f"with the most is {largest}.",
-                remedy="Move what is not a skill or a command out of that folder. "
-                "Projects that do not load it are not affected.",
+                f"More than {MAX_FILES:,} skill and command files would load here, with {top}.",
+                remedy="Move what is not a skill or a command out of that folder.",
             )

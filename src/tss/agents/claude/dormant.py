@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from tss.agents.claude import plugins, restrictions, switches
 from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.disk import SKILL_FILE, Disk, File
-from tss.agents.claude.loader import SYNCED_FOLDER, Loader, Reader, read_afresh
+from tss.agents.claude.disk import Disk
+from tss.agents.claude.loader import Loader, Reader, read_afresh
 from tss.agents.claude.marketplaces import Marketplaces
 from tss.agents.claude.plugins import Plugin
 from tss.agents.claude.project import project_folders
@@ -19,7 +19,6 @@ from tss.common.stamps import Watch
 from tss.place import Place
 from tss.skill import Skill, Source
 
-MAX_CATEGORY_DEPTH = 4
 # Where Codex and OpenCode read skills, from the home folder and from a project's.
 _OTHERS_IN_HOME = (".agents", ".codex", os.path.join(".config", "opencode"))
 _OTHERS_IN_PROJECT = (".agents", ".codex", ".opencode")
@@ -51,15 +50,14 @@ def dormant_skills(
 
 def _hidden(place: Place, discovery: Discovery) -> Iterator[Skill]:
     """Those that Claude Code has found, and keeps from the model."""
-    plugin_at = {os.path.join(one.root, SKILL_FILE): one for one in discovery.folder_plugins_off}
     for found in discovery.skills:
         if found.offered or found.stub or found.unlisted == "shadowed":
             continue
         skill = found.copy()
         skill.state = skill.unlisted or "denied"
         layer = deciding_layer(discovery.layers, "skillOverrides", skill.name)
-        if skill.path in plugin_at:
-            _as_part_of(plugin_at[skill.path], skill, discovery, is_installed=True)
+        if plugin := discovery.switched_off.get(skill.path or ""):
+            _as_part_of(plugin, skill, discovery, is_installed=True)
         elif _is_off_by_policy(skill, discovery):
             skill.denied = True
         elif layer and skill.state == "off":
@@ -82,7 +80,7 @@ def _as_part_of(plugin: Plugin, skill: Skill, discovery: Discovery, *, is_instal
 
 
 def _in_plugins(place: Place, discovery: Discovery, loader: Loader) -> Iterator[Skill]:
-    for plugin in discovery.folder_plugins_off:
+    for plugin in discovery.switched_off.values():
         for skill in plugins.skills_of(plugin, loader):
             _as_part_of(plugin, skill, discovery, is_installed=True)
             yield skill
@@ -111,7 +109,7 @@ def _in_marketplace(
         plugin = plugins.plugin_in_marketplace(loader.disk, key, entry, marketplace.folder)
     else:
         return  # It is enabled and fails to load, or its files are not on this machine.
-    is_banned = bool(restrictions.marketplace_ban(discovery.layers, marketplace.source))
+    is_banned = restrictions.may_be_banned(discovery.layers, marketplace.source)
     for skill in plugins.skills_of(plugin, loader):
         skill.denied = is_banned
         _as_part_of(plugin, skill, discovery, is_installed=is_installed)
@@ -152,34 +150,11 @@ def _around(
     if source == "project":
         base, others = os.path.dirname(config), _OTHERS_IN_PROJECT
     states.update((os.path.join(base, other, "skills"), "other-folder") for other in others)
-    states.update((path, "category-folder") for path in _categories(skills_folder, disk))
+    states.update((path, "category-folder") for path in disk.categories(skills_folder))
     for folder, state in states.items():
-        with suppress(TssError):  # It is a link to a huge tree.
-            # Last first: the trash has one folder for each sweep, named by its time.
-            files = _skill_files_below(folder, disk, MAX_CATEGORY_DEPTH)[::-1]
-            yield from ((state, skill) for skill in loader.skills(files, source, folder))
-    with suppress(TssError):
+        # Last first: the trash has one folder for each sweep, named by its time.
+        files = disk.skill_files_below(folder)[::-1]
+        yield from ((state, skill) for skill in loader.skills(files, source, folder))
+    with suppress(TssError):  # It is a link to a huge tree.
         for command in loader.commands_in(os.path.join(config, "commands-off"), source):
             yield "put-away", command
-
-
-def _categories(folder: str, disk: Disk) -> list[str]:
-    """The subfolders that are neither a skill nor a plugin."""
-    return [
-        entry.path
-        for entry in disk.subfolders(folder)
-        if not entry.name.startswith(".")
-        and entry.name not in (SYNCED_FOLDER, "node_modules")
-        and not os.path.exists(os.path.join(entry.path, SKILL_FILE))
-        and not os.path.exists(os.path.join(entry.path, plugins.MANIFEST))
-    ]
-
-
-def _skill_files_below(folder: str, disk: Disk, depth: int) -> list[File]:
-    files = disk.skill_files(folder)
-    for category in _categories(folder, disk) if depth > 1 else []:
-        # A link may lead anywhere, so look only just inside one.
-        is_link = os.path.islink(category)
-        below = _skill_files_below(category, disk, 1 if is_link else depth - 1)
-        files += [file._replace(linked=file.linked or is_link) for file in below]
-    return files

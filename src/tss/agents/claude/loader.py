@@ -8,14 +8,12 @@ from collections.abc import Callable, Iterable, Sequence
 
 from tss import frontmatter
 from tss.agents.claude import project
-from tss.agents.claude.disk import SKILL_FILE, Disk, File, is_inside
+from tss.agents.claude.disk import SKILL_FILE, SYNCED_FOLDER, Disk, File, is_inside
 from tss.skill import Facts, Skill, Source
 
 Reader = Callable[[str, int], Facts]  # Gives a file's facts from its path and its stamp.
 
-# Skills from claude.ai lie in this folder, and get this prefix. No other skill may use either.
-SYNCED_FOLDER = "synced"
-SYNCED_PREFIX = "anthropic-skills"
+SYNCED_PREFIX = "anthropic-skills"  # Of skills from claude.ai. No other skill may use it.
 
 _UNREAD = "(an unread link)"
 _ALIAS = re.compile(r"[\w.:-]{1,256}")
@@ -40,21 +38,16 @@ class Loader:
     def __init__(self, disk: Disk, read: Reader, home: str = "") -> None:
         self.disk = disk
         self.folders: list[str] = []  # Every folder of skills that was read.
-        self._read = read
+        self.read = read
         self._home = home
         self._first_paths: dict[int, str] = {}  # By inode.
 
-    def facts(self, file: File) -> Facts | None:
-        facts = self._read(file.path, file.stamp)
+    def skill(self, name: str, source: Source, file: File, fallback: str) -> Skill | None:
+        """The skill in `file`. `fallback` is Claude Code's text for a file that has none."""
+        facts = self.read(file.path, file.stamp)
         if facts["problem"] in frontmatter.SKIPPING_PROBLEMS:
             self.disk.skip(facts["problem"], file.path)
             return None
-        return facts
-
-    def skill(
-        self, name: str, source: Source, file: File, facts: Facts, fallback: str
-    ) -> Skill | None:
-        """The skill in `file`. `fallback` is Claude Code's text for a file that has none."""
         if not is_name(name):
             self.disk.skip("bad-name", file.path)
             return None
@@ -90,7 +83,7 @@ class Loader:
         return self.skills(self.disk.skill_files(folder), source, folder)
 
     def skills(self, files: Sequence[File], source: Source, folder: str = "") -> list[Skill]:
-        skills = self._load(files, source, folder, "Skill")
+        skills = self.load(files, source, folder, "Skill")
         for skill in skills:
             if not skill.facts:
                 continue
@@ -104,23 +97,17 @@ class Loader:
 
     def commands_in(self, folder: str, source: Source) -> list[Skill]:
         """The commands under a folder outside plugins."""
-        return self.commands(self.disk.markdown_files(folder), source, folder)
-
-    def commands(self, files: Sequence[File], source: Source, folder: str = "") -> list[Skill]:
-        return self._load(files, source, folder, "Custom command")
+        return self.load(self.disk.markdown_files(folder), source, folder, "Custom command")
 
     def synced_skills(self, folder: str) -> list[Skill]:
-        skills = []
-        for file in self.disk.skill_files(folder):
-            name, facts = f"{SYNCED_PREFIX}:{file.name}", self.facts(file)
-            if skill := facts and self.skill(name, "user", file, facts, "Skill"):
-                skills.append(skill)
-        return skills
+        files = self.disk.skill_files(folder)
+        skills = (self.skill(f"{SYNCED_PREFIX}:{f.name}", "user", f, "Skill") for f in files)
+        return [skill for skill in skills if skill]
 
-    def _load(
+    def load(
         self, files: Sequence[File], source: Source, folder: str, fallback: str
     ) -> list[Skill]:
-        private = self._private_links(files, folder) if source == "project" else set()
+        private = self._private_links(files, folder) if files and source == "project" else set()
         skills = []
         for file in files:
             if _is_reserved(file):
@@ -130,17 +117,13 @@ class Loader:
                 # Claude Code loads it. This record keeps its text from coming in by the listing.
                 if is_name(file.name):
                     skills.append(Skill(file.name, source, _UNREAD, _UNREAD))
-            else:
-                facts = self.facts(file)
-                if skill := facts and self.skill(file.name, source, file, facts, fallback):
-                    self.list_once(skill, file)
-                    skills.append(skill)
+            elif skill := self.skill(file.name, source, file, fallback):
+                self.list_once(skill, file)
+                skills.append(skill)
         return skills
 
     def _private_links(self, files: Sequence[File], folder: str) -> set[str]:
         """A cloned project can hold a link to any file of the user's, such as a private key."""
-        if not files:
-            return set()
         boundary = project.boundary(folder, self._home, self.disk)
         all_linked = not is_inside(os.path.realpath(folder), boundary)
         links = [file.path for file in files if file.linked or all_linked]

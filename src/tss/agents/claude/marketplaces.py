@@ -8,10 +8,10 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tss.agents.claude import plugins, restrictions, settings, state_file
-from tss.agents.claude.disk import Disk
+from tss.agents.claude import plugins, restrictions, settings
+from tss.agents.claude.disk import MANIFEST, Disk
 from tss.agents.claude.paths import plugins_folder
-from tss.agents.claude.plugins import IN_SKILLS_FOLDER, INLINE, MANIFEST, REINSTALL, Plugin
+from tss.agents.claude.plugins import IN_SKILLS_FOLDER, REINSTALL, Plugin
 from tss.agents.claude.project import is_same_folder, repository
 from tss.agents.claude.settings import Layer
 from tss.common.errors import TssError
@@ -19,7 +19,7 @@ from tss.common.lightjson import as_object
 from tss.frontmatter import text_of
 from tss.place import Place
 
-_NOT_MARKETPLACES = ("", IN_SKILLS_FOLDER, INLINE, "builtin", "synced")
+_NOT_MARKETPLACES = ("", IN_SKILLS_FOLDER, "inline", "builtin", "synced")
 # Watching for a manifest in each skill's folder doubles the `stat`s of every search.
 MAX_WATCHED_FOR_MANIFEST = 500
 
@@ -107,85 +107,47 @@ class Marketplaces:
         return plugins.listed_plugin(self._disk, key, entry, root, boundary=root)
 
 
-def _not_loaded(disk: Disk, subject: str, error: TssError) -> None:
-    disk.skip("plugin-not-loaded", subject, reason=str(error), remedy=error.remedy)
+def _not_loaded(disk: Disk, subject: str, reason: object, remedy: str) -> None:
+    disk.skip("plugin-not-loaded", subject, reason=str(reason), remedy=remedy)
 
 
-def _require_allowed(layers: Sequence[Layer], source: dict[str, Any]) -> None:
-    if ban := restrictions.marketplace_ban(layers, source):
-        problem = f"`{ban.key}` in {ban.layer.path} shuts its source out"
-        raise TssError(problem, remedy="Ask your administrator.")
-
-
-def _from_marketplaces(place: Place, layers: Sequence[Layer], disk: Disk) -> list[Plugin]:
-    marketplaces = Marketplaces(place, layers, disk)
-    found = []
-    for key, is_enabled in settings.merged(layers, "enabledPlugins").items():
-        origin = key.partition("@")[2]
-        if is_enabled is True and origin not in _NOT_MARKETPLACES:
+def _among_skills(place: Place, disk: Disk) -> Iterator[Plugin]:
+    """The plugins in the user's folder of skills, enabled or not."""
+    held = disk.entries(os.path.join(place.config, "skills"))
+    is_watched = len(held) <= MAX_WATCHED_FOR_MANIFEST
+    for entry in held:
+        path = entry.path + os.sep + MANIFEST
+        if entry.name[0] != "." and (disk.file("", path) if is_watched else os.path.exists(path)):
             try:
-                _require_allowed(layers, marketplaces.named(origin).source)
-                found.append(marketplaces.plugin(key))
+                yield plugins.folder_plugin(disk, entry.path)
             except TssError as error:
-                _not_loaded(disk, key, error)
-    return found
-
-
-def _with_manifest(parent: str, disk: Disk) -> list[str]:
-    folders = [entry.path for entry in disk.entries(parent) if not entry.name.startswith(".")]
-    tail = os.sep + MANIFEST
-    if len(folders) <= MAX_WATCHED_FOR_MANIFEST:
-        return [folder for folder in folders if disk.file("", folder + tail)]
-    return [folder for folder in folders if os.access(folder + tail, os.F_OK)]
-
-
-def _from_folders(place: Place, layers: Sequence[Layer], disk: Disk) -> list[Plugin]:
-    """The plugins of no marketplace, enabled or not. A project's need the user's trust."""
-    given = settings.variable(place, layers, "CLAUDE_CODE_PLUGIN_DIRS").split(os.pathsep)
-    origins = {os.path.normpath(root): INLINE for root in given if os.path.isabs(root)}
-    if not restrictions.plugins_only(layers, "skills"):
-        roots = _with_manifest(os.path.join(place.config, "skills"), disk)
-        in_project = _with_manifest(os.path.join(place.cwd, ".claude", "skills"), disk)
-        if in_project and state_file.is_trusted(place, repository(place.cwd, disk)):
-            roots += in_project
-        origins.update(dict.fromkeys(roots, IN_SKILLS_FOLDER))
-    found = []
-    for root, origin in origins.items():
-        try:
-            if origin == IN_SKILLS_FOLDER:
-                _require_allowed(layers, {"source": origin})
-            found.append(plugins.folder_plugin(disk, root, origin))
-        except TssError as error:
-            _not_loaded(disk, root, error)
-    return found
-
-
-def _without_unmet_dependencies(found: list[Plugin], disk: Disk) -> list[Plugin]:
-    names = {plugin.key.partition("@")[0] for plugin in found}
-    kept = []
-    for plugin in found:
-        if missing := [key for key in plugin.dependencies if key.partition("@")[0] not in names]:
-            error = TssError(f"it needs `{missing[0]}`", remedy="Install and enable that too.")
-            _not_loaded(disk, plugin.key, error)
-        else:
-            kept.append(plugin)
-    return kept if len(kept) == len(found) else _without_unmet_dependencies(kept, disk)
+                _not_loaded(disk, entry.path, error, error.remedy)
 
 
 def load_plugins(
     place: Place, layers: Sequence[Layer], disk: Disk
 ) -> tuple[list[Plugin], list[Plugin]]:
-    """The plugins that load, and those of no marketplace that are switched off."""
+    """The plugins that load, and those among the user's skills that are switched off."""
     switches = settings.merged(layers, "enabledPlugins")
-    loaded, switched_off = _from_marketplaces(place, layers, disk), []
-    for plugin in _from_folders(place, layers, disk):
+    marketplaces = Marketplaces(place, layers, disk)
+    enabled, switched_off = [], []
+    for key, switch in switches.items():
+        if switch is True and key.partition("@")[2] not in _NOT_MARKETPLACES:
+            try:
+                enabled.append(marketplaces.plugin(key))
+            except TssError as error:
+                _not_loaded(disk, key, error, error.remedy)
+    for plugin in [] if restrictions.plugins_only(layers, "skills") else _among_skills(place, disk):
         if switches.get(plugin.key, plugin.manifest.get("defaultEnabled")) is False:
             switched_off.append(plugin)
-        elif plugin.key.endswith("@" + INLINE):  # It replaces an installed plugin of its name.
-            loaded = [plugin, *(other for other in loaded if other.name != plugin.name)]
-        elif all(other.name != plugin.name for other in loaded):
-            loaded.append(plugin)
         else:
-            problem = f"another plugin is named `{plugin.name}`"
-            _not_loaded(disk, plugin.root, TssError(problem, remedy="Rename one of them."))
-    return _without_unmet_dependencies(loaded, disk), switched_off
+            enabled.append(plugin)
+
+    names = {plugin.key.partition("@")[0] for plugin in enabled}
+    loaded = []
+    for plugin in enabled:
+        if missing := [name for name in plugin.dependencies if name not in names]:
+            _not_loaded(disk, plugin.key, f"it needs `{missing[0]}`", "Install and enable that.")
+        else:
+            loaded.append(plugin)
+    return loaded, switched_off

@@ -5,22 +5,19 @@ from __future__ import annotations
 import os
 import re
 from dataclasses import dataclass, field
+from os.path import realpath
 from typing import Any
 
-from tss.agents.claude.disk import SKILL_FILE, Disk, File, is_inside
-from tss.agents.claude.loader import Loader, is_alias, is_name
+from tss.agents.claude.disk import MANIFEST, SKILL_FILE, Disk, File, is_inside
+from tss.agents.claude.loader import Loader, is_alias
 from tss.common.errors import TssError
 from tss.common.lightjson import as_object
-from tss.common.text import flatten
-from tss.frontmatter import as_listed, text_of, texts_of
-from tss.skill import Facts, Skill
+from tss.frontmatter import text_of, texts_of
+from tss.skill import Skill
 
-MANIFEST = os.path.join(".claude-plugin", "plugin.json")
 CATALOGUE = os.path.join(".claude-plugin", "marketplace.json")
 
-# What stands for the marketplace in the key of a plugin that has none.
-IN_SKILLS_FOLDER = "skills-dir"  # It lies among the skills.
-INLINE = "inline"  # It was given by its folder.
+IN_SKILLS_FOLDER = "skills-dir"  # Stands for the marketplace of a plugin that lies among skills.
 REINSTALL = "Install it again with `/plugin`, or remove it from `enabledPlugins`."
 
 _COMPONENTS = ("skills", "commands", "agents")
@@ -38,15 +35,10 @@ class Plugin:
 
     @property
     def dependencies(self) -> list[str]:
-        """The keys of the plugins that it needs."""
+        """The names of the plugins that it needs."""
         wanted = (self.manifest or self.entry).get("dependencies")
-        keys = []
-        for one in wanted if isinstance(wanted, list) else []:
-            if isinstance(one, dict):
-                one = f"{one.get('name')}@{one.get('marketplace', '')}"
-            name, _, marketplace = str(one).partition("@^")[0].partition("@")
-            keys.append(f"{name}@{marketplace or self.key.partition('@')[2]}")
-        return keys
+        names = [as_object(one).get("name", one) for one in wanted] if type(wanted) is list else []
+        return [name.partition("@")[0] for name in texts_of(names)]
 
     def paths(self, component: str) -> list[str]:
         """Those that the manifest and the entry give for "skills", "commands" or "agents"."""
@@ -74,7 +66,7 @@ def _manifest(disk: Disk, root: str) -> dict[str, Any]:
     return manifest
 
 
-def folder_plugin(disk: Disk, root: str, origin: str = INLINE) -> Plugin:
+def folder_plugin(disk: Disk, root: str, origin: str = IN_SKILLS_FOLDER) -> Plugin:
     """The plugin in a folder of no marketplace. Raises TssError if Claude Code refuses it."""
     manifest = _manifest(disk, root)
     name = manifest.get("name", os.path.basename(root))
@@ -86,11 +78,6 @@ def listed_plugin(disk: Disk, key: str, entry: dict[str, Any], root: str, bounda
     if not disk.exists(root):
         raise TssError(f"its folder {root} is gone", remedy=REINSTALL)
     manifest = _manifest(disk, root)
-    if manifest and entry.get("strict") is False and entry.keys() & _COMPONENTS:
-        raise TssError(
-            "it has a plugin.json, and its entry has `strict: false` and components too",
-            remedy="Remove `strict` from its entry in marketplace.json.",
-        )
     return Plugin(key, manifest.get("name", key.partition("@")[0]), root, boundary, manifest, entry)
 
 
@@ -126,24 +113,22 @@ def path_inside(plugin: Plugin, relative: str, disk: Disk) -> str:
     if not is_inside(path, plugin.root) or not disk.note(path):
         return ""
     is_direct = os.path.dirname(path) == plugin.root and not os.path.islink(path)
-    if is_direct or is_inside(os.path.realpath(path), os.path.realpath(plugin.root)):
+    if is_direct or is_inside(realpath(path), realpath(plugin.root)):
         return path
     disk.skip("link-leaves-plugin", path)
     return ""
 
 
-def _skill(
-    plugin: Plugin, name: str, file: File, facts: Facts, loader: Loader, fallback: str
-) -> Skill | None:
-    skill = loader.skill(f"{plugin.name}:{name}", "plugin", file, facts, fallback)
-    if skill is None:
+def _skill(plugin: Plugin, file: File, loader: Loader, fallback: str) -> Skill | None:
+    skill = loader.skill(f"{plugin.name}:{file.name}", "plugin", file, fallback)
+    if not (skill and skill.facts):
         return None
     skill.plugin, skill.plugin_root = plugin.name, plugin.root
     namespace = skill.name[: skill.name.rindex(":") + 1]
-    alias = namespace + facts["name"].removeprefix(namespace)
+    alias = namespace + skill.facts["name"].removeprefix(namespace)
     if alias != skill.name and is_alias(alias):
         skill.alias = alias
-    if not facts["described"] and not skill.unlisted:
+    if not skill.facts["described"] and not skill.unlisted:
         skill.unlisted = "no-description"
     return skill
 
@@ -164,35 +149,8 @@ def _commands(plugin: Plugin, loader: Loader) -> list[Skill]:
             files.update((f.path, f) for f in disk.markdown_files(path, follow_links=False))
         elif path.endswith(".md") and (file := disk.file(os.path.basename(path)[:-3], path)):
             files[path] = file
-    commands = []
-    for file in files.values():
-        if facts := loader.facts(file):
-            commands.append(_skill(plugin, file.name, file, facts, loader, "Plugin command"))
-    for values in (plugin.manifest, plugin.entry):
-        for name, command in as_object(values.get("commands")).items():
-            commands.append(_mapped_command(plugin, name, as_object(command), loader))
+    commands = (_skill(plugin, file, loader, "Plugin command") for file in files.values())
     return [command for command in commands if command]
-
-
-def _mapped_command(
-    plugin: Plugin, name: str, command: dict[str, Any], loader: Loader
-) -> Skill | None:
-    """`commands` may be a map from a name to a `description`, and a `source` or a `content`."""
-    description = flatten(text_of(command.get("description")))
-    if "content" in command and description and is_name(f"{plugin.name}:{name}"):
-        skill = Skill(f"{plugin.name}:{name}", "plugin", description, as_listed(description))
-        skill.plugin = plugin.name
-        return skill
-    path = path_inside(plugin, text_of(command.get("source")), loader.disk)
-    file = loader.disk.file(name, path) if path.endswith(".md") else None
-    facts = file and loader.facts(file)
-    if not (file and facts):
-        return None
-    if description:
-        facts = facts.copy()
-        facts["description"], facts["summary"] = description, as_listed(description)
-        facts["described"] = True
-    return _skill(plugin, name, file, facts, loader, "Plugin command")
 
 
 def _skill_folders(plugin: Plugin, disk: Disk) -> list[str]:
@@ -221,17 +179,14 @@ def _skills(plugin: Plugin, loader: Loader) -> list[Skill]:
             loader.folders.append(folder)
             files = sorted(disk.skill_files(folder), key=lambda file: file.linked)
         for file in files:
-            if file.linked and _leaves(plugin, file.path):
+            if file.linked and not is_inside(realpath(file.path), realpath(plugin.boundary)):
                 disk.skip("link-leaves-plugin", file.path)
-            elif file.path not in found and (facts := loader.facts(file)):
+            elif file.path not in found:
                 # Only a path that is itself a skill takes its name from the frontmatter.
-                own_name = facts["name"].strip().removeprefix(plugin.name + ":") if lone else ""
-                name = _NOT_IN_A_NAME.sub("-", own_name or file.name)
-                if skill := _skill(plugin, name, file, facts, loader, "Plugin skill"):
+                own_name = loader.read(file.path, file.stamp)["name"] if lone else ""
+                name = own_name.strip().removeprefix(plugin.name + ":") or file.name
+                named = file._replace(name=_NOT_IN_A_NAME.sub("-", name))
+                if skill := _skill(plugin, named, loader, "Plugin skill"):
                     loader.list_once(skill, file)
                     found[file.path] = skill
     return list(found.values())
-
-
-def _leaves(plugin: Plugin, link: str) -> bool:
-    return not is_inside(os.path.realpath(link), os.path.realpath(plugin.boundary))

@@ -4,17 +4,44 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 
-from tss.agents.claude.disk import SKILL_FILE, Disk, is_inside
+from tss.agents.claude.disk import SKILL_FILE, Disk, entries, is_inside
 from tss.place import Place
 
 _AGENT_FOLDERS = (".claude", ".agents", ".codex", ".opencode")
+# What is built, fetched or broken on purpose.
+_UNSEARCHED = (
+    *("__pycache__", "build", "dist", "node_modules", "target", "vendor", "venv"),
+    *("fixtures", "test", "testdata", "tests"),
+)
 
 
 def upwards(folder: str) -> Iterator[str]:
     yield folder
     while (parent := os.path.dirname(folder)) != folder:
         yield (folder := parent)
+
+
+def folders_from(top: str, limit: int) -> list[str]:
+    """`top` and the folders below it that may hold skills. It stops just past `limit`."""
+    folders = [top]
+    for folder in folders:
+        is_end = folder != top and (os.path.basename(folder) == ".claude" or _is_skill(folder))
+        if not is_end and len(folders) <= limit:
+            folders += [entry.path for entry in entries(folder) if _is_searched(entry)]
+    return folders
+
+
+def _is_skill(folder: str) -> bool:
+    return os.path.exists(os.path.join(folder, SKILL_FILE))
+
+
+def _is_searched(entry: os.DirEntry[str]) -> bool:
+    is_hidden = entry.name.startswith(".") and entry.name not in _AGENT_FOLDERS
+    if is_hidden or not entry.is_dir(follow_symlinks=False):
+        return False
+    return entry.name not in _UNSEARCHED or _is_skill(entry.path)
 
 
 def is_same_folder(one: str, other: str) -> bool:
@@ -33,26 +60,22 @@ def git_root(cwd: str, disk: Disk) -> str:
 def main_checkout(root: str, disk: Disk) -> str:
     """The checkout that the worktree at `root` belongs to. `root` itself for anything else."""
 
-    def pointer(folder: str, name: str, label: str = "") -> str:
-        text = os.fsdecode(disk.read(os.path.join(folder, name)) or b"").strip()
-        if not text or not text.startswith(label):
-            raise ValueError(name)
-        return os.path.realpath(os.path.join(folder, text[len(label) :].strip()))
-
     if not root or not os.path.isfile(os.path.join(root, ".git")):
         return root
-    try:
-        private = pointer(root, ".git", "gitdir:")
-        common = pointer(private, "commondir")
+    with suppress(OSError, ValueError):
+        private = _path_in(root, ".git", disk)
+        common, kind = os.path.split(os.path.dirname(private))
         # Both ends must agree, or any download could claim to be part of a trusted repository.
-        claimed = os.path.dirname(pointer(private, "gitdir"))
-    except (OSError, ValueError):
-        return root
-    if os.path.dirname(private) != os.path.join(common, "worktrees"):
-        return root
-    if claimed != os.path.realpath(root):
-        return root
-    return os.path.dirname(common) if os.path.basename(common) == ".git" else common
+        claimed = os.path.dirname(_path_in(private, "gitdir", disk))
+        if kind == "worktrees" and is_same_folder(claimed, root):
+            return os.path.dirname(common) if os.path.basename(common) == ".git" else common
+    return root
+
+
+def _path_in(folder: str, name: str, disk: Disk) -> str:
+    """The path that one of git's files holds."""
+    text = os.fsdecode(disk.read(os.path.join(folder, name)) or b"")
+    return os.path.realpath(os.path.join(folder, text.removeprefix("gitdir:").strip()))
 
 
 def repository(folder: str, disk: Disk) -> str:

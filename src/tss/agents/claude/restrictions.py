@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, Literal, NamedTuple
 
-from tss.agents.claude.permissions import SKILL_TOOL, covers_command, covers_skill, covers_tool
 from tss.agents.claude.settings import Layer, effective
 from tss.common.lightjson import as_object
 from tss.frontmatter import texts_of
 from tss.skill import Skill
+
+SKILL_TOOL = "Skill"
 
 Kind = Literal["allow", "ask", "deny"]
 
@@ -25,6 +26,34 @@ class Rule(NamedTuple):
 class Ban(NamedTuple):
     key: str  # The setting.
     layer: Layer
+
+
+def _argument(rule: str, tool: str) -> str:
+    """What a rule for `tool` has in its brackets, or ""."""
+    match = re.fullmatch(rf"{tool}\((.*)\)", rule)
+    return re.sub(r"\\([()\\])", r"\1", match[1]) if match else ""
+
+
+def _fits(text: str, pattern: str) -> bool:
+    """Whether `text` is `pattern`, in which only `*` has a meaning."""
+    return fnmatchcase(text, re.sub(r"[\[?]", r"[\g<0>]", pattern))
+
+
+def _covers_tool(rule: str, tool: str) -> bool:
+    """Whether a rule is about the whole tool: `Skill`, `Skill(*)`, `Sk*` or `*`."""
+    return _fits(tool, rule.removesuffix("(*)"))
+
+
+def covers_skill(rule: str, skill: Skill) -> bool:
+    """Whether a rule such as `Skill(pdf)` picks out this skill by one of its names."""
+    pattern = _argument(rule, SKILL_TOOL).removeprefix("/")
+    names = [name for name in (skill.name, skill.alias, skill.bare_alias) if name]
+    if pattern.startswith("skill:"):
+        pattern = pattern.removeprefix("skill:").strip().removeprefix("/")
+        return any(_fits(name, pattern) for name in names)
+    if pattern.endswith((":*", " *")):
+        return any(name.startswith(pattern[:-2]) for name in names)
+    return pattern in names
 
 
 def _managed(layers: Sequence[Layer]) -> list[Layer]:
@@ -50,7 +79,7 @@ def skill_tool_rules(
 
     With `own_deny_rule`, the `Skill` that `--no-listing` puts in the user's settings is left out.
     """
-    rules = [rule for rule in permission_rules(layers, kind) if covers_tool(rule.text, SKILL_TOOL)]
+    rules = [one for one in permission_rules(layers, kind) if _covers_tool(one.text, SKILL_TOOL)]
     for rule in rules:
         if own_deny_rule and (kind, rule.text, rule.layer.scope) == ("deny", SKILL_TOOL, "user"):
             return [other for other in rules if other is not rule]
@@ -71,9 +100,12 @@ def mark_denied(layers: Sequence[Layer], skills: Sequence[Skill], *, everything:
             skill.denied |= everything or any(covers_skill(rule, skill) for rule in rules)
 
 
-def command_rules(layers: Sequence[Layer], kind: Kind, tool: str, command: str) -> list[Rule]:
-    """The rules that cover a command of the Bash or the PowerShell tool."""
-    return [r for r in permission_rules(layers, kind) if covers_command(r.text, tool, command)]
+def search_rules(layers: Sequence[Layer], kind: Kind) -> Iterator[Rule]:
+    """The rules that cover a run of `tss-search` in the Bash tool."""
+    for rule in permission_rules(layers, kind):
+        pattern = re.sub(r":\*$", " *", _argument(rule.text, "Bash"))
+        if _covers_tool(rule.text, "Bash") or _fits("tss-search words", pattern):
+            yield rule
 
 
 def plugins_only(layers: Sequence[Layer], what: str) -> Ban | None:
@@ -97,38 +129,18 @@ def hook_bans(layers: Sequence[Layer]) -> list[Ban]:
     return bans
 
 
-def marketplace_ban(layers: Sequence[Layer], source: dict[str, Any]) -> Ban | None:
-    """The policy that keeps the plugins of a marketplace with this `source` from loading."""
+def may_be_banned(layers: Sequence[Layer], source: dict[str, Any]) -> bool:
+    """Whether a policy may shut out the marketplace with this `source`.
 
-    def listed(key: str) -> list[Any]:
-        lists = [layer.values.get(key) for layer in _managed(layers)]
-        return [entry for entries in lists if isinstance(entries, list) for entry in entries]
+    Patterns are not matched. In doubt the answer is yes, so that nothing forbidden is advised.
+    """
 
-    for key, is_allowlist in (("blockedMarketplaces", False), ("strictKnownMarketplaces", True)):
-        layer = effective(_managed(layers), key)[1]
-        if layer and any(_names(as_object(entry), source) for entry in listed(key)) != is_allowlist:
-            return Ban(key, layer)
-    return None
+    def names_it(entry: dict[str, Any]) -> bool:
+        return all(source.get(key) == value for key, value in entry.items())
 
-
-def _names(entry: dict[str, Any], source: dict[str, Any]) -> bool:
-    """Whether an entry of a policy's list names a marketplace's source."""
-    kind = entry.get("source")
-    try:
-        if kind == "hostPattern":
-            return bool(re.search(str(entry.get(kind)), _host(source)))
-        if kind == "pathPattern":
-            is_local = source.get("source") in ("directory", "file")
-            return is_local and bool(re.search(str(entry.get(kind)), str(source.get("path"))))
-    except (re.error, ValueError):
-        return False
-    if kind == "github" and fnmatchcase(str(source.get("repo")), str(entry.get("repo"))):
-        entry = {**entry, "repo": source.get("repo")}  # `owner/*` is every repository of an owner.
-    return bool(kind) and all(source.get(key) == value for key, value in entry.items())
-
-
-def _host(source: dict[str, Any]) -> str:
-    if source.get("source") == "github":
-        return "github.com"
-    # Both `https://user@host/path` and `git@host:path`.
-    return re.sub(r"^(\w+://)?([^/@]*@)?|[:/].*", "", str(source.get("url", "")))
+    blocked = effective(_managed(layers), "blockedMarketplaces")[0]
+    for entry in map(as_object, blocked if isinstance(blocked, list) else []):
+        if names_it(entry) or re.search(r"Pattern|\*", str(entry)):
+            return True
+    allowed = effective(_managed(layers), "strictKnownMarketplaces")[0]
+    return isinstance(allowed, list) and not any(map(names_it, map(as_object, allowed)))

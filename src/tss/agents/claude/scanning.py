@@ -8,7 +8,7 @@ from tss.agents.claude import stock
 from tss.agents.claude.discovery import Discovery, discover
 from tss.agents.claude.dormant import dormant_skills
 from tss.agents.claude.paths import PLUGIN_STUB_NAME
-from tss.agents.claude.permissions import covers_skill
+from tss.agents.claude.restrictions import covers_skill
 from tss.agents.claude.settings import effective, merged
 from tss.agents.claude.stock_text import HEADING
 from tss.common.files import read_json_object

@@ -30,7 +30,6 @@ class Layer(NamedTuple):
     path: str  # A file or a registry key.
     values: dict[str, Any]  # Empty when the file is rejected.
     rejected: str = ""  # Why Claude Code ignores the whole file.
-    dropped: tuple[str, ...] = ()  # What is wrong in managed settings, whose other values hold.
 
 
 def managed_dir() -> str:
@@ -51,16 +50,6 @@ def encoding_fault(content: bytes) -> str:
     return "it is saved as big-endian UTF-16, as UTF-16 without a byte order mark, or as UTF-32"
 
 
-def _bad_listing_limits(values: dict[str, Any]) -> dict[str, str]:
-    """People set these to 0 to hide the listing. Claude Code (2.1.358) then drops the file."""
-    faults = {}
-    for key in ("skillListingMaxDescChars", "skillListingBudgetFraction"):
-        value = values.get(key)
-        if isinstance(value, (int, float)) and value <= 0:
-            faults[key] = f"`{key}` must be a number above 0"
-    return faults
-
-
 def layer_of(scope: Scope, path: str, content: bytes) -> Layer:
     """What Claude Code takes from one file."""
     if fault := encoding_fault(content):
@@ -76,21 +65,19 @@ def layer_of(scope: Scope, path: str, content: bytes) -> Layer:
         return Layer(scope, path, {}, "it is not valid JSON")
     if not isinstance(values, dict):
         return Layer(scope, path, {}, "it is not a JSON object")
-    faults = _bad_listing_limits(values)
-    if faults and scope != "managed":
-        return Layer(scope, path, {}, " and ".join(faults.values()))
-    sound = {key: value for key, value in values.items() if key not in faults}
-    return Layer(scope, path, sound, dropped=tuple(faults.values()))
+    # People set these to 0 to hide the listing. Claude Code (2.1.358) then drops the whole file.
+    for key in ("skillListingMaxDescChars", "skillListingBudgetFraction"):
+        if scope != "managed" and isinstance(values.get(key), (int, float)) and values[key] <= 0:
+            return Layer(scope, path, {}, f"`{key}` must be a number above 0")
+    return Layer(scope, path, values)
 
 
-def _from_file(scope: Scope, path: str, disk: Disk) -> Iterator[Layer]:
+def _from_file(scope: Scope, path: str, disk: Disk) -> list[Layer]:
     try:
         content = disk.read(path)
     except OSError as error:
-        yield Layer(scope, path, {}, f"it cannot be read ({error.strerror})")
-        return
-    if content is not None:
-        yield layer_of(scope, path, content)
+        return [Layer(scope, path, {}, f"it cannot be read ({error.strerror})")]
+    return [] if content is None else [layer_of(scope, path, content)]
 
 
 def _own_layers(place: Place, disk: Disk) -> Iterator[Layer]:
@@ -180,13 +167,3 @@ def merged(layers: Sequence[Layer], key: str) -> dict[str, Any]:
 def deciding_layer(layers: Sequence[Layer], key: str, name: str) -> Layer | None:
     """The layer whose entry for `name` wins in such an object."""
     return next((one for one in reversed(layers) if name in as_object(one.values.get(key))), None)
-
-
-def variable(place: Place, layers: Sequence[Layer], name: str) -> str:
-    """From `env` in the settings, else from the environment. A project may not set these."""
-    own = [layer for layer in layers if layer.scope in ("user", "managed")]
-    return str(merged(own, "env").get(name, place.variables.get(name, "")))
-
-
-def is_on(place: Place, layers: Sequence[Layer], name: str) -> bool:
-    return variable(place, layers, name).strip().lower() in ("1", "true", "yes", "on")

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from tss.agents.claude.paths import STUB_NAME, is_stub, stub_path
 from tss.agents.claude.project import project_files_named
-from tss.agents.claude.state_file import known_projects
+from tss.agents.claude.usage import state_section
 from tss.common.files import TEMPORARY_SUFFIX, read_or_none
 from tss.install.job import Change, Changes, Install, Step, Uninstall
 from tss.install.library import TEMPLATES
@@ -45,7 +45,7 @@ def rival(place: Place, skills: Iterable[Skill]) -> str:
         spellings = (skill.name, skill.alias.rpartition(":")[2])
         if not skill.stub and STUB_NAME in spellings:
             return skill.path or skill.name
-    for project in known_projects(place):  # The stub would shadow their skills too.
+    for project in state_section(place, "projects"):  # The stub would shadow their skills too.
         for path in project_files_named(project, STUB_NAME):
             if not is_stub(path):
                 return path

@@ -47,12 +47,6 @@ BUILTIN_SUBAGENTS = (
 )
 
 
-def find_agent(name: str, agents: Sequence[Subagent]) -> Subagent | None:
-    """The type that `--agent NAME` means. A plugin's can do without its prefix."""
-    exact = [agent for agent in agents if agent.name == name]
-    return next(iter(exact or [agent for agent in agents if agent.name.endswith(f":{name}")]), None)
-
-
 def preloaded(entry: str, plugin: str, skills: Sequence[Skill]) -> list[Skill]:
     """What a `skills:` entry could load in a subagent of `plugin`. Claude Code takes the first."""
     listed = [skill for skill in skills if not skill.unlisted]

@@ -59,7 +59,7 @@ def plugin_on_command(plugin: Plugin, layers: Sequence[Layer], *, is_installed: 
 
 def needed_by(plugin: Plugin, plugins: Sequence[Plugin]) -> list[str]:
     """Claude Code refuses to disable a plugin while these are enabled."""
-    return [other.name for other in plugins if plugin.key in other.dependencies]
+    return [other.name for other in plugins if plugin.name in other.dependencies]
 
 
 def other_parts(plugin: Plugin) -> list[str]:

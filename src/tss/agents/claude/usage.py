@@ -46,3 +46,12 @@ def first_start(place: Place) -> str:
     """When Claude Code first ran here, in ISO 8601, or ""."""
     started = _value(place, "firstStartTime")
     return started if isinstance(started, str) else ""
+
+
+def state_section(place: Place, key: str) -> dict[str, object]:
+    """Such as "projects". Claude Code rewrites the file all day, so no cache depends on it."""
+    try:
+        state = lightjson.loads(read_regular(state_path(place), MAX_STATE_BYTES))
+    except (OSError, ValueError):
+        return {}
+    return lightjson.as_object(lightjson.as_object(state).get(key))

@@ -6,10 +6,9 @@ import socket
 import pytest
 
 from tests.support.claude import UNCAPPED, binary, claude, older_binary
-from tests.support.transcripts import append, listing_record
-from tss.agents.claude.probe import ask_cli
-from tss.common.errors import TssError
-from tss.store import cache
+from tss.agents.claude import fileless
+from tss.agents.claude.stock_text import MODEL_ONLY_BUILTINS
+from tss.store.index_file import Index
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in CLIs are shell scripts")
 
@@ -28,7 +27,7 @@ def test_a_new_home_finds_a_builtin_with_its_full_description(home):
     offered = home.names("--list")
     listed = claude(home, args=["--settings", UNCAPPED]).listing_records[0]
     assert f"- update-config: {best['description']}\n" in listed["content"]
-    assert set(offered) == set(listed["names"])
+    assert set(offered) == set(listed["names"]) - MODEL_ONLY_BUILTINS  # Only a listing has those.
 
 
 def test_it_gets_no_prompt_and_none_of_the_users_settings_or_variables(home):
@@ -51,14 +50,14 @@ def test_a_gateway_that_tss_cannot_see_gets_no_connection(home, cli):
         assert not select.select([gateway], [], [], 0)[0]
 
 
-def test_a_cli_that_hangs_is_stopped(home):
-    with pytest.raises(TssError, match="no answer"):
-        ask_cli(stand_in(home, "sleep 600"), time_limit_s=0.2)
+def test_a_cli_that_hangs_is_stopped(home, monkeypatch):
+    monkeypatch.setattr(fileless, "TIME_LIMIT_S", 0.2)
+    stand_in(home, "sleep 600")
+    [note] = fileless.recall(home.place, Index())
+    assert "did not list" in note
 
 
-@pytest.mark.parametrize(
-    ("script", "note"), [(None, "not on PATH"), ("exit 1", "no list of commands")]
-)
+@pytest.mark.parametrize(("script", "note"), [(None, "not on PATH"), ("exit 1", "did not list")])
 def test_without_an_answer_the_rebuild_carries_on_and_says_so(home, script, note):
     home.skill("mine", "The user's own.")
     if script:
@@ -73,13 +72,9 @@ def test_the_cli_is_asked_again_only_when_it_has_changed(home):
 
     def runs_after_a_rebuild():
         home.tss("index")
-        assert not cache.rebuild_is_due(home.place)
         return len((home.root / "runs").read_text())
 
     stand_in(home, script)
     assert [runs_after_a_rebuild(), runs_after_a_rebuild()] == [1, 1]
     stand_in(home, script + " # upgraded")
-    assert cache.rebuild_is_due(home.place)
     assert runs_after_a_rebuild() == 2
-    append(home, "s", listing_record(home, {"init": "…"}, version="9.0.0"))  # Behind a shim.
-    assert [runs_after_a_rebuild(), runs_after_a_rebuild()] == [3, 3]

@@ -54,34 +54,29 @@ def _chosen_by_description(skills: Sequence[Skill]) -> list[Skill]:
 
 def weak_descriptions(skills: Sequence[Skill]) -> Iterator[Finding]:
     for skill in _chosen_by_description(skills):
-        opening = first_sentence(skill.description)
-        is_opening_vague = _says_nothing(opening)
-        if is_opening_vague and _says_nothing(skill.description):
+        is_its_name = folded(skill.description).replace(" ", "-") == folded(bare_name(skill.name))
+        if is_its_name or _says_nothing(skill.description):
             yield about("vague-description", skill, text=shorten(skill.description, 80))
-        elif folded(skill.description).replace(" ", "-") == folded(bare_name(skill.name)):
-            yield about("vague-description/name", skill, text=skill.description)
-        elif is_opening_vague:
+        elif _says_nothing(opening := first_sentence(skill.description)):
             yield about("vague-first-sentence", skill, text=shorten(opening, 80))
         if units(skill.listed) > STOCK_CAP:
             yield about("description-cut", skill, length=units(skill.listed), limit=STOCK_CAP)
 
 
 def lost_triggers(skills: Sequence[Skill], others: Sequence[Skill]) -> Iterator[Finding]:
-    """Phrases that one of `skills` quotes, and to which another skill has as good a claim."""
-    claimants: dict[str, list[Skill]] = defaultdict(list)
+    """Phrases that one of `skills` quotes, and that another quotes too, with as good a claim."""
+    quoting: dict[str, list[Skill]] = defaultdict(list)
     for skill in _chosen_by_description([*skills, *others]):
-        for claim in _claims(skill):
-            claimants[claim].append(skill)
+        for phrase in _requests_quoted_by(skill):
+            quoting[folded(phrase)].append(skill)
 
     for skill in _chosen_by_description(skills):
         lost: dict[Skill, list[str]] = defaultdict(list)
         for phrase in _requests_quoted_by(skill):
-            rivals = claimants[f'"{folded(phrase)}"'][:MAX_RIVALS]
-            rivals += claimants[" ".join(terms(phrase))][:MAX_RIVALS]
-            rivals = [r for r in rivals if r is not skill and not refer_to_each_other(skill, r)]
+            rivals = [one for one in quoting[folded(phrase)][:MAX_RIVALS] if one is not skill]
             # The first of equals is taken, so a rival wins a tie.
             winner = max([*rivals, skill], key=partial(_strength, phrase))
-            if winner is not skill:
+            if winner is not skill and not refer_to_each_other(skill, winner):
                 lost[winner].append(f'"{phrase}"')
         for winner, phrases in lost.items():
             if not (_routes_to(skill, winner) or _routes_to(winner, skill)):
@@ -97,19 +92,6 @@ def _requests_quoted_by(skill: Skill) -> list[str]:
         if (" " in phrase or not phrase.isascii())
         and f"`{phrase}`" not in skill.description  # That is code.
     ]
-
-
-def _claims(skill: Skill) -> set[str]:
-    """The phrases that it quotes, and the terms of its name and of its description's first words.
-
-    Words that merely occur in a description are no claim: skills on one topic share many.
-    """
-    quoted = {f'"{folded(phrase)}"' for phrase in _requests_quoted_by(skill)}
-    name, opening = terms(bare_name(skill.name)), terms(first_sentence(skill.description))
-    starts = [name, *(opening[:length] for length in range(3, 7))]
-    if set(name).intersection(opening[:2]):  # Else, as in "configure AWS", they say too little.
-        starts.append(opening[:2])
-    return quoted | {" ".join(start) for start in starts if len(start) > 1}
 
 
 def _routes_to(skill: Skill, target: Skill) -> bool:

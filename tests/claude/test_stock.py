@@ -6,9 +6,9 @@ import pytest
 from tests.claude.oracle import pinned_only
 from tests.support.claude import MODEL_1M, MODEL_200K, UNCAPPED, claude
 from tests.support.home import Home
-from tss.agents.claude.budget import STOCK_CAP, WINDOWS, fit
 from tss.agents.claude.discovery import discover
-from tss.agents.claude.usage import by_use, skill_usage
+from tss.agents.claude.stock import STOCK_CAP, WINDOWS, listing_of
+from tss.agents.claude.usage import skill_usage
 from tss.skill import Skill
 
 
@@ -36,7 +36,7 @@ def skill(name, text, source="user", **fields):
         ),
         pytest.param(
             [skill("a", "one"), skill("b", "four")],
-            {"budget_chars": 13, "by_use": ["gone", "b"]},
+            {"budget_chars": 13, "uses": {"gone": (9, 0), "b": (1, 0)}},
             "- a\n- b: four",
             id="the most used first",
         ),
@@ -48,8 +48,9 @@ def skill(name, text, source="user", **fields):
         ),
     ],
 )
-def test_fit(skills, options, expected):
-    assert fit(skills, **{"cap": 100, "budget_chars": 100, **options}).chars == len(expected)
+def test_the_size_of_a_listing(skills, options, expected):
+    options = {"cap": 100, "budget_chars": 100, "uses": {}, **options}
+    assert listing_of(skills, **options).chars == len(expected)
 
 
 @pytest.fixture(scope="module")
@@ -84,11 +85,11 @@ def test_sizes_are_within_3_percent_of_the_real_listing(home, builtins, model, w
     assert usage["contextWindow"] == window.tokens
 
     real = run.requests[0].listing
-    modelled = fit(
-        discover(home.place, builtins=builtins).skills,
+    modelled = listing_of(
+        discover(home.place, fileless=[skill(*one, "builtin") for one in builtins.items()]).skills,
         cap=cap or STOCK_CAP,
         budget_chars=window.budget_chars(),
-        by_use=by_use(skill_usage(home.place)),
+        uses=skill_usage(home.place),
     )
     real_chars = len(real.encode("utf-16-le", "surrogatepass")) // 2
     assert modelled.chars == pytest.approx(real_chars, rel=0.03)
