@@ -4,6 +4,9 @@ from itertools import product
 
 import pytest
 
+from tests.support.claude import claude
+from tests.support.installed import install
+from tests.support.scripted_api import call
 from tss.cli.app import app
 from tss.common.errors import TssError
 from tss.store import preferences
@@ -119,6 +122,33 @@ def test_a_bare_mute_lists_them_and_list_and_show_label_them(home):
     results = json.loads(home.tss("list", "--json").stdout)["results"]
     assert [each["name"] for each in results if "muted" in each["labels"]] == listed["muted"]
     assert "muted" in home.tss("show", "two").stdout
+
+
+def test_a_muted_skill_is_not_offered_and_a_search_has_it_marked_and_after_its_equals(home):
+    def offered():
+        candidates = json.loads(home.tss("why", "tame the zebras", "--json").stdout)["candidates"]
+        return {each["name"] for each in candidates if each["offered"]}
+
+    home.skill("alpha", "Feed llamas.", "One.")
+    home.skill("omega", "Feed llamas.", "Two.")
+    assert (home.names("llamas"), bool(offered())) == (["alpha", "omega"], True)
+    run("mute alpha pack:*")
+    assert (home.names("llamas"), offered()) == (["omega", "alpha"], set())
+    assert "- alpha: (muted) Feed" in home.search("llamas").stdout
+
+
+def test_mute_works_inside_claude_code_and_the_skill_still_runs(home):
+    install(home)
+    typed = claude(home, "/tss mute pack:*")
+    assert (typed.requests, muted(home)) == ([], ["pack:new", *PACK])
+    first, second = claude(home, "Hello.", call("Skill", skill="pack:two")).requests
+    assert ("deploy" in first.listings[0], "pack:" in first.listings[0]) == (True, False)
+    assert "Do the work." in second.text
+
+
+def test_mute_says_when_the_name_stays_listed(home):
+    install(home, "--no-mod")
+    assert "stays listed" in home.tss("mute", "two").stderr
 
 
 def test_muting_a_pinned_skill_says_that_the_pin_wins(home):

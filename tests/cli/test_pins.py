@@ -4,6 +4,7 @@ import os
 import pytest
 
 from tests.support.installed import install
+from tests.support.shelf import fill, stock
 from tss.store import preferences
 
 PROJECT_FILE = "proj/.claude/skill-pins.txt"
@@ -20,7 +21,10 @@ def doctor_codes(home):
 
 
 def session_text(home, **fields):
-    home.rebuild()  # A hook does nothing where there is no index.
+    """The hook's note, which has the descriptions that an install's cap takes away."""
+    home.merge_json(
+        ".claude/settings.json", lambda values: values.update(skillListingMaxDescChars=1)
+    )
     return str(home.hook("SessionStart", source="startup", **fields))
 
 
@@ -65,7 +69,7 @@ def test_a_bare_pin_lists_what_each_costs_and_a_pin_is_shown_whole(home):
 
 def test_a_pin_that_does_not_fit_is_reported_by_pin_show_and_doctor(home):
     for name in "abcd":
-        home.skill(name, "Long text. " * 55)
+        home.skill(name, f"Long text {name}. " * 45)
     install(home, "--budget", "2000")
     assert home.tss("pin", "a").stderr == ""
     assert "does not fit" in home.tss("pin", "b", "c", "d").stderr
@@ -74,6 +78,25 @@ def test_a_pin_that_does_not_fit_is_reported_by_pin_show_and_doctor(home):
     assert "does not fit" in home.tss("show", "d").stdout
     assert "does not fit" not in home.tss("show", "a").stdout
     assert set(doctor_codes(home)) == {"pin-does-not-fit"}
+
+
+@pytest.mark.parametrize(("budget", "gives_way"), [("8000", False), ("7999", True)])
+def test_pins_cost_no_name_and_pin_says_what_they_do_cost(home, budget, gives_way):
+    def listing():
+        return json.loads(home.tss("listing", "--json").stdout)
+
+    stock(home)
+    names = list(fill(home, 270, plugins=6))
+    install(home, "--budget", budget)
+    before = listing()
+    said = home.tss("pin", *names[: 12 if gives_way else 5]).stderr
+    after = listing()
+    assert all(name.partition(":")[2] in after["text"] for name in names)
+    lost = sorted(set(before["described"]) - set(after["described"]))
+    assert (bool(lost), bool(said)) == (gives_way, gives_way)
+    if gives_way:
+        assert f"gives up the description of {', '.join(lost[:3])}" in said
+        assert home.tss("pin").stderr == said
 
 
 def test_a_pin_whose_skill_is_gone_is_reported_unless_it_is_another_projects(home):

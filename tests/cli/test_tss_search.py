@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from tests.support.shelf import SKILLS, stock
+from tests.support.terminal import on_terminal
+from tests.support.transcripts import inside
 from tss.cli.tss_search import main
 
 
@@ -30,6 +32,20 @@ def test_text_has_exact_names_full_descriptions_and_how_to_invoke(run, home):
     assert out.split("\n")[1] == f"- pdf-forms: {SKILLS['pdf-forms']}"
     assert "Skill tool" in out.split("\n")[-2]
     assert not home.settings.exists()
+
+
+def test_the_model_gets_the_short_answer_and_everyone_else_the_full_text(home):
+    text = "Tame zebras. " + "It takes patience and hay. " * 20 + "The end."
+    for number in range(6):
+        home.skill(f"zebra-{number}-{'x' * 50}", text, str(number))
+    model = {"env": inside("s1")}
+    short = home.search("zebras", **model).stdout
+    assert (short.count("\n- "), "The end." in short) == (5, False)
+    assert len(short) + len("tss-search 'zebras'") <= 1500  # The call and its frames take the rest.
+    assert text in home.search("zebras").stdout
+    assert text in home.search("zebras", "--max", "5", **model).stdout
+    assert text in home.search("zebras", "--json", **model).stdout
+    assert text in on_terminal(home, "search", "zebras", **model).screen
 
 
 def test_json_has_the_public_fields(run, home):

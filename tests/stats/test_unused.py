@@ -1,13 +1,15 @@
 import json
 import os
+import shlex
 import shutil
 import time
 
 import pytest
 
-from tests.support.claude import binary, claude
-from tests.support.installed import snapshot
+from tests.support.claude import MODEL_1M, binary, claude
+from tests.support.installed import install, snapshot
 from tests.support.scripted_api import ScriptedApi, call
+from tests.support.shelf import fill
 from tests.support.terminal import on_terminal
 
 MV = shutil.which("mv")  # Before the tests' own PATH is in force.
@@ -64,6 +66,36 @@ def test_the_screen_fits_80_columns_but_for_commands_and_says_how_good_the_evide
     assert "  claude plugin disable --scope user big@shop" in lines
     assert "0 conversations" in " ".join(lines)
     assert "2026-01-05" in " ".join(lines)
+
+
+def test_two_mutes_leave_only_what_is_used_in_view_and_a_search_finds_the_rest(home):
+    def listed():
+        return claude(home, args=("--model", MODEL_1M)).requests[0].listings[0]
+
+    used, *rest = fill(home, 270, plugins=6)
+    for name in ("mine", "helper", "it's [odd]"):
+        home.skill(name, f"Text of {name}.")
+    home.skill("ours", "The team's.", under="proj/.claude/skills")
+    install(home)
+    read = call("Read", file_path=str(home.config / "skills/helper/SKILL.md"))
+    claude(home, "Go.", call("Skill", skill=used), read)
+
+    text = home.tss("stats", "--unused").stdout
+    commands = [line for line in text.splitlines() if line.startswith("  ")]
+    assert shlex.split(commands[0]) == ["tss", "mute", *sorted(n for n in rest if "pack-0:" in n)]
+    assert not any(word in line for line in commands[2:] for word in ("ours", "helper"))
+    path = f"{home.tools / 'bin'}{os.pathsep}{home.env['PATH']}"
+    assert home.run("sh", "-ec", "\n".join(commands[:2]), env={"PATH": path}).returncode == 0
+    assert "tss mute" not in home.tss("stats", "--unused").stdout
+
+    listing = listed()
+    assert all(f"- {name}: " in listing for name in (used, "helper"))
+    assert listing.count("pack-") == 1
+    assert not any(f"- {name}" in listing for name in ("mine", "ours", "it's"))
+    best = home.results("terraform audit")[0]
+    assert (best["name"].startswith("pack-1:terraform-audit"), best["muted"]) == (True, True)
+    home.tss("unmute", "pack-1:terraform-audit")
+    assert "terraform-audit" in listed()
 
 
 def test_with_nothing_installed_there_is_nothing_to_switch_off(home):

@@ -103,11 +103,11 @@ def _print_costs(found: Stats) -> None:
     title = f"Characters in every request, {count(len(found.listed), 'skill')}"
     table([title, *windows], rows, right=windows)
     out.print()
+    if (last := costs[-1]).listing_chars < last.total_chars:
+        rest = f"{last.total_chars - last.listing_chars:,} for tools and a hook's note"
+        paragraph(f"With tss: {last.listing_chars:,} for the listing, and {rest}.")
     if installed and not found.skills_off:
         paragraph(_status_in_words(found.catalog, found.carried))
-    if (last := costs[-1]).listing_chars < last.total_chars:
-        rest = f"{last.total_chars - last.listing_chars:,} for a hook's note or tool definitions"
-        paragraph(f"With tss, that is {last.listing_chars:,} for the listing and {rest}.")
     paragraph(found.verdict)
 
 

@@ -98,7 +98,7 @@ def report(catalog: Catalog, inventory: Inventory, activity: Activity, *, json: 
         _print_group("In use", in_use, "of the plugins that you use")
         _print_group(f"Not used in {UNUSED_AFTER_DAYS} days", not_used, "of the table below")
         _print_switches([row for row in not_used if row.removable.command])
-        paragraph(_evidence(history))
+        paragraph(_evidence(catalog.agent.title, history))
         paragraph("Characters are those of whole descriptions. Nothing was changed.", style="dim")
     else:
         paragraph("There are no plugins or skills here to switch off.")
@@ -137,11 +137,11 @@ def _print_switches(rows: list[Row]) -> None:
     out.print()
 
 
-def _evidence(history: History) -> str:
+def _evidence(agent: str, history: History) -> str:
     counts = "the counts of use"
     if history.counts_since:
         counts += f", which start on {history.counts_since} at the earliest"
-    text = f"Evidence, from this machine only: {history_in_words(history)}, and {counts}."
+    text = f"Evidence, from {agent} on this machine: {history_in_words(history)}, and {counts}."
     if not history.since or time.time() - history.since < UNUSED_AFTER_DAYS * 86400 / 2:
         text += " The transcripts cover a short time, so they may have missed something you use."
     return text

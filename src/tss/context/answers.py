@@ -79,7 +79,7 @@ def _entry(skill: Skill, text: str, routes: Routes) -> str:
         text = f"{MUTED_MARK} {text}".rstrip()
     if skill.state == "live":
         return entry(skill, text, routes)
-    line = entry(skill, f"({skill.state}) {text}".rstrip(), routes)
+    line = f"- {inert(skill.name)}: ({skill.state}) {text}".rstrip()  # Never its file, to be read.
     return f"{line}\n  To use it: {inert(skill.how)}" if skill.how else line
 
 

@@ -1,0 +1,118 @@
+"""Skills that are here but not live: `tss search --all`, and the line that points the model to one."""
+
+import os
+import shutil
+
+import pytest
+
+from tests.support.claude import binary, claude
+from tests.support.installed import install, snapshot
+from tests.support.scripted_api import ScriptedApi, call
+from tests.support.shelf import stock
+from tests.support.transcripts import inside
+
+PROGRAMS = {name: shutil.which(name) for name in ("ln", "mv")}  # Before the tests' own PATH.
+BODY = "The words of the body."
+STATES = {
+    "paused:zebra": "plugin-disabled",
+    "unbought:llama": "not-installed",
+    "yak": "off",
+    "camel": "manual-only",
+    "otter": "other-folder",
+    "heron": "put-away",
+}
+
+
+def change_settings(home, **values):
+    home.merge_json(".claude/settings.json", lambda settings: settings.update(values))
+
+
+@pytest.fixture(autouse=True)
+def _skills(home):
+    def animal(name, **options):
+        home.skill(name, f"Groom and feed a {name}.", BODY, **options)
+
+    stock(home)
+    animal("zebra", under=home.plugin("paused"))
+    animal("llama", under=home.plugin("unbought"))
+    animal("yak")
+    animal("camel", extra="disable-model-invocation: true")
+    animal("otter", under=".agents/skills")
+    animal("heron", under=".claude/skills-off")
+    change_settings(home, enabledPlugins={"paused@shop": False}, skillOverrides={"yak": "off"})
+
+
+def for_the_model(home, query):
+    return home.search(query, env=inside("s1")).stdout
+
+
+def test_all_adds_them_with_their_states_and_changes_nothing(home):
+    before = snapshot(home.path)
+    assert home.names("groom") == []
+    found = home.results("--all", "--max", "9", "groom invoice")
+    assert {each["name"]: each["state"] for each in found} == {**STATES, "invoice": "live"}
+    assert all(bool(each["how"]) == (each["state"] != "live") for each in found)
+    text = home.tss("search", "--all", "zebra").stdout
+    assert "(plugin-disabled)" in text
+    assert "claude plugin enable --scope user paused@shop" in text
+    assert home.names("groom") == []
+    after = snapshot(home.path)
+    assert {k: v for k, v in after.items() if not k.startswith(str(home.tools))} == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the commands for skills are POSIX")
+def test_each_how_makes_its_skill_live_in_the_real_cli(home):
+    for name, program in {**PROGRAMS, "claude": binary()}.items():
+        home.add_program(name, program)
+    how = {each["name"]: each["how"] for each in home.results("--all", "--max", "9", "groom")}
+    assert BODY in claude(home, how.pop("camel")).requests[0].text
+    with ScriptedApi(()) as api:
+        env = {"ANTHROPIC_BASE_URL": api.url, "ANTHROPIC_API_KEY": "dummy"}
+        env["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"] = "1"
+        done = home.run("sh", "-ec", "\n".join(how.values()), env=env)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert set(how) <= set(claude(home).listing_records[0]["names"])
+    states = {each["name"]: each["state"] for each in home.results("--all", "--max", "9", "groom")}
+    assert states == {**dict.fromkeys(how, "live"), "camel": "manual-only"}
+
+
+@pytest.mark.parametrize(
+    ("query", "how"),
+    [
+        ("groom a camel", "/camel"),
+        ("groom a zebra", "claude plugin enable --scope user paused@shop"),
+        ("groom a yak", "settings.json"),
+        pytest.param("groom a llama", "", id="not installed"),
+        pytest.param("camel customer invoice with VAT", "", id="a strong live hit"),
+    ],
+)
+def test_the_model_is_pointed_to_an_installed_one_where_no_live_one_fits(home, query, how):
+    lines = [line for line in for_the_model(home, query).splitlines() if "cannot load" in line]
+    assert [line.endswith(how) for line in lines] == ([True] if how else [])
+
+
+@pytest.mark.parametrize("name", STATES)
+def test_the_model_can_load_none_of_them(home, name):
+    model = {"env": inside("s1")}
+    for done in (
+        home.search("--show", name, **model),
+        home.search("--show", name, "--all", **model),
+        home.tss("show", name, "--body", **model),
+        home.tss("show", name, "--body", "--json", **model),
+    ):
+        assert (done.returncode > 0, done.stdout) == (True, "")
+    assert BODY not in home.search("--all", "--group", "--json", name, **model).stdout
+
+
+def test_one_that_a_rule_denies_is_not_mentioned(home):
+    change_settings(home, permissions={"deny": ["Skill(camel)", "Skill(paused:*)"]})
+    assert not {"camel", "paused:zebra"} & set(home.names("--all", "--max", "9", "groom"))
+    assert "cannot load" not in for_the_model(home, "camel") + for_the_model(home, "zebra")
+
+
+def test_in_the_real_cli_a_rule_on_the_command_line_counts_too(home):
+    install(home)
+    turns = call("SkillSearch", query="groom a camel"), call("SkillSearch", query="groom a yak")
+    request = claude(home, "Hi.", *turns, args=("--disallowedTools", "Skill(yak)")).requests[-1]
+    answers = str(request["messages"])
+    assert ("camel may fit" in answers, "yak may fit" in answers) == (True, False)
