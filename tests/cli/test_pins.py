@@ -71,7 +71,7 @@ def test_a_pin_that_does_not_fit_is_reported_by_pin_show_and_doctor(home):
     for name in "abcd":
         home.skill(name, f"Long text {name}. " * 45)
     install(home, "--budget", "2000")
-    assert home.tss("pin", "a").stderr == ""
+    assert "does not fit" not in home.tss("pin", "a").stderr
     assert "does not fit" in home.tss("pin", "b", "c", "d").stderr
     assert pins(home) == ("a", "b", "c", "d")
     assert (states(home)["a"], states(home)["d"]) == ("shown", "does-not-fit")
@@ -111,7 +111,7 @@ def test_a_pin_whose_skill_is_gone_is_reported_unless_it_is_another_projects(hom
     assert doctor_codes(home) == ["pin-gone", "pin-hidden"]
 
 
-def test_a_project_pin_goes_in_a_sorted_file_at_the_root_and_reaches_the_session(home):
+def test_a_project_pin_goes_in_a_file_at_the_root_and_reaches_the_session(home):
     for name in ("a", "b", "c"):
         home.skill(name, f"Text of {name}.", under=home.plugin("docs"))
     home.write("proj/.git/HEAD", "")
@@ -122,8 +122,9 @@ def test_a_project_pin_goes_in_a_sorted_file_at_the_root_and_reaches_the_session
     home.tss("pin", "--project", "b", "a")
     assert file.read_text().splitlines()[1:] == [
         "# format: 1",
-        *("docs:a", "docs:b", "docs:c"),
+        *("docs:c", "docs:a"),
         "# Ask before you change this.",
+        "docs:b",
     ]
     assert pins(home) == ()
     assert "- docs:b: Text of b." in session_text(home, cwd=str(below))
@@ -165,6 +166,7 @@ def test_a_bad_project_file_is_reported_never_quoted_and_never_overwritten(home,
     assert "[tss]" in session_text(home)
     listed, pinned = home.tss("pin"), home.tss("pin", "--project", "a")
     assert (listed.returncode, pinned.returncode) == (0, 1)
+    assert home.tss("unpin", "--project", "a").returncode == 1
     assert "its pins are ignored" in listed.stderr
     assert "hunter2" not in listed.stdout + listed.stderr
     assert (file.lstat().st_mtime_ns, private.read_text()) == (before, "hunter2\n")

@@ -1,4 +1,4 @@
-"""Skills that are here but not live: `tss search --all`, and the line that points the model to one."""
+"""Skills that are not live: `tss search --all`, and the line that points the model to one."""
 
 import os
 import shutil

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 
+from tss.agents.registry import DEFAULT_AGENT
 from tss.common.progress import unreported
 from tss.store import preferences
 from tss.store.blocks import DamagedCache
@@ -59,6 +60,11 @@ class Catalog:
     def is_read_by_model(self) -> bool:
         """Whether this command's output goes to the agent's model, and not to a person."""
         return self.agent.conversation_variable in os.environ and not os.isatty(1)
+
+    def command(self, words: str) -> str:
+        """A `tss` command for this agent, in backticks, as advice names it."""
+        option = "" if self.agent.name == DEFAULT_AGENT else f" --for {self.agent.name}"
+        return f"`tss {words}{option}`"
 
     def move_to(self, cwd: str) -> None:
         """Make this the conversation's folder."""

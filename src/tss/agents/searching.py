@@ -28,7 +28,7 @@ _WORTH_POINTING_TO = ("manual-only", "off", "plugin-disabled")
 
 
 def answer_for_model(catalog: Catalog, query: str, frame_chars: int = 0) -> tuple[str, list[str]]:
-    """The short answer, and the names of its hits."""
+    """The short answer, and every name in it."""
     live = catalog.skills()
     if live.skills_off:
         return SKILLS_OFF, []
@@ -37,7 +37,8 @@ def answer_for_model(catalog: Catalog, query: str, frame_chars: int = 0) -> tupl
     pointer = None if has_strong_hit else _dormant_match(catalog, live, query)
     room_chars = MAX_ANSWER_CHARS - _CALL_CHARS - frame_chars - len(query[:300])
     text = for_model(results, catalog.routes(), room_chars=room_chars, pointer=pointer)
-    return text, [hit.skill.name for hit in results.hits]
+    names = [hit.skill.name for hit in results.hits]
+    return text, [*names, pointer.name] if pointer else names
 
 
 def every_skill(catalog: Catalog) -> JoinedSkills:

@@ -10,13 +10,15 @@ from typing import Annotated, Optional
 import typer
 
 from tss.agents.catalog import Catalog
-from tss.agents.registry import AGENT_NAMES, DEFAULT_AGENT, agent_named
+from tss.agents.registry import AGENT_NAMES, agent_named
+from tss.cli.loading import agents_with_tss
 
 
 def _completions(incomplete: str, names_in: Callable[[Catalog], Iterable[str]]) -> list[str]:
     names: set[str] = set()
     with suppress(Exception):  # A message would land in the middle of the line being typed.
-        names.update(names_in(Catalog(agent_named(DEFAULT_AGENT))))
+        for agent in map(agent_named, agents_with_tss()):
+            names.update(names_in(Catalog(agent)))
     # The shell pastes a completion into the command line unquoted, so only plain names will do.
     return sorted(n for n in names if n.startswith(incomplete) and re.fullmatch(r"[\w.:-]+", n))
 

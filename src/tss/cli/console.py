@@ -112,6 +112,12 @@ def paragraph(
     console.print(Text.assemble((label.ljust(indent), label_style), (body, style)))
 
 
+def detail(label: str, value: str) -> None:
+    """A line of a record. With no value, nothing."""
+    if value:
+        paragraph(value, label=label, indent=15)
+
+
 def note(text: str) -> None:
     paragraph(text, label="note: ", console=err)
 

@@ -1,19 +1,82 @@
 """`tss listing` and `tss stats`: what the model reads about skills, and what that costs."""
 
-from typing import Annotated
+from collections import defaultdict
+from dataclasses import asdict, dataclass
+from typing import Annotated, Optional
 
 import typer
 
 from tss.agents.catalog import Catalog, is_switched_off
 from tss.agents.history import Activity, Kind
-from tss.agents.reports import Carried, SubagentCost
+from tss.agents.reports import Carried, Cost, SubagentCost
 from tss.cli import loading, stats_unused
 from tss.cli.arguments import For, Json
-from tss.cli.console import err, out, paragraph, print_json, print_verbatim, some_of, table
+from tss.cli.console import detail, err, out, paragraph, print_json, print_verbatim, some_of, table
 from tss.common.text import count, printable, units
 from tss.doctor.codes import from_problem
-from tss.stats.figures import Stats
-from tss.stats.summary import basis_in_words, estimated_tokens, history_in_words, layer_in_words
+from tss.inventory import Inventory
+from tss.stats import summary
+from tss.stats.summary import basis_in_words, estimated_tokens, layer_in_words
+
+
+@dataclass
+class Share:
+    """What one plugin, or one other source, takes of the listing on the largest window."""
+
+    source: str
+    plugin: Optional[str]
+    skills: int = 0
+    stock_chars: int = 0
+    tss_chars: int = 0
+
+
+class Stats:
+    def __init__(self, catalog: Catalog, inventory: Inventory, activity: Activity) -> None:
+        self.catalog = catalog
+        self.activity = activity
+        self.carried = catalog.agent.carried(catalog, inventory)
+        self.skills_off = inventory.skills_off
+        self.listed = summary.stock_skills(inventory)
+        self.verdict = summary.verdict(catalog, self.carried.costs, inventory)
+        uses = {s.name: activity.skills[s.name].times for s in inventory.skills if not s.stub}
+        used = sorted(filter(uses.get, uses), key=lambda name: (-uses[name], name))
+        self.most_used = {name: uses[name] for name in used}
+        own = [skill.name for skill in self.listed if skill.source != "builtin"]
+        self.never_used = sorted(name for name in own if not uses[name])
+
+    def shares(self) -> list[Share]:
+        with_tss = _chars_by_skill(self.carried)
+        shares: dict[tuple[str, str], Share] = {}
+        for skill in sorted(self.listed, key=lambda skill: (skill.source, skill.plugin)):
+            new = Share(skill.source, skill.plugin or None)
+            share = shares.setdefault((skill.source, skill.plugin), new)
+            share.skills += 1
+            share.stock_chars += self.carried.costs[-1].stock_by_skill.get(skill.name, 0)
+            share.tss_chars += with_tss[skill.name]
+        return sorted(shares.values(), key=lambda share: -share.stock_chars)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "installed": self.carried.installed,
+            "layer": self.carried.layer,
+            "measured": bool(self.carried.measured_at),
+            "budget": self.catalog.preferences.budget,
+            "skills_off": self.skills_off or None,
+            "skills": len(self.listed),
+            "windows": list(map(_cost_as_json, self.carried.costs)),
+            "verdict": self.verdict,
+            "subagents": asdict(self.carried.subagents),
+            "by_plugin": list(map(asdict, self.shares())),
+            "most_used": [{"name": name, "uses": uses} for name, uses in self.most_used.items()],
+            "never_used": self.never_used,
+            "searches": self._leads("search"),
+            "offers": self._leads("offer"),
+            "transcripts": summary.history_as_json(self.activity.history),
+        }
+
+    def _leads(self, kind: Kind) -> dict[str, int]:
+        activity = self.activity
+        return {"count": activity.shown[kind], "led_to_invocation": activity.followed[kind]}
 
 
 def listing(agent: For = "claude", json: Json = False) -> None:
@@ -55,7 +118,7 @@ def _status_in_words(catalog: Catalog, carried: Carried) -> str:
 
 def stats(
     unused: Annotated[
-        bool, typer.Option("--unused", help="List what goes unused, and how to put it away.")
+        bool, typer.Option("--unused", help="Say what to put away, and how.")
     ] = False,
     agent: For = "claude",
     json: Json = False,
@@ -122,21 +185,49 @@ def _subagents_in_words(cost: SubagentCost) -> str:
 
 
 def _print_use(found: Stats) -> None:
-    def line(label: str, text: str) -> None:
-        paragraph(text or "none", label=label, label_style="bold", indent=12)
-
     most_used = [f"{name} ({uses:,})" for name, uses in found.most_used.items()]
-    line("Most used", some_of(most_used))
-    if found.never_used:
-        never = count(len(found.never_used), "skill")
-        line("Never used", f"{never}. `tss stats --unused` shows what to put away.")
-    line("Searches", _followed_in_words(found.activity, "search"))
-    line("Offers", _followed_in_words(found.activity, "offer"))
-    paragraph(f"in {history_in_words(found.activity.history)}", indent=12, style="dim")
+    detail("Most used", some_of(most_used))
+    if never := len(found.never_used):
+        advice = f"{found.catalog.command('stats --unused')} shows what to put away."
+        detail("Never used", f"{count(never, 'skill')}. {advice}")
+    detail("Searches", _followed_in_words(found.activity, "search"))
+    detail("Offers", _followed_in_words(found.activity, "offer"))
+    detail("Counted in", summary.history_in_words(found.activity.history))
 
 
 def _followed_in_words(activity: Activity, kind: Kind) -> str:
-    shown, followed = activity.shown[kind], activity.followed[kind]
-    if not shown:
-        return ""
-    return f"{followed:,} of {shown:,} led to the use of a skill ({followed / shown:.0%})"
+    return f"{activity.shown[kind]:,}, of which {activity.followed[kind]:,} led to a skill's use"
+
+
+def _chars_by_skill(carried: Carried) -> defaultdict[str, int]:
+    """A skill has lines of its own, or a place in a line of names."""
+    chars: defaultdict[str, int] = defaultdict(int)
+    lines = carried.costs[-1].listing.split("\n")
+    if carried.layer != "mod":  # A hook's note has more.
+        lines += carried.planned.text.split("\n")
+    for line in lines:
+        chars[line.removeprefix("- ").partition(": ")[0].partition(" (")[0]] += units(line) + 1
+    for name in carried.planned.named:
+        chars[name] = chars[name] or units(name.partition(":")[2] or name) + len(", ")
+    return chars
+
+
+def _cost_as_json(cost: Cost) -> dict[str, object]:
+    return {
+        "window": cost.window,
+        "budget_chars": cost.budget_chars,
+        "stock": {
+            "listing_chars": cost.stock_chars,
+            "descriptions_dropped": len(cost.stock_dropped),
+            "estimated_tokens": estimated_tokens(cost.stock_chars),
+        },
+        "tss": {
+            "listing_chars": cost.listing_chars,
+            "pointer_chars": cost.pointer_chars,
+            "favourites_chars": cost.favourites_chars,
+            "tool_growth_chars": cost.tool_chars,
+            "total_chars": cost.total_chars,
+            "estimated_tokens": estimated_tokens(cost.total_chars),
+        },
+        "saving_chars": cost.saving_chars,
+    }

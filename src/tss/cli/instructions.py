@@ -14,9 +14,8 @@ from tss.search.names import resolve_one
 from tss.skill import Skill
 from tss.store import uses
 
-# The Bash tool turns output of over 30,000 UTF-16 units into a file and a short preview.
+# Claude Code's Bash tool turns output of over 30,000 UTF-16 units into a file and a preview.
 _MAX_UNITS = 29_000
-_LONG_LINE_UNITS = 2000
 
 
 def show(catalog: Catalog, ref: str, *, as_json: bool) -> str:
@@ -53,18 +52,12 @@ def _as_text(skill: Skill, path: str, body: str) -> str:
     room = _MAX_UNITS - len(head) - len(path)
     for number, line in enumerate(lines):
         if units(line) >= room:
-            # A very long line is shown in part, or a file of one line would show nothing.
-            cut = line[: room // 2] if units(line) >= _LONG_LINE_UNITS else ""
-            rest = _where_to_read_on(path, lines_left=len(lines) - number)
-            return head + "\n".join([*lines[:number], cut, rest])
+            line_in_file = max(frontmatter.count_lines(path) - len(lines) + number, 0) + 1
+            rest = f"The instructions go on. Read {_one_line(path)}, from line {line_in_file}."
+            return head + "\n".join([*lines[:number], "", rest])
         room -= units(line) + 1
     return head + "\n".join(lines)
 
 
 def _one_line(path: str) -> str:
     return printable(path).replace("\n", " ")  # Runs of spaces are part of a path.
-
-
-def _where_to_read_on(path: str, lines_left: int) -> str:
-    line = max(frontmatter.count_lines(path) - lines_left, 0) + 1
-    return f"The instructions go on. Read the rest in {_one_line(path)}, from line {line}."

@@ -48,7 +48,7 @@ def list_skills(
         rows = [[skill.name, skill.source, _summary(catalog, skill)] for skill in skills]
         table(["NAME", "SOURCE", "DESCRIPTION"], rows)
         out.print()
-        paragraph(f"{count(len(skills), 'skill')}. `tss show NAME` says more.", style="dim")
+        paragraph(f"{count(len(skills), 'skill')}. {catalog.command('show NAME')} says more.")
     elif skills:
         rows = [[s.name, run_by(catalog, s), s.source, _whole_text(catalog, s)] for s in skills]
         table(["NAME", "RUN BY", "SOURCE", "DESCRIPTION"], rows)

@@ -6,10 +6,19 @@ import os
 
 from tss.agents.catalog import Catalog
 from tss.agents.history import Activity
-from tss.agents.registry import DEFAULT_AGENT, agent_named
+from tss.agents.registry import AGENT_NAMES, DEFAULT_AGENT, agent_named
 from tss.cli import console
 from tss.inventory import Inventory
 from tss.store import uses
+
+
+def agents_with_tss() -> list[str]:
+    """Those that tss is installed for or keeps pins for, else the default. A search is no sign."""
+    names = []
+    for agent in map(agent_named, AGENT_NAMES):
+        if agent.has_tss(agent.place()) or os.path.exists(agent.place().preferences):
+            names.append(agent.name)
+    return names or [DEFAULT_AGENT]
 
 
 def skills_here(agent: str = DEFAULT_AGENT) -> tuple[Catalog, Inventory]:

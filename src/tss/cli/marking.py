@@ -1,10 +1,8 @@
 """What pin, unpin, mute and unmute share: the agents they apply to, and what a name means."""
 
-import os
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
-from tss.agents.registry import AGENT_NAMES, DEFAULT_AGENT, agent_named
 from tss.agents.reports import Carried
 from tss.cli import loading
 from tss.cli.console import paragraph, some_of, warn
@@ -31,14 +29,16 @@ class Target:
 class Marking:
     """One command's pins or mutes: the user's, or with `project` the project's."""
 
-    def __init__(self, kind: Kind, *, project: bool) -> None:
+    def __init__(self, kind: Kind, *, project: bool, will_write: bool = True) -> None:
         self.kind = kind
         self.project = project
-        self.agents = [Target(name) for name in _agents_with_tss() or [DEFAULT_AGENT]]
+        self.agents = [Target(name) for name in loading.agents_with_tss()]
         self.skills = [s for agent in self.agents for s in agent.inventory.skills if not s.stub]
         self.names = {skill.name for skill in self.skills}
         for path, error in self.agents[0].catalog.marks.unreadable.items():
             if path.endswith(marks.PROJECT_FILES[kind]):
+                if project and will_write:
+                    raise error
                 warn(f"{error} {error.remedy}")
 
     def written(self) -> list[Mark]:
@@ -89,16 +89,6 @@ def say(sentence: str, names: Collection[str]) -> None:
     """The sentence, with the names in place of `{}`. With no names, nothing."""
     if names:
         paragraph(sentence.format(some_of(sorted(names))))
-
-
-def _agents_with_tss() -> list[str]:
-    """Those that tss is installed for, or already keeps pins for. A search alone does not count."""
-    agents = {agent: agent.place() for agent in map(agent_named, AGENT_NAMES)}
-    return [
-        agent.name
-        for agent, place in agents.items()
-        if agent.has_tss(place) or os.path.exists(place.preferences)
-    ]
 
 
 def _no_match(glob: str, names: Sequence[str]) -> TssError:

@@ -18,7 +18,7 @@ Rules = dict[str, list[str]]  # Each name or glob as it is stored, with the name
 
 def mute(names: Names = None, project: Project = False, json: Json = False) -> None:
     """Keep skills out of the listing and offers, or list the mutes."""
-    marking = Marking("mutes", project=project)
+    marking = Marking("mutes", project=project, will_write=bool(names))
     rules = _rules(marking, names or [], marking.names)
     before = _muted(marking.written(), marking.names)
     if rules:
@@ -146,12 +146,12 @@ def _cells(mute: dict[str, Any]) -> list[str]:
 
 
 def _note_where_names_stay(agents: list[Target]) -> None:
-    carried = {agent.catalog.agent.title: agent.carried() for agent in agents}
+    carried = {agent.catalog: agent.carried() for agent in agents}
     if not any(each.installed for each in carried.values()):
         note("Mutes take effect after `tss install`.")
-    for title, each in carried.items():
+    for catalog, each in carried.items():
         if each.installed and each.layer != "mod":
             note(
-                f"{title}'s listing is not fitted here, so a muted skill's name stays listed. It "
-                "is still never offered. `tss doctor` says why."
+                f"{catalog.agent.title}'s listing is not fitted here, so a muted skill's name "
+                f"stays listed. It is still never offered. {catalog.command('doctor')} says why."
             )

@@ -26,6 +26,10 @@ def pick(
     ]
     if not skills:
         raise TssError("There are no skills to pick.", remedy=loading.how_to_get_skills(catalog))
+    claude = shutil.which("claude") or ""
+    if run and not claude:
+        remedy = "Install Claude Code, or leave out --run and paste the line that is printed."
+        raise TssError("There is no `claude` on PATH to run.", remedy=remedy)
 
     with _terminal() as terminal:
         # prompt_toolkit is slow to import, and no other command needs it.
@@ -34,7 +38,6 @@ def pick(
 
         from tss.cli.picker import Choices, Picker
 
-        claude = _find_claude() if run else ""
         picker = Picker(Choices(catalog, skills))
         prompt = picker.run(create_input(), create_output(terminal), colour=console.colour_wanted())
     if prompt is None:
@@ -53,16 +56,6 @@ def _terminal() -> AbstractContextManager[TextIO]:
         if sys.platform != "win32":
             return open(os.ttyname(sys.stdin.fileno()), "w", errors="replace")
     raise TssError("The picker needs a terminal.", remedy="Use `tss search` or `tss list` instead.")
-
-
-def _find_claude() -> str:
-    claude = shutil.which("claude")
-    if not claude:
-        raise TssError(
-            "There is no `claude` on PATH to run.",
-            remedy="Install Claude Code, or leave out --run and paste the line that is printed.",
-        )
-    return claude
 
 
 def _launch(claude: str, prompt: str) -> NoReturn:

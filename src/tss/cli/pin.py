@@ -26,7 +26,7 @@ _IN_VIEW = {
 
 def pin(names: Names = None, project: Project = False, json: Json = False) -> None:
     """Keep skills' whole descriptions in view, or list the pins."""
-    marking = Marking("pins", project=project)
+    marking = Marking("pins", project=project, will_write=bool(names))
     before = {mark.text for mark in marking.written() if (mark.scope == "project") == project}
     wanted = _names_to_pin(marking, names or [])
     if wanted:

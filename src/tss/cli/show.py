@@ -9,7 +9,7 @@ from tss.agents.catalog import Catalog
 from tss.agents.history import Activity
 from tss.cli import loading
 from tss.cli.arguments import For, Json, Name
-from tss.cli.console import err, out, paragraph, print_json, print_verbatim
+from tss.cli.console import detail, err, out, paragraph, print_json, print_verbatim
 from tss.cli.list import labels, labels_in_words, run_by, skill_as_json
 from tss.common.errors import TssError
 from tss.common.text import count, flatten, printable
@@ -56,22 +56,17 @@ def show(
 
     _print_skill(catalog, skill)
     for pin in pins:
-        _detail("Pin", pin.problem or f"{count(pin.chars, 'character')} in every request")
+        detail("Pin", pin.problem or f"{count(pin.chars, 'character')} in every request")
     for finding in obstacles(catalog, inventory, skill):
-        _detail("Why", finding.message)
+        detail("Why", finding.message)
     for other in namesakes:
         state = f"run by: {run_by(catalog, other)}; {labels_in_words(catalog, other) or 'listed'}"
-        _detail("Same name", f"{other.origin(catalog.place.short)} ({state})")
+        detail("Same name", f"{other.origin(catalog.place.short)} ({state})")
     _print_activity(skill, activity)
     if instructions.strip():
         print_verbatim("\n" + printable(instructions).strip("\n"))
     elif body:
         paragraph("It has no instructions to print.", console=err)
-
-
-def _detail(label: str, value: str) -> None:
-    if value:
-        paragraph(value, label=label, indent=15)
 
 
 def _print_skill(catalog: Catalog, skill: Skill) -> None:
@@ -80,24 +75,24 @@ def _print_skill(catalog: Catalog, skill: Skill) -> None:
     out.print()
     hint = skill.facts["argument_hint"] if skill.facts else ""
     command = f"{catalog.agent.sigil}{skill.name} {hint}"
-    _detail("Run by", _WHO[run_by(catalog, skill)].format(command=command))
-    _detail("Source", skill.source_in_words)
-    _detail("File", catalog.place.short(skill.path or ""))
-    _detail("Alias", skill.alias)
+    detail("Run by", _WHO[run_by(catalog, skill)].format(command=command))
+    detail("Source", skill.source_in_words)
+    detail("File", catalog.place.short(skill.path or ""))
+    detail("Alias", skill.alias)
     if skill.facts:
-        _detail("Allowed tools", skill.facts["allowed_tools"])
-        _detail("Needs", skill.facts["compatibility"])
-    _detail("Labels", labels_in_words(catalog, skill))
+        detail("Allowed tools", skill.facts["allowed_tools"])
+        detail("Needs", skill.facts["compatibility"])
+    detail("Labels", labels_in_words(catalog, skill))
 
 
 def _print_activity(skill: Skill, activity: Activity) -> None:
     use = activity.skills[skill.name]
     last = f", last on {day(use.last)}" if day(use.last) else ""
     out.print()
-    _detail("Offered", f"with {count(activity.named['offer', skill.name], 'prompt')}")
-    _detail("Found", f"by {count(activity.named['search', skill.name], 'search', 'searches')}")
-    _detail("Used", count(use.times, "time") + last)
-    _detail("Counted in", history_in_words(activity.history))
+    detail("Offered", f"with {count(activity.named['offer', skill.name], 'prompt')}")
+    detail("Found", f"by {count(activity.named['search', skill.name], 'search', 'searches')}")
+    detail("Used", count(use.times, "time") + last)
+    detail("Counted in", history_in_words(activity.history))
 
 
 def _activity_as_json(skill: Skill, activity: Activity) -> dict[str, object]:

@@ -90,17 +90,12 @@ class Arguments:
         elif value.isascii() and value.isdigit() and len(value) < 10 and int(value) > 0:
             self.max = int(value)
         else:
-            raise UsageError(
-                f'--max takes a whole number from 1, not "{shorten(inert(value), 60)}".'
-            )
+            raise UsageError("--max takes a whole number from 1.")
 
     def _check(self) -> None:
         jobs = bool(self.words) + ("--list" in self.switches) + (self.show is not None)
         if jobs == 0:
-            raise UsageError(
-                "Nothing to search for.",
-                "Give a few keywords for the task, such as: tss-search 'fill out a pdf form'",
-            )
+            raise UsageError("Nothing to search for.", "Give a few keywords: tss-search 'pdf form'")
         if jobs > 1:
             raise UsageError("Give words, --list or --show NAME, but only one of them.")
         if "--group" in self.switches and not self.words:

@@ -1,6 +1,6 @@
 """`tss why`: what a prompt would be offered, and why not the other skills."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,12 +10,13 @@ from tss.cli import loading
 from tss.cli.arguments import For, Json
 from tss.cli.console import note, out, paragraph, print_json
 from tss.common.errors import TssError
-from tss.common.text import flatten, shorten
+from tss.common.text import shorten
 from tss.context import offers
 from tss.context.offers import Known, Offer
 from tss.search.chance import Candidate
 
 _MAX_WORDS = 8
+_HEADINGS = {"description": "Offered in full", "name": "Offered by name", None: "Runners-up"}
 
 
 def why(
@@ -46,11 +47,12 @@ def why(
     chance = offers.read(catalog.quick_skills(), message, lambda: after)
     offer = Offer(chance, known, catalog.routes())
     if not chosen.suggest:
-        note("Offers are turned off here. `tss install --suggest` turns them on.")
+        note(f"Offers are turned off here. {catalog.command('install --suggest')} turns them on.")
+    fields = _as_json(offer, reason or _summary(offer), enabled=chosen.suggest)
     if json:
-        print_json(_as_json(offer, reason or _summary(offer), enabled=chosen.suggest))
+        print_json(fields)
     else:
-        _print(offer, reason or _summary(offer))
+        _print(fields)
 
 
 def _summary(offer: Offer) -> str:
@@ -98,27 +100,16 @@ def _as_json(offer: Offer, summary: str, *, enabled: bool) -> dict[str, object]:
     }
 
 
-def _print(offer: Offer, summary: str) -> None:
-    offered = offer.described + offer.named
-    runners_up = [candidate for candidate in offer.chance.candidates if candidate not in offered]
-    if not offered:
+def _print(fields: dict[str, Any]) -> None:
+    if not fields["text"]:
         out.print("Nothing is offered.", style="bold")
-    paragraph(summary)
-    _print_group(offer, "Offered with its description", offer.described)
-    _print_group(offer, "Offered by name", offer.named)
-    _print_group(offer, "Runners-up", runners_up)
-
-
-def _print_group(offer: Offer, heading: str, candidates: list[Candidate]) -> None:
-    if candidates:
-        out.print(f"\n{heading}", style="bold")
-    for candidate in candidates:
-        name = candidate.skill.name
-        paragraph(name, label=f"{candidate.chance:5.0%}  ", style="cyan")
-        matched = ", ".join(_matched_words(offer, candidate))
-        if candidate.trigger:
-            matched = f'its trigger phrase "{shorten(flatten(candidate.trigger), 80)}"'
-        verdict = offer.verdicts[name]
-        paragraph(
-            f"{verdict[0].upper()}{verdict[1:]}. Matched: {matched or 'nothing else'}", indent=7
-        )
+    paragraph(fields["summary"])
+    for tier, heading in _HEADINGS.items():
+        if candidates := [each for each in fields["candidates"] if each["offered"] == tier]:
+            out.print(f"\n{heading}", style="bold")
+        for each in candidates:
+            paragraph(each["name"], label=f"{each['chance']:5.0%}  ", style="cyan")
+            matched = ", ".join(each["words"]) or "nothing else"
+            if each["trigger"]:
+                matched = f'its trigger phrase "{shorten(each["trigger"], 80)}"'
+            paragraph(f"Matched {matched}: {each['reason']}.", indent=7)

@@ -15,7 +15,7 @@ import stat
 from tss.common.errors import TssError
 from tss.common.files import write_atomically
 from tss.common.locking import Lock
-from tss.common.text import folded
+from tss.common.text import fits_stars, folded
 from tss.place import Place
 from tss.store import preferences
 from tss.store.preferences import Preferences
@@ -111,26 +111,15 @@ class Glob:
 
     def __init__(self, text: str) -> None:
         self._pattern = folded(text.strip().lstrip("/"))
-        self._pieces = self._pattern.split("*")
         self.has_only_stars = "*" in text and "?" not in text and "[" not in text
 
     def matches(self, name: str) -> bool:
-        name = folded(name)
-        return self._fits(name) or self._fits(name.rpartition(":")[2])
+        forms = folded(name), folded(name.rpartition(":")[2])
+        if self.has_only_stars:
+            return any(fits_stars(form, self._pattern) for form in forms)
+        from fnmatch import fnmatchcase  # Slow: it imports `re`.
 
-    def _fits(self, name: str) -> bool:
-        if not self.has_only_stars:
-            from fnmatch import fnmatchcase  # Slow: it imports `re`.
-
-            return fnmatchcase(name, self._pattern)
-        if not name.startswith(self._pieces[0]):
-            return False
-        rest = name[len(self._pieces[0]) :]
-        for piece in filter(None, self._pieces[1:-1]):
-            _, found, rest = rest.partition(piece)
-            if not found:
-                return False
-        return rest.endswith(self._pieces[-1])
+        return any(fnmatchcase(form, self._pattern) for form in forms)
 
 
 def _project_folders(place: Place) -> list[str]:
@@ -216,13 +205,9 @@ class _ProjectFile:
             if _entry_of(entry) != entry:
                 problem = f"The name {entry!r} cannot be a line of {self._name}."
                 raise TssError(problem, remedy="Rename the skill, or leave out --project.")
-            entries = list(map(_entry_of, lines))
-            if entry in entries:
-                continue
-            number = _line_for(entry, entries)
-            if number and not lines[number - 1].endswith(("\r", "\n")):
-                lines[number - 1] += ending
-            lines.insert(number, entry + ending)
+            if entry not in map(_entry_of, lines):
+                lines[-1:] = [last.rstrip("\r\n") + ending for last in lines[-1:]]
+                lines.append(entry + ending)
         content = "".join(lines).encode(self._encoding, "surrogateescape")
         if len(content) > MAX_FILE_BYTES:
             raise TssError(f"{self._name} would grow too large.", remedy="Name fewer skills.")
@@ -263,16 +248,3 @@ def _encoding_of(content: bytes) -> str:
 def _entry_of(line: str) -> str:
     """A comment starts at a word that begins with `#`, so `c#-tools` is a name."""
     return " ".join(["", *line.split()]).partition(" #")[0].strip()
-
-
-def _line_for(new: str, entries: list[str]) -> int:
-    """Alphabetical order, where merges seldom collide, but after every rule to be overruled.
-
-    `entries` has one item for each line. The place is right below an entry where possible,
-    because a comment above the next one belongs to that one.
-    """
-    numbers = [number for number, entry in enumerate(entries) if entry]
-    for number in reversed(numbers):
-        if entries[number] < new or is_exception(entries[number]) != is_exception(new):
-            return number + 1
-    return min(numbers, default=len(entries))

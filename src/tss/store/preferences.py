@@ -11,6 +11,7 @@ FORMAT = 2
 DEFAULT_BUDGET_CHARS = 8000
 MIN_BUDGET_CHARS = 1000  # The rule to search takes about half of this.
 EXTRA_BUDGET_CHARS = 4000
+_LEAST = {"cap": 1, "budget": 1, "agent_budget": 0}  # The options that are numbers.
 
 
 class Preferences:
@@ -41,7 +42,7 @@ class Preferences:
 
     @property
     def wants_fitted_listing(self) -> bool:
-        """`--cap N` and `--no-listing` ask for Claude Code's own listing, or for none."""
+        """`--cap N` and `--no-listing` ask for the agent's own listing, or for none."""
         return self.listing and self.cap in (1, None)
 
     def to_bytes(self) -> bytes:
@@ -78,12 +79,8 @@ def load(place: Place) -> Preferences:
 def _is_sound(key: str, value: object) -> bool:
     if key in ("pins", "mutes"):
         return isinstance(value, (list, tuple)) and all(type(name) is str for name in value)
-    if key == "cap":
-        return value is None or _is_at_least(value, 1)
-    if key == "budget":
-        return _is_at_least(value, 1)
-    if key == "agent_budget":
-        return _is_at_least(value, 0)
+    if key in _LEAST:
+        return _is_at_least(value, _LEAST[key]) or (key, value) == ("cap", None)
     return type(value) is bool
 
 
@@ -92,10 +89,8 @@ def _is_at_least(value: object, least: int) -> bool:
 
 
 def _damaged(name: str, cause: str) -> TssError:
-    return TssError(
-        f"{name} is damaged: {cause}.",
-        remedy="Fix it, or delete it and run `tss install` to go back to the default options.",
-    )
+    remedy = "Fix it, or delete it and run `tss install` to go back to the default options."
+    return TssError(f"{name} is damaged: {cause}.", remedy=remedy)
 
 
 def load_or_default(place: Place) -> Preferences:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
 from typing import Any, Literal, NamedTuple
 
 from tss.agents.claude.settings import Layer, effective
 from tss.common.lightjson import as_object
+from tss.common.text import fits_stars
 from tss.frontmatter import texts_of
 from tss.skill import Skill
 
@@ -34,14 +34,9 @@ def _argument(rule: str, tool: str) -> str:
     return re.sub(r"\\([()\\])", r"\1", match[1]) if match else ""
 
 
-def _fits(text: str, pattern: str) -> bool:
-    """Whether `text` is `pattern`, in which only `*` has a meaning."""
-    return fnmatchcase(text, re.sub(r"[\[?]", r"[\g<0>]", pattern))
-
-
 def _covers_tool(rule: str, tool: str) -> bool:
     """Whether a rule is about the whole tool: `Skill`, `Skill(*)`, `Sk*` or `*`."""
-    return _fits(tool, rule.removesuffix("(*)"))
+    return fits_stars(tool, rule.removesuffix("(*)"))
 
 
 def covers_skill(rule: str, skill: Skill) -> bool:
@@ -50,7 +45,7 @@ def covers_skill(rule: str, skill: Skill) -> bool:
     names = [name for name in (skill.name, skill.alias, skill.bare_alias) if name]
     if pattern.startswith("skill:"):
         pattern = pattern.removeprefix("skill:").strip().removeprefix("/")
-        return any(_fits(name, pattern) for name in names)
+        return any(fits_stars(name, pattern) for name in names)
     if pattern.endswith((":*", " *")):
         return any(name.startswith(pattern[:-2]) for name in names)
     return pattern in names
@@ -104,7 +99,7 @@ def search_rules(layers: Sequence[Layer], kind: Kind) -> Iterator[Rule]:
     """The rules that cover a run of `tss-search` in the Bash tool."""
     for rule in permission_rules(layers, kind):
         pattern = re.sub(r":\*$", " *", _argument(rule.text, "Bash"))
-        if _covers_tool(rule.text, "Bash") or _fits("tss-search words", pattern):
+        if _covers_tool(rule.text, "Bash") or fits_stars("tss-search words", pattern):
             yield rule
 
 

@@ -1,0 +1,66 @@
+"""`--for`, and which agents pins and mutes reach."""
+
+import json
+
+import pytest
+
+from tests.support.shelf import stock
+
+CONFIGS = {"claude": ".claude", "codex": ".codex", "opencode": ".config/opencode"}
+COMMANDS = ["search pdf", "list", "show pdf-forms", "listing", "why pdf", "stats", "stats --unused"]
+
+
+@pytest.fixture(autouse=True)
+def _skills(home):
+    stock(home, under=".agents/skills")
+
+
+def as_if_installed(home, agent):
+    home.write(f"{CONFIGS[agent]}/skill-tools/receipt.json", {})
+
+
+def stored(home, kind):
+    files = {
+        a: home.path / folder / "skill-tools/preferences.json" for a, folder in CONFIGS.items()
+    }
+    return {a: json.loads(f.read_text()).get(kind, []) for a, f in files.items() if f.exists()}
+
+
+@pytest.mark.parametrize("agent", ["codex", "opencode"])
+def test_each_command_answers_for_another_agent_and_never_speaks_of_claude(home, agent):
+    for command in COMMANDS:
+        done = home.tss(*command.split(), "--for", agent)
+        assert done.returncode == 0, done.stderr
+        assert "claude" not in (done.stdout + done.stderr).lower()
+        assert "pdf-forms" in home.tss(*command.split(), "--for", agent, "--json").stdout
+    assert not home.config.exists()
+
+
+@pytest.mark.parametrize("command", ["list", "search pdf"])
+def test_an_unknown_agent_is_wrong_usage(home, command):
+    done = home.tss(*command.split(), "--for", "cursor")
+    assert (done.returncode, "codex" in done.stderr) == (2, True)
+
+
+def test_pins_and_mutes_reach_the_agents_with_tss_and_not_one_that_was_only_searched(home):
+    as_if_installed(home, "codex")
+    for agent in ("claude", "opencode"):
+        home.search("pdf", "--for", agent)
+    home.tss("pin", "invoice")
+    assert stored(home, "pins") == {"codex": ["invoice"]}
+
+    as_if_installed(home, "opencode")
+    home.tss("mute", "*-*")
+    home.tss("unmute", "pdf-forms")
+    assert stored(home, "mutes") == {a: ["*-*", "!pdf-forms"] for a in ("codex", "opencode")}
+    assert len(json.loads(home.tss("mute", "--json").stdout)["mutes"]) == 2
+    assert home.results("helm", "--for", "opencode")[0]["muted"]
+
+
+def test_the_plugin_counts_and_a_pin_is_no_fault_where_another_agent_has_the_skill(home):
+    as_if_installed(home, "codex")
+    (home.config / "plugins/data/tss-toolsearch-for-skills/store").mkdir(parents=True)
+    assert "warning" not in home.tss("pin", "invoice").stderr
+    assert stored(home, "pins") == {"claude": ["invoice"], "codex": ["invoice"]}
+    home.tss("unpin", "invoice")
+    assert stored(home, "pins") == {"claude": [], "codex": []}
