@@ -168,6 +168,13 @@ def test_comments_encoding_and_line_endings_survive_edits(home, encoding, ending
     assert file.read_bytes() == ending.join([*lines, "one", ""]).encode(encoding)
 
 
+def test_a_name_that_was_typed_into_the_file_mutes_in_any_case_and_unicode_form(home):
+    home.write(PROJECT_FILE, "/Deploy\ncafe\u0301\n")
+    assert all(map(marks(home).is_muted, ["deploy", "caf\xe9"]))
+    run("unmute --project deploy")
+    assert muted(home) == []
+
+
 def test_0_2_0_can_read_preferences_with_mutes_and_older_ones_open_whole(home):
     old = {"cap": 7, "suggest": False, "listing": True, "pins": ["deploy"]}
     file = home.write(PREFERENCES, {"version": 1, **old})

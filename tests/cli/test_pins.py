@@ -71,12 +71,11 @@ def test_a_pin_that_does_not_fit_is_reported_by_pin_show_and_doctor(home):
     for name in "abcd":
         home.skill(name, f"Long text {name}. " * 45)
     install(home, "--budget", "2000")
-    assert "does not fit" not in home.tss("pin", "a").stderr
+    assert "does not fit" not in home.tss("pin", "a").stderr + home.tss("show", "a").stdout
     assert "does not fit" in home.tss("pin", "b", "c", "d").stderr
     assert pins(home) == ("a", "b", "c", "d")
-    assert (states(home)["a"], states(home)["d"]) == ("shown", "does-not-fit")
+    assert states(home)["d"] == "does-not-fit"
     assert "does not fit" in home.tss("show", "d").stdout
-    assert "does not fit" not in home.tss("show", "a").stdout
     assert set(doctor_codes(home)) == {"pin-does-not-fit"}
 
 

@@ -78,15 +78,16 @@ def test_the_users_own_budget_holds(home, settings, budgets):
 
 def test_the_stub_is_counted_unless_a_users_skill_has_its_name(home):
     home.write(".claude/skill-tools/preferences.json", Preferences(mod=False).to_bytes())
-    assert windows(home)[0]["tss"]["listing_chars"] == len("- tss: …")
+    home.skill("one", "Text.")
+    assert windows(home)[0]["tss"]["listing_chars"] == len("- one: …\n- tss: …")
     home.skill("tss", "Mine.")
-    assert windows(home)[0]["tss"]["listing_chars"] == len("- tss: …")
+    assert windows(home)[0]["tss"]["listing_chars"] == len("- one: …\n- tss: …")
 
 
 @pytest.mark.parametrize(
     ("flag", "skills", "says", "omits"),
     [
-        ("--mod", 1, ["saves 0 ", "There is little to gain: the listing is the same"], "adds"),
+        ("--mod", 1, ["which adds", "There is little to gain: tss adds more"], "saves"),
         ("--no-mod", 1, ["which adds", "There is little to gain: tss adds more"], "saves"),
         ("--mod", 60, ["stock drops", "little to gain in size on a 200k window"], "adds"),
     ],

@@ -97,13 +97,11 @@ def listing(agent: For = "claude", json: Json = False) -> None:
         return
     if carried.text:
         print_verbatim(printable(carried.text))
-    own = f"so this is {catalog.agent.title}'s own listing, as predicted."
     if inventory.skills_off:
         paragraph(f"The model reads nothing about skills: {inventory.skills_off}.", console=err)
-    elif not carried.installed:
-        paragraph(f"tss is not installed, {own}", console=err)
-    elif is_switched_off():
-        paragraph(f"TSS_OFF is set, {own}", console=err)
+    elif not carried.installed or is_switched_off():
+        cause = "TSS_OFF is set" if carried.installed else "tss is not installed"
+        paragraph(f"{cause}, so this predicts {catalog.agent.title}'s own listing.", console=err)
     else:
         paragraph(_status_in_words(catalog, carried), console=err)
 

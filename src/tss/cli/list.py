@@ -45,13 +45,10 @@ def list_skills(
     if json:
         print_json({"results": [skill_as_json(catalog, skill) for skill in skills]})
     elif skills and out.is_terminal:
-        rows = [[skill.name, skill.source, _summary(catalog, skill)] for skill in skills]
-        table(["NAME", "SOURCE", "DESCRIPTION"], rows)
-        out.print()
+        table(["NAME", "SOURCE", "DESCRIPTION"], [_brief(catalog, s) for s in skills])
         paragraph(f"{count(len(skills), 'skill')}. {catalog.command('show NAME')} says more.")
     elif skills:
-        rows = [[s.name, run_by(catalog, s), s.source, _whole_text(catalog, s)] for s in skills]
-        table(["NAME", "RUN BY", "SOURCE", "DESCRIPTION"], rows)
+        table(["NAME", "RUN BY", "SOURCE", "DESCRIPTION"], [_whole(catalog, s) for s in skills])
     elif everything:
         paragraph(f"None of the {count(len(everything), 'skill')} here matches.", console=err)
     else:
@@ -74,15 +71,18 @@ def _of_plugin(skills: list[Skill], plugin: Optional[str]) -> list[Skill]:
     return found
 
 
-def _summary(catalog: Catalog, skill: Skill) -> str:
+def _brief(catalog: Catalog, skill: Skill) -> list[str]:
     """What is unusual about the skill, and a line or two of its description."""
     notes = [_EXCEPTIONS.get(run_by(catalog, skill)), labels_in_words(catalog, skill)]
     text = shorten(skill.description, out.width * 3 // 4)
-    return f"[{'; '.join(filter(None, notes))}] {text}".removeprefix("[] ")
+    text = f"[{'; '.join(filter(None, notes))}] {text}".removeprefix("[] ")
+    return [skill.name, skill.source, text]
 
 
-def _whole_text(catalog: Catalog, skill: Skill) -> str:
-    return f"[{labels_in_words(catalog, skill)}] {skill.description}".removeprefix("[] ")
+def _whole(catalog: Catalog, skill: Skill) -> list[str]:
+    """For a pipe, with one word in each column but the last."""
+    text = f"[{labels_in_words(catalog, skill)}] {skill.description}".removeprefix("[] ")
+    return [skill.name, run_by(catalog, skill), skill.source, text]
 
 
 def run_by(catalog: Catalog, skill: Skill) -> str:

@@ -71,7 +71,5 @@ def _launch(claude: str, prompt: str) -> NoReturn:
             raise typer.Exit(subprocess.call([claude, prompt]))
         os.execv(claude, [claude, prompt])
     except OSError as error:
-        raise TssError(
-            f"Could not start {claude} ({error.strerror}).",
-            remedy=f"Start Claude Code yourself and type: {prompt}",
-        ) from None
+        remedy = f"Start Claude Code yourself and type: {prompt}"
+        raise TssError(f"Could not start {claude} ({error.strerror}).", remedy=remedy) from None

@@ -16,7 +16,7 @@ from tss.stats.pin_states import Pin, review_pins
 
 _IN_VIEW = {
     "shown": "yes",
-    "does-not-fit": "no room",
+    "does-not-fit": "not whole",
     "hidden": "hidden",
     "hooks-off": "hooks are off",
     "gone": "skill is gone",

@@ -87,11 +87,11 @@ class MuteRules:
 
     def __init__(self, rules: Sequence[str]) -> None:
         self.rules = rules
-        self._numbers = {rule.removeprefix("!"): number for number, rule in enumerate(rules)}
+        self._numbers = {folded(rule.lstrip("!/")): number for number, rule in enumerate(rules)}
         self._globs = [(Glob(text), n) for text, n in self._numbers.items() if is_glob(text)]
 
     def apply_to(self, name: str) -> bool:
-        last = self._numbers.get(name, -1)
+        last = self._numbers.get(folded(name), -1)
         for glob, number in self._globs:
             if number > last and glob.matches(name):
                 last = number

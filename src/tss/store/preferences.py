@@ -63,7 +63,7 @@ def load(place: Place) -> Preferences:
         return Preferences()
     stored = lightjson.as_object(_parse(content, name))
     if not _is_at_least(stored.get("version"), 1):
-        raise _damaged(name, "it has no `version`")
+        raise _damaged(name, "`version` is not a whole number")
     if stored["version"] > FORMAT:
         raise TssError(f"{name} is from a newer tss.", remedy="Install that release again.")
 
