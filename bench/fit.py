@@ -20,6 +20,7 @@ from tss.search import chance
 from tss.search.prompts import Prompt
 
 FOLDS = 4
+LEADERS = 3  # `need` is the chance that one of this many hits is right.
 RIDGE = 0.05
 # What each set counts for at each size. The chances are calibrated to this mix, which is about
 # half chat. The other extra sets are never fitted on.
@@ -29,6 +30,7 @@ SET_WEIGHTS = {
     "everyday foreign": 60,
     "everyday followup": 50,
     "extra short": 40,
+    "extra workbench": 25,
     "none": 150,
     "everyday none": 150,
     "extra incidental": 35,
@@ -70,7 +72,7 @@ def examples(cases: Sequence[Case]) -> tuple[list[Example], list[Example]]:
         found = chance.Chance(case.skills, Prompt(query.text, query.before))
         right = [candidate.skill.name in query.relevant for candidate in found.eligible]
         # A request whose skill the ranking missed teaches nothing about telling it from chat.
-        if right and (any(right[: chance.LEADERS]) or not query.relevant):
+        if right and (any(right[:LEADERS]) or not query.relevant):
             needs.append(Example(chance.need_signals(found), any(right), weight, fold_of(query)))
         if query.relevant:
             choices += [

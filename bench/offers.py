@@ -24,12 +24,14 @@ from bench.product import Installed, Product
 from bench.tables import percent, print_table
 from tss.common.text import units
 from tss.context import offers
-from tss.search.chance import Candidate
+from tss.context.routes import SEARCH_TOOL, Routes
+from tss.search.evidence import Candidate
 
 SMALL_INSTALLS = (6, 30)
 CHAT_INSTALLS = 4
 IN_PAIRS = ", after another"
 CHANCE_BANDS = (0.015, 0.1, 0.25, 0.5, 0.75, 1.01)
+ROUTES = Routes(SEARCH_TOOL, "invoke it with the Skill tool")
 
 
 @dataclass(frozen=True)
@@ -102,9 +104,9 @@ def cases_for(
 def outcome(case: Case) -> Outcome:
     """A follow-up is credited with both turns' offers. Chat pays for its own turn only."""
     query, skills = case.query, case.skills
-    earlier = offers.Offer(offers.read(skills, query.before), offers.Known(), listing=True)
+    earlier = offers.Offer(offers.read(skills, query.before), offers.Known(), ROUTES)
     known = offers.Known(told=_names(earlier.described), hinted=_names(earlier.named))
-    offer = offers.Offer(offers.read(skills, query.text, lambda: query.before), known, listing=True)
+    offer = offers.Offer(offers.read(skills, query.text, lambda: query.before), known, ROUTES)
     described, named = _names(offer.described), _names(offer.named)
     if query.relevant:
         described |= _names(earlier.described)

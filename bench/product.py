@@ -10,8 +10,7 @@ from tss import skill as records
 from tss.common.text import flatten
 from tss.search.corpus import Corpus
 from tss.search.weights import Document
-from tss.store.segment import Segment
-from tss.store.segment_writer import build_segment
+from tss.store.postings import Segment, build_segment
 
 
 class Product:
@@ -19,7 +18,7 @@ class Product:
 
     def __init__(self, skills: Sequence[Skill]) -> None:
         documents = (Document(s.id, s.id, s.description, s.body, s.keywords) for s in skills)
-        self.segment = Segment.from_bytes(build_segment(documents))
+        self.segment = Segment.from_bytes(build_segment(documents, len(skills)))
 
     def install(self, skills: Sequence[Skill]) -> Installed:
         return Installed(self.segment, skills)
@@ -33,7 +32,7 @@ class Installed:
         self._skills = skills
         self._segment = segment
         rows = {name: row for row, name in enumerate(self.names)}
-        self._slots = array("i", [rows.get(key, -1) for key in segment.keys()])  # noqa: SIM118
+        self._slots = array("i", [rows.get(key, -1) for key in segment.documents()])
 
     @property
     def corpus(self) -> Corpus:

@@ -23,7 +23,7 @@ from bench.corpus import (
 )
 from bench.product import Product
 from bench.tables import percent, print_table
-from tss.search.rank import rank
+from tss.search.rank import Ranking
 from tss.search.results import SUPPORT_COSINE, likeness
 
 KINDS = ("prompt", "keywords", "task")
@@ -34,9 +34,7 @@ Places = list[tuple[Query, int]]
 
 def searcher(product: Product, skills: Sequence[Skill]) -> Search:
     installed = product.install(skills)
-    return lambda text: [
-        skills[row].id for row, _ in rank(installed.corpus, text, operators=True).hits[:DEPTH]
-    ]
+    return lambda text: [skills[row].id for row, _ in Ranking(installed.corpus, text).hits[:DEPTH]]
 
 
 def run(folder: str | Path) -> None:
@@ -171,7 +169,7 @@ def print_labels(product: Product, skills: list[Skill], queries: list[Query]) ->
         installed = product.install(chosen)
         corpus = installed.corpus
         for query in asked:
-            ranking = rank(corpus, query.text, operators=True)
+            ranking = Ranking(corpus, query.text)
             hits = [chosen[row] for row, _ in ranking.hits[:5]]
             if not hits:
                 continue

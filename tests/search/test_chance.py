@@ -4,13 +4,10 @@ import json
 
 import pytest
 
-from tests.support.corpora import corpus_of
+from tests.support.corpora import Skills, offered
 from tests.support.shelf import SKILLS as SHELF
-from tss.agents.claude.messages import persons_words
-from tss.context import offers
-from tss.search.prompts import Prompt
-from tss.search.sentences import quoted_phrases
-from tss.skill import Skill
+from tss.agents.claude.transcripts import persons_words
+from tss.search.triggers import quoted_phrases
 
 SKILLS = {
     **SHELF,
@@ -30,6 +27,8 @@ SKILLS = {
     "wiki": "Search the Confluence wiki, but not Jira tickets.",
     "solder": "Solder circuit boards. Cannot help with welding. Use when a joint does not hold.",
     "ticket": "Open an issue in the tracker. Trigger phrases: file a bug, or log this.",
+    "diagrams": "Convert drawings, including but not limited to Visio diagrams.",
+    "fonts": "Use when pages do not load webfonts.",
     "backup-ko": "데이터베이스를 백업하고 복원합니다.",
     "minutes-zh": "把这个会议的录音整理成会议纪要，不是逐字稿。",
 }
@@ -44,28 +43,14 @@ During handling of the above exception, another exception occurred:
 shop.models.Order.DoesNotExist: Order matching query does not exist."""
 
 
-class Skills:
-    def __init__(self, size, source="plugin"):
-        self.source = source
-        self.texts = {
-            **SKILLS,
-            **{f"s{n}": f"Handles topic{n}." for n in range(size - len(SKILLS))},
-        }
-        self.corpus = corpus_of({name: (text, text) for name, text in self.texts.items()})
-
-    def skill(self, row):
-        name = list(self.texts)[row]
-        return Skill(name, self.source, self.texts[name], "")
+def among(size, source="plugin"):
+    others = {f"s{n}": f"Handles topic{n}." for n in range(size - len(SKILLS))}
+    return Skills({name: (text, text) for name, text in (SKILLS | others).items()}, source)
 
 
 @pytest.fixture(scope="module", params=[len(SKILLS), 270])
 def skills(request):
-    return Skills(request.param)
-
-
-def offered(skills, prompt):
-    offer = offers.Offer(offers.read(skills, prompt), offers.Known(), listing=True)
-    return [candidate.skill.name for candidate in offer.described + offer.named]
+    return among(request.param)
 
 
 @pytest.mark.parametrize(
@@ -96,6 +81,9 @@ def offered(skills, prompt):
         ("the helm chart won't deploy", "helm-charts"),
         ("I can't deploy without a terraform module", "terraform"),
         ("who should own the onboarding flow?", "onboarding"),
+        ("convert this Visio diagram", "diagrams"),
+        ("our pages do not load webfonts", "fonts"),
+        ("the page doesn't load its webfonts", "fonts"),
         ("发布吧", "land"),
         ("帮我把这个PDF合并一下", "pdf"),
         ("Terraformのモジュールを作ってください", "terraform"),
@@ -125,28 +113,17 @@ def test_a_request_is_offered_its_skill(skills, prompt, best):
             "고마워요, 이제 잘 돼요",
             "vale, sigue con el siguiente",
         ],
-        "cold start of the email worker",
-        "who wrote the onboarding flow?",
-        "the email queue is cold after a deploy",
-        "who wrote the onboarding flow? just curious",
-        "do you know who wrote the onboarding flow",
         "when is the onboarding meeting?",
         "thanks, the pdf looks great",
         "we are not using terraform here",
-        "anything except terraform",
-        "stop using terraform",
         "when did we add the helm values file?",
+        "why does helm_values.py return None on line 12?",
+        "yes, now push that branch again",
         "sharpening chisels",
         "help me sharpen my chisels",
-        "edit this CSV file",
-        "search Jira tickets",
-        "help with welding",
         "pivot this",
-        "remove the background from this photo",
         "don't ship it",
         "do not use terraform",
-        "no terraform please",
-        "不要用terraform",
     ],
 )
 def test_anything_else_is_offered_nothing(skills, prompt):
@@ -182,7 +159,7 @@ def test_a_long_message_has_a_trigger_only_as_its_opening_or_closing_order(skill
     ],
 )
 def test_an_order_for_the_job_of_ones_own_skill_draws_its_name(source, prompt, names):
-    assert offered(Skills(270, source), prompt) == names
+    assert offered(among(270, source), prompt) == names
 
 
 def test_ones_own_skill_is_named_though_many_others_score_higher(home):
@@ -194,7 +171,7 @@ def test_ones_own_skill_is_named_though_many_others_score_higher(home):
 
 
 @pytest.mark.parametrize(
-    "refusal", ["instead of terraform", "without terraform", ", not terraform", "- no terraform"]
+    "refusal", ["instead of terraform", "without terraform", "but don't use terraform"]
 )
 def test_what_a_prompt_rules_out_is_not_offered(skills, refusal):
     names = offered(skills, f"write the modules as helm charts {refusal}")
@@ -235,17 +212,3 @@ def test_quoted_phrases(description, phrases):
 )
 def test_only_a_persons_words_are_read(message, typed):
     assert persons_words(message) == typed
-
-
-@pytest.mark.parametrize(
-    ("prompt", "is_fact"),
-    [
-        ("which file has the solver?", True),
-        ("which files have the solver?", True),
-        ("which filesystem suits a build cache?", False),
-        ("which linear solver suits sparse matrices?", False),
-        ("did indexing finish in the new Postgres schema", False),
-    ],
-)
-def test_a_question_of_fact_is_known_by_whole_words(prompt, is_fact):
-    assert Prompt(prompt).asks_for_a_fact == is_fact

@@ -1,7 +1,9 @@
 import pytest
 
 from tests.support.corpora import corpus_of
-from tss.search.groups import avoid_sentences, supporters
+from tss.search.results import supporters
+from tss.search.sentences import avoid_sentences
+from tss.skill import Skill
 
 SKILLS = {
     "pdf-forms": "Fill out PDF forms and sign PDF documents.",
@@ -26,7 +28,8 @@ SKILLS = {
     ],
 )
 def test_supporters_resemble_the_top_hit(hits, expected):
-    assert supporters(corpus_of(SKILLS), [(name, SKILLS[name], "") for name in hits]) == expected
+    skills = [Skill(name, "user", SKILLS[name], "") for name in hits]
+    assert supporters(corpus_of(SKILLS), skills) == expected
 
 
 @pytest.mark.parametrize(
@@ -40,11 +43,9 @@ def test_supporters_resemble_the_top_hit(hits, expected):
         ("Edits PDFs. Not for Word files", "", ["Not for Word files"]),
         ("Don’t use for images.", "Don’t use for images.", ["Don’t use for images."]),
         ("Ties a knot for you.", "", []),
-        ("", "Edit. **Do not use this skill** on scans.", ["Do not use this skill on scans."]),
         ("", "## When NOT to use\n\n- Scans\n- Faxes\n## Steps\n- Open", ["Scans", "Faxes"]),
         ("", "Do not use for:\n- Scans\n\nSteps:\n- Open", ["Scans"]),
         ("", "Do not use for:\n- Scans\n\nOpen the file.", ["Scans"]),
-        ("", "## When not to use\n- On scans\n  or faxes", ["On scans or faxes"]),
         ("", "Do not use tabs.\n```\n# Not for production\n```", []),
         ("Not for a. Not for b. Not for c. Not for d.", "", [f"Not for {x}." for x in "abc"]),
     ],

@@ -1,17 +1,15 @@
 import math
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from tests.support.corpora import corpus_of
-from tss.search import query
-from tss.search.chance import Chance
+from tests.support.corpora import Skills
+from tss.search import pasted
+from tss.search.chance import read
 from tss.search.prompts import Prompt
 from tss.search.query import parse
-from tss.search.rank import rank
-from tss.skill import Skill
+from tss.search.rank import Ranking
 
 
 def texts(words):
@@ -35,14 +33,14 @@ def texts(words):
     ],
 )
 def test_operators(text, plain, required, excluded):
-    parsed = parse(text, operators=True)
+    parsed = parse(text)
     assert texts(word for word in parsed.request if not word.required) == plain
     assert texts(word for word in parsed.request if word.required) == required
     assert parsed.excluded == excluded
 
 
 def test_a_prompt_has_no_operators():
-    parsed = parse("+pdf -scan", operators=False)
+    parsed = Prompt("+pdf -scan").query
     assert [(w.text, w.required) for w in parsed.request] == [("pdf", False), ("scan", False)]
     assert parsed.excluded == []
 
@@ -65,18 +63,18 @@ def test_a_prompt_has_no_operators():
     ],
 )
 def test_the_request_is_told_from_what_was_pasted(text, request_words):
-    assert texts(parse(text, operators=False).request) == request_words
+    assert texts(parse(text).request) == request_words
 
 
 @pytest.mark.parametrize("filler", ["lorem ipsum ", "log[1]=2;\n", "x", "漢字", "```"])
 def test_a_huge_query_keeps_both_ends_and_a_bounded_number_of_words(filler):
-    parsed = parse(f"first of all\n{filler * 300_000}\nat the last", operators=True)
+    parsed = parse(f"first of all\n{filler * 300_000}\nat the last")
     words = parsed.request + parsed.pasted
     assert {"first", "last"} <= set(texts(words))
-    assert len(words) <= query.MAX_REQUEST_CHARS + query.MAX_PASTED_CHARS
+    assert len(words) <= pasted.MAX_REQUEST_CHARS + pasted.MAX_PASTED_CHARS
 
 
-CORPUS = corpus_of({"a:pdf": ("Merge PDF files, C++.", "翻译 données"), "b": "Kubernetes", "c": ""})
+SKILLS = Skills({"a:pdf": ("Merge PDF files, C++.", "翻译 données"), "b": "Kubernetes", "c": ""})
 FRAGMENTS = [
     "+",
     "-",
@@ -100,18 +98,15 @@ FRAGMENTS = [
 @given(
     st.lists(
         st.binary() | st.text().map(str.encode) | st.sampled_from(FRAGMENTS).map(str.encode)
-    ).map(b"".join),
-    st.booleans(),
+    ).map(b"".join)
 )
-def test_any_bytes_are_a_query(data, operators):
+def test_any_bytes_are_a_query(data):
     text = data.decode("utf-8", "surrogateescape")  # As Python decodes its arguments.
-    parsed = parse(text, operators=operators)
+    parsed = parse(text)
     assert all(word.term and 0 < word.weight <= 1 for word in parsed.request + parsed.pasted)
-    assert operators or not (parsed.excluded or any(word.required for word in parsed.request))
-    hits = rank(CORPUS, text, operators=operators).hits
-    assert all(0 <= row < CORPUS.size and 0 < score < math.inf for row, score in hits)
+    hits = Ranking(SKILLS.corpus, text).hits
+    assert all(0 <= row < SKILLS.corpus.size and 0 < score < math.inf for row, score in hits)
     assert hits == sorted(hits, key=lambda hit: (-hit[1], hit[0]))
-    skills = SimpleNamespace(corpus=CORPUS, skill=lambda row: Skill(str(row), "user", text, ""))
     assert all(
-        0 <= found.chance <= 1 for found in Chance(skills, Prompt(text, text[::-1])).candidates
+        0 <= found.chance <= 1 for found in read(SKILLS, text, lambda: text[::-1]).candidates
     )

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from tests.support.corpora import corpus_of, found
-from tss.search.rank import rank
+from tss.search.rank import Ranking
 
 SKILLS = {
     "a11y-audit": "Check web pages for accessibility problems against WCAG.",
@@ -69,7 +69,7 @@ def test_the_right_skill_comes_first(query, best):
     ],
 )
 def test_an_unknown_word_falls_back_to_a_near_one(typed, used):
-    ranking = rank(CORPUS, typed, operators=True)
+    ranking = Ranking(CORPUS, typed)
     assert ranking.corrections == ({typed: used} if used else {})
     assert found(SKILLS, typed) == (found(SKILLS, used) if used else [])
 
@@ -98,7 +98,7 @@ def test_plus_requires_and_minus_excludes(query, expected):
     [("", False), ("how do I", False), ("?!", False), ("-pdf", False), ("zzyzxqq", True)],
 )
 def test_a_query_without_words_is_told_from_one_without_matches(query, searchable):
-    ranking = rank(CORPUS, query, operators=True)
+    ranking = Ranking(CORPUS, query)
     assert (ranking.hits, ranking.searchable) == ([], searchable)
 
 
@@ -114,6 +114,32 @@ def test_a_query_without_words_is_told_from_one_without_matches(query, searchabl
 )
 def test_what_counts_for_more(worse, better):
     assert found({"x": worse, "y": better}, "zebra okapi") == ["y", "x"]
+
+
+@pytest.mark.parametrize("where", ["description", "prose", "code"])
+@pytest.mark.parametrize(
+    ("identifier", "query"),
+    [
+        ("retryBudgetLimit", "retry budget limit"),
+        ("retryBudgetLimit", "budget retry"),
+        ("retryBudgetLimit", "retry limit"),
+        ("retryBudgetLimit", "retry_budget"),
+        ("RetryHTTPBudget", "retry http budget"),
+        ("RETRY_BUDGET_LIMIT", "retryBudgetLimit"),
+        ("retry-budget-limit", "RetryBudget"),
+        ("client.retry.budget", "retry budget"),
+        ("retry_budgetLimit", "retry budget limit"),
+    ],
+)
+def test_every_word_in_an_identifier_beats_a_single_word(identifier, query, where):
+    filler = " ".join(f"word{number}" for number in range(900))
+    whole = {
+        "description": (f"Set {identifier}.", filler),
+        "prose": ("Tune a client.", f"{filler} Set {identifier}."),
+        "code": ("Tune a client.", f"{filler}\n```\n{identifier} = 3\n```"),
+    }
+    skills = {"retry": ("Retry a job.", "Retry it. " * 20), "whole": whole[where]}
+    assert found(skills, query) == ["whole", "retry"]
 
 
 def test_ties_go_by_row():
@@ -135,14 +161,14 @@ def test_the_request_outweighs_pasted_text():
     ],
 )
 def test_weak_matches_are_called_weak(query, weak):
-    ranking = rank(CORPUS, query, operators=True)
+    ranking = Ranking(CORPUS, query)
     assert ranking.is_weak(ranking.hits[0][1]) is weak
 
 
 def test_ranking_imports_nothing_slow():
     probe = (
-        f"import sys; sys.path[:] = {sys.path!r}; import tss.search.rank, tss.search.spelling,"
-        "tss.search.groups; print(*sys.modules)"
+        f"import sys; sys.path[:] = {sys.path!r}; import tss.search.rank, tss.search.prompts,"
+        "tss.search.sentences; print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-I", "-S", "-c", probe], text=True).split()
     assert not {"re", "typing", "collections", "array", "struct", "unicodedata"} & set(loaded)

@@ -1,4 +1,4 @@
-"""The ranker against the formula in docs/ranking.md, written out with no index and no rounding.
+"""The ranker against its formula, written out with no index and no rounding.
 
 Nothing here is shared with the product. The words are made up, so that each is its own stem.
 """
@@ -9,7 +9,7 @@ from math import log
 import pytest
 
 from tests.support.corpora import corpus_of
-from tss.search.rank import rank
+from tss.search.rank import Ranking
 
 WORDS = [f"w{number}" for number in range(60)]
 
@@ -98,6 +98,6 @@ def test_scores_match_an_independent_implementation(seed):
     for length in (1, 2, 3, 5, 8):
         query = generator.sample([*WORDS[:20], "p3"], length)
         expected = {row: s for row, s in enumerate(expected_scores(skills, query)) if s}
-        hits = dict(rank(corpus, " ".join(query), operators=False).hits)
+        hits = dict(Ranking(corpus, " ".join(query)).hits)
         # The index rounds each impact to a 255th.
         assert hits == pytest.approx(expected, abs=0.002 * length)

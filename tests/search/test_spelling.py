@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.corpora import segment_bytes
 from tss.search.spelling import is_within, near_words
-from tss.store.segment import Segment
+from tss.store.postings import Segment
 
 
 def one_edit_from(word, letters):

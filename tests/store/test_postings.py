@@ -3,7 +3,7 @@ import pytest
 from tests.support.corpora import corpus_of, found, segment_bytes
 from tss.common.errors import TssError
 from tss.search.corpus import Corpus, feature_of
-from tss.search.rank import rank
+from tss.search.rank import Ranking
 from tss.store import blocks, refresh
 from tss.store.blocks import Blocks, DamagedCache, pack
 from tss.store.postings import Segment
@@ -25,9 +25,7 @@ def test_a_further_segment_ranks_exactly_as_a_full_rebuild():
     layered = Corpus([(base, [0, -1, 2, -1]), (Segment.from_bytes(segment_bytes(edit)), [1])], 3)
     rebuilt = corpus_of({**SKILLS, **edit})
     for query in ("pdf table", "merge", "fill forms", "spredsheet", "projct"):
-        assert (
-            rank(layered, query, operators=True).hits == rank(rebuilt, query, operators=True).hits
-        )
+        assert Ranking(layered, query).hits == Ranking(rebuilt, query).hits
 
 
 def test_every_posting_is_found_among_many_buckets():

@@ -1,16 +1,18 @@
-"""Small corpora for the ranker's tests."""
+"""Small corpora for the tests of ranking and offers."""
 
+from tss.context import offers
+from tss.context.routes import Routes
 from tss.search.corpus import Corpus
-from tss.search.rank import rank
+from tss.search.rank import Ranking
 from tss.search.weights import Document
-from tss.store.segment import Segment
-from tss.store.segment_writer import build_segment
+from tss.skill import Skill
+from tss.store.postings import Segment, build_segment
 
 
 def segment_bytes(skills):
     """`skills` maps a name to a description, or to a description and a body."""
     texts = {name: (text, "") if isinstance(text, str) else text for name, text in skills.items()}
-    return build_segment(Document(name, name, *text) for name, text in texts.items())
+    return build_segment((Document(name, name, *text) for name, text in texts.items()), len(texts))
 
 
 def corpus_of(skills):
@@ -19,7 +21,31 @@ def corpus_of(skills):
     return Corpus([(segment, range(len(skills)))], len(skills))
 
 
-def found(skills, query, *, operators=True):
+class Skills:
+    """Skills in memory, to search and to offer. `texts` is as for `segment_bytes`."""
+
+    def __init__(self, texts, source="plugin"):
+        self.names = list(texts)
+        self.aliases = {}
+        self.languages = ["English"]
+        self.corpus = corpus_of(texts)
+        self._descriptions = [text if isinstance(text, str) else text[0] for text in texts.values()]
+        self._source = source
+
+    def skill(self, row):
+        return Skill(self.names[row], self._source, self._descriptions[row], "")
+
+    def commands(self):
+        return {name: name for name in self.names}
+
+
+def offered(skills, prompt):
+    """The names in a prompt's offer, those with a description first."""
+    offer = offers.Offer(offers.read(skills, prompt), offers.Known(), Routes("search", "load it"))
+    return [candidate.skill.name for candidate in offer.described + offer.named]
+
+
+def found(skills, query):
     """The names that a query finds, best first."""
     names = list(skills)
-    return [names[row] for row, _ in rank(corpus_of(skills), query, operators=operators).hits]
+    return [names[row] for row, _ in Ranking(corpus_of(skills), query).hits]

@@ -17,7 +17,7 @@ from prompt_toolkit.output import ColorDepth, Output
 from tss.agents.catalog import Catalog
 from tss.agents.searching import with_switched_off
 from tss.common.text import count, flatten
-from tss.search.rank import rank
+from tss.search.rank import Ranking
 from tss.skill import Skill, accepted_names
 from tss.store import uses
 
@@ -53,7 +53,7 @@ class Choices:
         if not typed:
             places = {name: number for number, name in enumerate(self.tags)}
             return sorted(self.all, key=lambda skill: places.get(skill.name, len(places)))
-        hits = [self._in_row[row] for row, _ in rank(self._corpus, text, operators=True).hits]
+        hits = [self._in_row[row] for row, _ in Ranking(self._corpus, text).hits]
         within = [skill for skill in self.all if typed in " ".join(_spellings(skill))]
         exact = [skill for skill in within if typed == skill.name.casefold()]
         whole = [skill for skill in within if typed in _spellings(skill)]

@@ -13,7 +13,7 @@ from tss.common.errors import TssError
 from tss.common.text import shorten
 from tss.context import offers
 from tss.context.offers import Known, Offer
-from tss.search.chance import Candidate
+from tss.search.evidence import Candidate
 
 _MAX_WORDS = 8
 _HEADINGS = {"description": "Offered in full", "name": "Offered by name", None: "Runners-up"}

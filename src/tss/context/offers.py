@@ -8,8 +8,10 @@ from __future__ import annotations
 from tss.common.text import inert, shorten, units
 from tss.context.routes import Routes, entry
 from tss.search.chance import CONFIDENT_CHANCE as CONFIDENT_CHANCE
-from tss.search.chance import Candidate, Chance
+from tss.search.chance import MIN_NEED as MIN_NEED
+from tss.search.chance import Chance
 from tss.search.chance import read as read
+from tss.search.evidence import Candidate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,8 +22,6 @@ OFFER_MARK = "[tss offer]"
 OFFER_HEAD = f"{OFFER_MARK} Skills that may fit this request. They are only candidates:"
 HINT_HEAD = f"{OFFER_MARK} Possibly relevant skills:"
 
-# `python -m bench.fit` shows what these thresholds let through, on prompts that were left out.
-MIN_NEED = 0.46  # For any text at all: the chance that one of the best hits is right.
 POSSIBLE_CHANCE = 0.015
 MAX_SKILLS = 4
 
@@ -60,21 +60,15 @@ class Offer:
     """What to say for one prompt. `verdicts` has, by name, why each candidate is in or out."""
 
     def __init__(
-        self,
-        chance: Chance,
-        known: Known,
-        routes: Routes | None = None,
-        *,
-        room_chars: int = MAX_OFFER_CHARS,
-        listing: bool = True,
+        self, chance: Chance, known: Known, routes: Routes, *, room_chars: int = MAX_OFFER_CHARS
     ) -> None:
-        self.chance = self.fit = chance
+        self.chance = chance
         chance.prefer_copies([*known.told, *known.listed, *known.hinted])
         self.verdicts = {
             candidate.skill.name: _verdict(candidate, position, chance, known)
             for position, candidate in enumerate(chance.candidates)
         }
-        self.text = self._text_within(min(room_chars, MAX_OFFER_CHARS), routes or _routes(listing))
+        self.text = self._text_within(min(room_chars, MAX_OFFER_CHARS), routes)
 
     @property
     def described(self) -> list[Candidate]:
@@ -106,7 +100,8 @@ class Offer:
 
     def _text(self, limit_chars: int, routes: Routes) -> str:
         if not self.described:
-            return names_only(self.named, routes)
+            entries = [entry(candidate.skill, "", routes) for candidate in self.named]
+            return "\n".join([HINT_HEAD, *entries]) if entries else ""
         lines = [OFFER_HEAD]
         for candidate in self._with(CONFIDENT, LISTED, POSSIBLE):
             description = ""
@@ -115,12 +110,6 @@ class Offer:
             lines.append(entry(candidate.skill, shorten(description, limit_chars), routes))
         lines.append(f"If one fits, {routes.load}. If none does, ignore this.")
         return "\n".join(lines)
-
-
-def names_only(candidates: list[Candidate], routes: Routes) -> str:
-    """An offer with no descriptions, or "" if there are no candidates."""
-    entries = dict.fromkeys(entry(candidate.skill, "", routes) for candidate in candidates)
-    return "\n".join([HINT_HEAD, *entries]) if entries else ""
 
 
 def names_in(text: str) -> list[str]:
@@ -160,13 +149,3 @@ def _verdict(candidate: Candidate, position: int, chance: Chance, known: Known) 
     if name in known.hinted:
         return ALREADY_TOLD
     return LISTED if candidate.chance >= CONFIDENT_CHANCE else POSSIBLE
-
-
-# Until the hooks pass their own routes.
-def _routes(listing: bool) -> Routes:
-    load = "invoke it with the Skill tool" if listing else "load it with `tss-search --show NAME`"
-    return Routes("", load)
-
-
-def hint_line(candidates: list[Candidate]) -> str:
-    return names_only(candidates, _routes(True))

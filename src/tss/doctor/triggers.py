@@ -12,8 +12,8 @@ from tss.common.text import folded, shorten, units
 from tss.context.descriptions import first_sentence
 from tss.doctor.codes import Finding, about
 from tss.frontmatter import read_body
-from tss.search.sentences import quoted_phrases
 from tss.search.terms import terms
+from tss.search.triggers import quoted_phrases
 from tss.skill import Skill
 
 MAX_RIVALS = 5  # Compared for one phrase, so that a thousand copies cost no more than a few.

@@ -1,4 +1,4 @@
-"""How likely each skill is to fit a prompt, from two logistic models.
+"""How likely each skill is to suit a prompt, from two logistic models.
 
 One estimates whether the prompt calls for any of its best hits, and the other which of them.
 A new signal for offers goes in `need_signals` or `choice_signals`. `python -m bench.fit` then
@@ -9,46 +9,46 @@ from __future__ import annotations
 
 from math import exp, log
 
-from tss.search.corpus import RARE_SHARE, Corpus, typical_share
-from tss.search.evidence import Candidate as Candidate
-from tss.search.evidence import borrowed_terms, objection
+from tss.search.corpus import is_rare
+from tss.search.evidence import OTHER_NAMED, Candidate, is_own, is_own_job, objection
+from tss.search.pasted import request_and_excerpts
 from tss.search.prompts import Prompt
-from tss.search.query import words_of
-from tss.search.rank import name_shares, score, term_masses
+from tss.search.rank import best_first, name_shares, score, term_masses
 from tss.search.results import project_rivals
 from tss.search.spelling import split_unknown_words
-from tss.search.vocabulary import CONVERSATIONAL, WORK_VERBS
+from tss.search.vocabulary import INTRODUCING_WORDS, POINTING_WORDS, WORKBENCH_TERMS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
 
     from tss.search.results import Searchable
 
 NEED_WEIGHTS = {
-    "base": 0.41,
-    "score": 3.61,
-    "best word": 3.23,
-    "share in description": 1.49,
-    "share of first sentence": 3.96,
-    "name as a phrase": 2.71,
-    "name out of context": -2.93,
-    "uncommon words": 1.52,
-    "points back": -8.0,
-    "asks for work": 1.68,
-    "remark": -2.72,
-    "other language": 1.86,
-    "skills": -0.28,
+    "base": 2.74,
+    "score": 3.97,
+    "rare matches": 2.22,
+    "name matches": -3.65,
+    "workbench matches": -5.03,
+    "share of first sentence": 7.2,
+    "rare words": 1.2,
+    "points back": -13.65,
+    "introduces": 14.72,
+    "gives an order": 1.15,
+    "names a file": -2.76,
+    "other language": 1.5,
+    "skills": -0.24,
 }
-CHOICE_WEIGHTS = {"base": -1.48, "lead": 3.45, "margin": 0.97, "name and first sentence": 0.27}
+CHOICE_WEIGHTS = {"base": -1.46, "lead": 3.57, "margin": 1.03, "name and first sentence": 0.26}
+# `python -m bench.fit` shows what these thresholds let through, on prompts that were left out.
+MIN_NEED = 0.56  # For any offer at all: the chance that one of the best hits is right.
 CONFIDENT_CHANCE = 0.5
-TRIGGER_CHANCE = 0.9  # Not fitted: the skill's author asked for this very phrase.
-OWN_CHANCE = 0.48  # Not fitted: enough to name, but not describe, a skill that `_is_own_job`.
+# Not fitted. The first is for a phrase that the skill's author asked for. The second is enough to
+# name a skill, but not to describe it: one that the prompt names, or that `is_own_job`.
+TRIGGER_CHANCE, NAMED_CHANCE = 0.9, 0.49
 
 MAX_CANDIDATES = 6
 MARGIN_PLACE = 10  # The later hit whose score shows what matches by chance.
-LEADERS = 3  # `need` is the chance that one of this many fits.
-OWN_SOURCES = ("project", "user")
 WHOLE_NAME_SHARE = 0.95  # The index rounds each word's share down.
 RIVAL_LEAD = 1.3  # Over the top hit, for a project's skill that does the same job.
 
@@ -57,65 +57,90 @@ class Chance:
     """The skills that rank best for one reading of a prompt, likeliest first."""
 
     def __init__(self, skills: Searchable, prompt: Prompt) -> None:
-        self.prompt = prompt
         self._skills = skills
+        self.prompt = prompt
         self.corpus = corpus = skills.corpus
         split_unknown_words(corpus, prompt.query)
         # Words that no skill holds tell no skill from another, and would sink any other language.
         prompt.query.keep(corpus.holders)
         self.masses = term_masses(corpus, prompt.query)
-        scores = score(corpus, prompt.query, self.masses)
-        rows = [row for row, value in enumerate(scores) if value]
-        rows.sort(key=scores.__getitem__, reverse=True)
-        self.later_score = sum(scores[row] for row in rows[MARGIN_PLACE - 1 : MARGIN_PLACE])
-
-        rivals = project_rivals(skills, rows, scores, self.masses)
-        for row in rivals:
-            scores[row] = RIVAL_LEAD * scores[rows[0]]
-        triggers = _triggers(corpus, prompt)
-        quoting = sorted(triggers, key=scores.__getitem__, reverse=True)[:MAX_CANDIDATES]
-        own = _own_and_named(skills, self.masses, scores)
-        self.candidates = [
-            Candidate(skills.skill(row), row, scores[row], corpus, self.masses)
-            for row in dict.fromkeys(rivals + quoting + rows[:MAX_CANDIDATES] + own)
-        ]
+        self.named = _named(skills, prompt)
+        self.candidates = self._candidates(score(corpus, prompt.query, self.masses))
         for candidate in self.candidates:
-            candidate.trigger = triggers.get(candidate.row, "")
-            if not candidate.trigger:
-                candidate.objection = objection(candidate, prompt, corpus, self.masses)
-        self.candidates.sort(key=lambda candidate: -candidate.score)
+            if self.named:
+                candidate.objection = "" if candidate.skill.name in self.named else OTHER_NAMED
+            elif not candidate.trigger:
+                candidate.objection = objection(candidate, prompt, self.masses)
         self.eligible = [candidate for candidate in self.candidates if not candidate.objection]
         self.need = 0.0
         if self.eligible:
             self._estimate()
 
-    def prefer_copies(self, names: list[str]) -> None:
+    def best(self) -> float:
+        """The likeliest skill's chance, or 0 if the prompt does not seem to call for a skill."""
+        return self.candidates[0].chance if self.need >= MIN_NEED else 0.0
+
+    def prefer_copies(self, names: Iterable[str]) -> None:
         """Where one of these skills is a copy of a candidate, the first such takes its place."""
         waiting = {found.skill.digest: found for found in self.eligible if found.skill.digest}
         for name in names:
-            if waiting and name in self._skills.names:
+            if waiting and not self.named and name in self._skills.names:
                 skill = self._skills.skill(self._skills.names.index(name))
                 if skill.digest in waiting and not skill.muted:
                     waiting.pop(skill.digest).skill = skill
 
+    def _candidates(self, scores: list[float]) -> list[Candidate]:
+        """The best hits, and the skills that the prompt asks for in other ways, by score."""
+        skills, corpus = self._skills, self.corpus
+
+        def best_of(rows: Iterable[int]) -> list[int]:
+            return _offerable(skills, sorted(rows, key=lambda row: -scores[row]), MAX_CANDIDATES)
+
+        rows = best_first(scores)
+        best = _offerable(skills, rows, MARGIN_PLACE)
+        self.later_score = scores[best[-1]] if len(best) == MARGIN_PLACE else 0.0
+        rivals = project_rivals(skills, rows, scores, self.masses)
+        for row in rivals:
+            scores[row] = RIVAL_LEAD * scores[rows[0]]
+
+        phrases = self.prompt.phrases
+        triggers = {row: text for term, text in phrases.items() for row in corpus.holders(term)}
+        named = [skills.names.index(name) for name in self.named if name in skills.names]
+        shares = name_shares(corpus, self.masses)
+        spelt_out = best_of(row for row in shares if shares[row] > WHOLE_NAME_SHARE)
+        own = [row for row in spelt_out if is_own(skills.skill(row))]
+
+        chosen = named + rivals + best_of(triggers) + best[:MAX_CANDIDATES] + own
+        candidates = []
+        for row in _offerable(skills, chosen, len(chosen)):
+            candidates.append(Candidate(skills.skill(row), row, scores[row], corpus, self.masses))
+            candidates[-1].trigger = triggers.get(row, "")
+        return sorted(candidates, key=lambda candidate: -candidate.score)
+
     def _estimate(self) -> None:
-        self.need = _logistic(NEED_WEIGHTS, need_signals(self))
+        self.need = need = _logistic(NEED_WEIGHTS, need_signals(self))
         for candidate in self.eligible:
+            least = 0.0
+            if candidate.trigger:
+                least = TRIGGER_CHANCE
+            elif self.named or is_own_job(candidate, self.prompt):
+                least = NAMED_CHANCE
             choice = _logistic(CHOICE_WEIGHTS, choice_signals(self, candidate))
-            candidate.chance = self.need * choice
-        for candidate in self.eligible:
-            least = OWN_CHANCE if _is_own_job(candidate, self.prompt) else 0.0
-            least = TRIGGER_CHANCE if candidate.trigger else least
-            candidate.chance = max(candidate.chance, least)
-            self.need = max(self.need, least)
+            candidate.chance = max(need * choice, least)
+            if least:
+                self.need = max(self.need, TRIGGER_CHANCE)
         self.candidates.sort(key=lambda candidate: -candidate.chance)
 
 
 def read(skills: Searchable, message: str, find_earlier: Callable[[], str] = str) -> Chance:
-    """How the skills suit a message. A short one with no sure match is read with the one before."""
+    """How the skills suit a message, by the reading of it that speaks most for one of them."""
     prompt = Prompt(message)
     alone = Chance(skills, prompt)
-    is_settled = any(candidate.chance >= CONFIDENT_CHANCE for candidate in alone.candidates)
+    if alone.named:
+        return alone
+    if not prompt.refused:
+        alone = max([alone, *_abridged(skills, message)], key=Chance.best)
+    is_settled = alone.best() >= CONFIDENT_CHANCE
     if is_settled or not prompt.may_follow_up() or not (earlier := find_earlier()):
         return alone
     together = Chance(skills, Prompt(message, earlier))
@@ -124,29 +149,37 @@ def read(skills: Searchable, message: str, find_earlier: Callable[[], str] = str
     return together if is_new and together.need > alone.need else alone
 
 
+def _abridged(skills: Searchable, message: str) -> list[Chance]:
+    """Readings with a trace cut to one line, since its other lines dilute what went wrong."""
+    request, excerpts = request_and_excerpts(message)
+    if not excerpts:
+        return []
+    texts = [f"{request}\n{excerpt}" for excerpt in excerpts if request and "\n" not in excerpt]
+    if not Chance(skills, Prompt(request)).best():  # It asks for nothing else.
+        texts += excerpts
+    return [Chance(skills, Prompt(text)) for text in texts]
+
+
 def need_signals(chance: Chance) -> dict[str, float]:
     """What tells a request that a skill serves from plain chat."""
     best, prompt = chance.eligible[0], chance.prompt
-    gains = [gain for leader in chance.eligible[:LEADERS] for gain in leader.gains.values()]
-    borrowed = borrowed_terms(best, prompt, chance.corpus) & best.name_terms
-    is_side_by_side = any(best.name_terms.issuperset(pair) for pair in prompt.neighbours)
-    uncommon = sum(typical_share(term) == RARE_SHARE for term in prompt.own_terms)
     return {
         "base": 1.0,
         "score": _log(best.score),
-        "best word": max(gains, default=0.0),
-        "share in description": len(best.claimed) / (prompt.size + 1),
+        "rare matches": best.gain_from(set(filter(is_rare, chance.masses))),
+        # The score makes much of a name, whose words are often said in passing.
+        "name matches": best.gain_from(best.name_terms),
+        "workbench matches": best.gain_from(WORKBENCH_TERMS),
         # Common words score little, and yet "code review" is all that some skills are about.
         "share of first sentence": len(best.opening_terms & best.claimed)
         / (len(best.opening_terms) + 1),
-        "name as a phrase": float(best.name_terms <= best.claimed and is_side_by_side),
-        "name out of context": sum(chance.masses[term] for term in borrowed),
-        "uncommon words": log(1 + uncommon),
-        "points back": prompt.pointing_share,
-        "asks for work": float(prompt.asks_for_work),
-        "remark": float(prompt.is_remark),
+        "rare words": log(1 + sum(map(is_rare, prompt.own_terms))),
+        "points back": prompt.share_of(POINTING_WORDS),
+        "introduces": prompt.share_of(INTRODUCING_WORDS),
+        "gives an order": float(prompt.gives_an_order(best.claimed)),
+        "names a file": float(prompt.names_a_file),
         # Across languages only names match, and a name is seldom said in passing.
-        "other language": float(prompt.language != best.language),
+        "other language": float(prompt.language not in ("English", best.language)),
         "skills": log(chance.corpus.size),
     }
 
@@ -159,38 +192,32 @@ def choice_signals(chance: Chance, candidate: Candidate) -> dict[str, float]:
         "base": 1.0,
         "lead": _log(candidate.score) - _log(rival),
         "margin": _log(candidate.score) - _log(chance.later_score),
-        "name and first sentence": sum(candidate.gains.get(term, 0.0) for term in sorted(opening)),
+        "name and first sentence": candidate.gain_from(opening),
     }
 
 
-def _own_and_named(skills: Searchable, masses: dict[str, float], scores: list[float]) -> list[int]:
-    """The rows of the user's own skills whose whole name the prompt has, wherever they rank."""
-    shares = name_shares(skills.corpus, masses)
-    named = [row for row, share in shares.items() if share > WHOLE_NAME_SHARE]
-    named.sort(key=scores.__getitem__, reverse=True)
-    return [row for row in named[:MAX_CANDIDATES] if skills.skill(row).source in OWN_SOURCES]
+def _named(skills: Searchable, prompt: Prompt) -> list[str]:
+    """The skills that the prompt calls by name, even those that only a person may run."""
+    if not prompt.possible_names:
+        return []
+    names = dict(zip(skills.names, skills.names)) | skills.commands()
+    exact = {typed.lower(): name for typed, name in names.items()}
+    found = {exact[word] for word in prompt.possible_names if word in exact}
+    bare = prompt.possible_names - exact.keys()
+    found.update(name for typed, name in exact.items() if typed.rpartition(":")[2] in bare)
+    return sorted(found)
 
 
-def _is_own_job(candidate: Candidate, prompt: Prompt) -> bool:
-    """Whether the prompt orders the work that one of the user's own skills is named for.
-
-    People write skills for their routine jobs, whose words are too common to score: "add an
-    endpoint" for `new-endpoint`, "commit these changes" for `commit`.
-    """
-    if candidate.skill.source not in OWN_SOURCES:
-        return False
-    named = words_of(candidate.skill.name.rpartition(":")[2])
-    subject = {w.term for w in named if w.text not in WORK_VERBS and w.text not in CONVERSATIONAL}
-    is_order = prompt.asks_for_work or not prompt.opening_terms.isdisjoint(candidate.name_terms)
-    subject = subject or candidate.name_terms
-    if not (is_order and subject and subject <= prompt.own_terms):
-        return False
-    return len(subject) == 1 or any(map(subject.issuperset, prompt.near_pairs()))
-
-
-def _triggers(corpus: Corpus, prompt: Prompt) -> dict[int, str]:
-    """The rows that quote the request, or a clause of it, each with those words."""
-    return {row: text for term, text in prompt.phrases.items() for row in corpus.holders(term)}
+def _offerable(skills: Searchable, rows: list[int], limit: int) -> list[int]:
+    """The first rows, without muted skills or the later copies of one file."""
+    found: dict[str, int] = {}
+    for row in rows:
+        if len(found) == limit:
+            break
+        skill = skills.skill(row)
+        if not skill.muted:
+            found.setdefault(skill.digest or skill.name, row)
+    return list(found.values())
 
 
 def _log(score: float) -> float:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from typing import Protocol
 
     class Postings(Protocol):
-        """Which documents hold what. `tss.store.segment` reads this from the cache."""
+        """Which documents hold what. The store reads this from the cache."""
 
         def postings(self, feature: int) -> tuple[Sequence[int], bytes]: ...
 
@@ -47,26 +47,19 @@ HEADLINE = feature_of(" headline")
 class Corpus:
     """`slots[document]` is the skill's row, below `size`, or -1 where it is not live here."""
 
-    __slots__ = ("_kept", "_room", "parts", "size")
-
     def __init__(self, parts: list[tuple[Postings, Sequence[int]]], size: int) -> None:
         self.parts = parts
         self.size = size
-        self._kept: dict[str, dict[int, int]] = {}
+        self._kept: dict[int, dict[int, int]] = {}  # Ranking looks each term up several times.
         self._room = MAX_KEPT_POSTINGS
 
     def holders(self, term: str) -> dict[int, int]:
         """The term's impact in each row that holds it."""
-        if term in self._kept:
-            return self._kept[term]
-        return self._keep(term, self.postings(feature_of(term)))
+        return self.postings(feature_of(term))
 
     def headliners(self, term: str) -> dict[int, int]:
         """The rows with the term in their name or description. See HEADLINE for the values."""
-        key = f"{term} headline"
-        if key in self._kept:
-            return self._kept[key]
-        return self._keep(key, self.postings(feature_of(term) ^ HEADLINE))
+        return self.postings(feature_of(term) ^ HEADLINE)
 
     def holders_of_pair(self, one: str, other: str) -> dict[int, int]:
         return self.postings(feature_of(one) ^ feature_of(other))
@@ -78,21 +71,19 @@ class Corpus:
                 holders &= self.holders_of_pair(one, other).keys()
         return holders
 
-    def _keep(self, key: str, postings: dict[int, int]) -> dict[int, int]:
-        """Ranking looks each term up several times."""
-        if len(postings) < self._room:
-            self._room -= len(postings) + 1
-            self._kept[key] = postings
-        return postings
-
     def postings(self, feature: int) -> dict[int, int]:
         """The feature's impact in each live row that has it."""
+        if feature in self._kept:
+            return self._kept[feature]
         found: dict[int, int] = {}
         for segment, slots in self.parts:
             documents, impacts = segment.postings(feature)
             if documents:
                 found.update(zip([slots[document] for document in documents], impacts))
         found.pop(-1, None)
+        if len(found) < self._room:
+            self._room -= len(found) + 1
+            self._kept[feature] = found
         return found
 
     def idf(self, rows: int, typical_share: float) -> float:
@@ -111,3 +102,7 @@ def typical_share(term: str) -> float:
         if spaced in listed:
             return share
     return RARE_SHARE
+
+
+def is_rare(term: str) -> bool:
+    return typical_share(term) == RARE_SHARE

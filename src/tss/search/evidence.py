@@ -3,33 +3,31 @@
 from __future__ import annotations
 
 from tss.search.corpus import MAX_IMPACT, Corpus
-from tss.search.languages import language_of
-from tss.search.prompts import Prompt
-from tss.search.results import Hit
+from tss.search.languages import LATIN_LANGUAGES, language_of
+from tss.search.prompts import Prompt, looks_english
 from tss.search.sentences import claims_and_disclaimers
 from tss.search.terms import terms
+from tss.search.vocabulary import CONVERSATIONAL, ORDINARY_WORDS_BY_LANGUAGE, WORK_VERBS
 from tss.skill import Skill
+
+MAX_DESCRIPTION_CHARS = 2000
+MIN_SUBJECT_CHARS = 12  # Two words, or one long one. The ordinary words of a language are short.
 
 # Why a skill is not offered, however well it scores. `tss why` prints these.
 DISCLAIMED = "its description rules this out"
 REFUSED = "the prompt rules it out"
-SCATTERED = "the words of its name belong to other phrases here"
-NOT_A_TASK = "the prompt asks for a fact, not for work"
-
-MAX_DESCRIPTION_CHARS = 2000
-MAX_SCATTERED_WORDS = 8  # A longer prompt gives the score enough else to go by.
-MIN_EXCLUSION_SHARE = 0.5
-EXCLUSION_WEIGHT = 1.5
+OTHER_NAMED = "the prompt names another skill"
+NO_SUBJECT = "it shares only words that any request might have"
 
 
-class Candidate(Hit):
-    """A hit, with the evidence that it fits. `masses` has what each term of the prompt is worth."""
+class Candidate:
+    """A hit, with the evidence for it. `masses` has what each term of the prompt is worth."""
 
     def __init__(
         self, skill: Skill, row: int, score: float, corpus: Corpus, masses: dict[str, float]
     ) -> None:
-        super().__init__(skill, score, weak=False)
-        self.row = row
+        self.skill = skill
+        self.score = score
         self.chance = 0.0
         self.objection = ""
         self.trigger = ""  # The part of the prompt that the skill quotes.
@@ -37,76 +35,67 @@ class Candidate(Hit):
         self.language = language_of(skill.description)
         self.name_terms = set(terms(skill.name.rpartition(":")[2]))
         self.opening_terms = set(terms("".join(claims[:1])))
+        # Of the prompt's terms: those in the name or description, and those in a disclaimer.
         self.claimed = {term for term in masses if row in corpus.headliners(term)}
-        self.exclusions = [found for text in disclaimers if (found := set(terms(text)))]
-        only_disclaimed = set().union(*self.exclusions) - self.claimed
+        self.disclaimed = masses.keys() & set(terms(" ".join(disclaimers)))
+        # What each term adds to the score.
+        self.gains = {
+            term: mass * impact / MAX_IMPACT
+            for term, mass in masses.items()
+            if (impact := corpus.holders(term).get(row))
+        }
 
-        # What each term adds to the score. One that the description only rules out adds nothing.
-        self.gains: dict[str, float] = {}
-        for term, mass in masses.items():
-            gain = mass * corpus.holders(term).get(row, 0) / MAX_IMPACT
-            if term in only_disclaimed:
-                self.score = max(self.score - gain, 0.0)
-            elif gain:
-                self.gains[term] = gain
+    def gain_from(self, terms: set[str]) -> float:
+        return sum(gain for term, gain in self.gains.items() if term in terms)
 
 
-def objection(
-    candidate: Candidate, prompt: Prompt, corpus: Corpus, masses: dict[str, float]
-) -> str:
+def objection(candidate: Candidate, prompt: Prompt, masses: dict[str, float]) -> str:
     """Why the skill must not be offered for this prompt, or ""."""
     if (candidate.name_terms & prompt.refused) - masses.keys():
         return REFUSED
-    if _is_disclaimed(candidate, masses):
+    # Sharing a word with a disclaimer is not enough, since most speak of close siblings.
+    against = sum(masses[term] for term in candidate.disclaimed - candidate.claimed)
+    in_favour = sum(masses[term] for term in candidate.claimed - candidate.disclaimed)
+    if against > in_favour:
         return DISCLAIMED
-    if prompt.asks_for_a_fact and not prompt.own_terms <= candidate.claimed:
-        return NOT_A_TASK
-    if _is_scattered(candidate, prompt, corpus, masses):
-        return SCATTERED
-    return ""
+    return "" if prompt.is_english or _shares_subject(candidate) else NO_SUBJECT
 
 
-def _is_scattered(
-    candidate: Candidate, prompt: Prompt, corpus: Corpus, masses: dict[str, float]
-) -> bool:
-    """As "cold" and "email" are in "cold start of the email worker"."""
-    named = candidate.name_terms & masses.keys()
-    if prompt.size > MAX_SCATTERED_WORDS or len(named) < 2:
-        return False
-    if any(map(named.issuperset, prompt.near_pairs())):  # "Batch resize the product images."
-        return False
-    borrowed = named & borrowed_terms(candidate, prompt, corpus)
-    return bool(borrowed) if prompt.is_remark else borrowed == named
+def _shares_subject(candidate: Candidate) -> bool:
+    """Whether a prompt in another language has something that the skill is about.
 
-
-def _is_disclaimed(candidate: Candidate, masses: dict[str, float]) -> bool:
-    """Whether the prompt is mainly about one of the things that the description rules out.
-
-    Sharing a word with a disclaimer is not enough, since most speak of a skill's close siblings.
+    The score knows which English words are common. To it, every other word looks rare.
     """
-    disclaimed = set().union(*candidate.exclusions)
-    in_favour = sum(masses[term] for term in candidate.claimed - disclaimed)
-    for exclusion in candidate.exclusions:
-        matched = exclusion & masses.keys()
-        against = sum(masses[term] for term in matched - candidate.claimed)
-        share = len(matched) / len(exclusion)
-        if share >= MIN_EXCLUSION_SHARE and EXCLUSION_WEIGHT * share * against > in_favour:
-            return True
-    return False
+    claimed = candidate.claimed
+    if looks_english(candidate.skill.description):
+        return any(map(str.isascii, candidate.gains))
+    if claimed & candidate.name_terms:
+        return True
+    if candidate.language not in LATIN_LANGUAGES and any(map(str.isascii, claimed)):
+        return True  # Latin letters in another script name a tool or a format.
+    in_opening = claimed & candidate.opening_terms
+    if candidate.language in ORDINARY_WORDS_BY_LANGUAGE:  # `Prompt` has left those words out.
+        return bool(in_opening) or len(claimed) > 1
+    return sum(map(len, in_opening)) >= MIN_SUBJECT_CHARS
 
 
-def borrowed_terms(candidate: Candidate, prompt: Prompt, corpus: Corpus) -> set[str]:
-    """The skill's words that the prompt has only in phrases that the skill never uses.
+def is_own_job(candidate: Candidate, prompt: Prompt) -> bool:
+    """Whether the prompt orders the work that one of the user's own skills is named for.
 
-    "Cold" in "cold start" is one, for a skill about cold email.
+    People write skills for their routine jobs, whose words are too common to score: "add an
+    endpoint" for `new-endpoint`, "commit these changes" for `commit`.
     """
-    known: set[str] = set()
-    unknown: set[str] = set()
-    for pair in prompt.neighbours:
-        if candidate.claimed.isdisjoint(pair):
-            continue
-        if candidate.claimed.issuperset(pair) or candidate.row in corpus.holders_of_pair(*pair):
-            known.update(pair)
-        else:
-            unknown.update(pair)
-    return (unknown - known) & candidate.claimed
+    if not is_own(candidate.skill):
+        return False
+    name = candidate.skill.name.rpartition(":")[2].replace("_", "-").split("-")
+    telling = [word for word in name if word not in WORK_VERBS and word not in CONVERSATIONAL]
+    subject = set(terms(" ".join(telling))) or candidate.name_terms
+    if not (
+        prompt.gives_an_order(candidate.name_terms) and subject and subject <= prompt.own_terms
+    ):
+        return False
+    return len(subject) == 1 or any(map(subject.issuperset, prompt.query.pair_weights()))
+
+
+def is_own(skill: Skill) -> bool:
+    return skill.source in ("project", "user")

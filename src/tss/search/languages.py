@@ -33,6 +33,7 @@ _SCRIPTS = (
 )
 # Languages that share a script with one above, and letters that only they use.
 _OWN_LETTERS = {"Russian": ("Ukrainian", "іїєґ"), "Arabic": ("Persian", "پچژگیک")}
+LATIN_LANGUAGES = (*FUNCTION_WORDS_BY_LANGUAGE, "Vietnamese")
 _ASCII = frozenset(map(chr, range(128)))
 _NOT_ENGLISH = FUNCTION_WORDS - FUNCTION_WORDS_BY_LANGUAGE["English"]
 

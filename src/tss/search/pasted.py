@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from tss.search.languages import language_of
-from tss.search.vocabulary import FUNCTION_WORDS_BY_LANGUAGE, STOPWORDS
+from tss.search.vocabulary import FUNCTION_WORDS_BY_LANGUAGE, STOPWORDS, TROUBLE_WORDS
 
+# Of a longer text, the start and the end are read: that is where people put the request.
+MAX_TEXT_CHARS = 200_000
+MAX_REQUEST_CHARS = 3_000
+MAX_PASTED_CHARS = 1_500
 MAX_LINES_AT_EACH_END = 100
 # With this many lines that are not sentences, something was pasted.
 MIN_PASTED_LINES = 3
@@ -12,17 +16,57 @@ MAX_REQUEST_LINES = 3  # On each side of it.
 
 _CODE_MARKS = dict.fromkeys(map(ord, '{}[]()<>=;:_/\\|$@*&"0123456789'))
 _COMMENT_MARKS = ("#", "//", "/*", "--", "|", ">", "$")
-_TRACE_MARKS = ("Caused by:", "During handling of", "Exception in thread", "Traceback (", "panic:")
+_TRACE_MARKS = (
+    *("Caused by:", "During handling of", "Exception in thread", "Traceback (", "thread '"),
+    *("panic:", "fatal", "error:", "error[", "note:", "ERROR", "FATAL", "WARN"),
+)
+_ERROR_MARKS = ("error", "err!", "exception", "fail", "fatal", "fault", "panic")
 _BULLETS = ("- ", "* ", ". ")
 
 
 def request_and_pasted(text: str) -> tuple[str, str]:
     """People put their request before or after what they paste, seldom in the middle of it."""
-    blocks = text.split("```")
+    blocks = both_ends(text, MAX_TEXT_CHARS).split("```")
     lines = [line for line in "\n".join(blocks[::2]).strip().split("\n") if line.strip()]
     del lines[MAX_LINES_AT_EACH_END:-MAX_LINES_AT_EACH_END]
     request, pasted = _split_lines(lines)
-    return "\n".join(request), "\n".join(blocks[1::2] + pasted)
+    pasted_text = both_ends("\n".join(blocks[1::2] + pasted), MAX_PASTED_CHARS)
+    return both_ends("\n".join(request), MAX_REQUEST_CHARS), pasted_text
+
+
+def request_and_excerpts(text: str) -> tuple[str, list[str]]:
+    """The request, and the parts of a pasted trace or log that may tell most when read alone."""
+    request, pasted = request_and_pasted(text)
+    lines = [line for line in f"{request}\n{pasted}".split("\n") if line.strip()]
+    if len(lines) < 2:
+        return request, []
+    # A log can read like sentences, so errors are looked for in the request too.
+    errors = [line for line in lines if _tells_of_an_error(line)]
+    request = "\n".join(line for line in request.split("\n") if line not in errors)
+    excerpts = errors[:1] + errors[-1:]
+    if pasted and (not request or (errors and _is_bare(request))):
+        excerpts += [pasted.strip().partition("\n")[0], pasted]
+    return request, list(dict.fromkeys(excerpts))
+
+
+def _tells_of_an_error(line: str) -> bool:
+    return any(mark in line.lower() for mark in _ERROR_MARKS) and not _is_bare(line)
+
+
+def _is_bare(text: str) -> bool:
+    """Whether it says at most that something failed, and not what: "why does this fail?"."""
+    words = (word.strip(",.:;!?") for word in text.lower().split())
+    return all(word in TROUBLE_WORDS or word in STOPWORDS for word in words)
+
+
+def both_ends(text: str, limit_chars: int) -> str:
+    """The text, or when it is too long, its start and its end."""
+    if len(text) <= limit_chars:
+        return text
+    tail_chars = limit_chars // 3
+    head, tail = text[: limit_chars - tail_chars], text[-tail_chars:]
+    # Half a word could pass for another word, or for an operator.
+    return f"{head.rpartition(' ')[0] or head}\n{tail.partition(' ')[2] or tail}"
 
 
 def _split_lines(lines: list[str]) -> tuple[list[str], list[str]]:

@@ -1,19 +1,20 @@
-"""Reading a prompt for what it asks: its clauses, what it rules out, and whether it is a task."""
+"""Reading a prompt for what it asks: its words, what it rules out, and the skills it names."""
 
 from __future__ import annotations
 
-from tss.search.languages import language_of
-from tss.search.pasted import request_and_pasted
-from tss.search.query import MAX_QUERY_CHARS, MAX_REQUEST_CHARS, Word, both_ends, query_of, words_of
-from tss.search.terms import chunks, is_unspaced, phrase_term, term, terms, words
+from tss.search.corpus import is_rare
+from tss.search.languages import SAMPLE_CHARS, language_of
+from tss.search.pasted import both_ends, request_and_pasted
+from tss.search.query import Word, query_of, words_of
+from tss.search.terms import is_unspaced, phrase_term, term, terms
 from tss.search.vocabulary import (
-    COMPLAINTS,
     CONVERSATIONAL,
     COURTESIES,
     FUNCTION_CHARACTERS,
     FUNCTION_WORDS,
-    POINTING_WORDS,
-    REMARK_OPENERS,
+    JS_FRAMEWORKS,
+    ORDINARY_WORDS_BY_LANGUAGE,
+    SOURCE_ENDINGS,
     STOPWORDS,
     WORK_VERBS,
 )
@@ -24,153 +25,111 @@ MAX_TRIGGER_WORDS = 12  # In a longer message, a clause such as "where do I star
 
 _CLAUSE_MARKS = ",.;:!?"
 _ALWAYS_A_BREAK = str.maketrans(dict.fromkeys("()—，。；！？、", "\n"))
-
-# What follows these is ruled out, wherever they stand.
-_REFUSALS = (
-    "do not need",
-    "do not touch",
-    "do not want",
-    "don't need",
-    "don't touch",
-    "don't want",
-    "except",
-    "has nothing to do with",
-    "instead of",
-    "is not about",
-    "isn't about",
-    "no longer use",
-    "no need for",
-    "no need to",
-    "not about",
-    "other than",
-    "rather than",
-    "stop using",
-    "stopped using",
-    "without using",
-)
-# These rule out only at the start of a clause. Elsewhere they state a problem: "it has no tests".
-_OPENING_REFUSALS = (
-    *("anything but", "avoid using", "do not", "don't", "dont", "forget", "forget about"),
-    *("i'm not using", "never", "not", "skip", "we do not use", "we don't use"),
-    *("we're not using", "we are not using", "i am not using", "i don't use", "ignore", "without"),
-    *("kein", "keine", "no uses", "não use", "ohne", "pas de", "sans", "sem", "sin", "без"),
-    "не используй",
-)
-_NOT_REFUSALS = ("not sure", "don't know", "dont know", "don't forget")
-# After one of these, "without" says what is needed: "we can't deploy without Helm".
-_INABILITIES = frozenset(["can't", "cannot", "cant", "doesn't", "fails", "won't"])
-_UNSPACED_REFUSALS = ("不要用", "不用", "别用", "不需要", "不要")
-_UNSPACED_CLOSING_REFUSALS = ("使わない", "使わず", "ではなく", "じゃなく", "말고")
 _DETERMINERS = ("a", "all", "an", "any", "my", "our", "the", "these", "this", "those")
-_JOINING_WORDS = ("and", "but", "so")
-
-_WISHES = (
-    *("how do i", "how do we", "how to ", "i need ", "i want ", "i'd like ", "it needs "),
-    *("do a ", "do an ", "need ", "this needs ", "we need ", "we want "),
-)
-_QUESTIONS_OF_FACT = (
-    *("who", "when did", "when was", "when were", "where did", "where is", "where's"),
-    *("where are", "where was", "which file", "which folder", "which line", "which branch"),
-    *("what file", "what folder", "what line", "did you", "did we", "did i", "did anyone"),
-    *("did someone", "has anyone", "why did you", "when is the"),
-    *("which files", "which folders", "which lines", "which branches", "what files", "what lines"),
-)
-# As they read without courtesies: "do you know who ..." asks what "who ..." does.
-_LEAD_INS = ("any idea ", "do know ", "do remember ", "i wonder ", "remind me ", "tell me ")
-_MAX_ASIDE_WORDS = 2  # "Just curious", "quick question".
-_ADVICE_WORDS = ("should", "best", "could", "would", "can", "need")
+_WISHES = ("do a", "do an", "i need", "we need")
+_QUOTES_AND_STOPS = "\"'`*()[]“”‘’«»,.;:!?"
+_ORDINARY = " ".join(ORDINARY_WORDS_BY_LANGUAGE.values()).split()
+_ORDINARY_STARTS = tuple(word for word in _ORDINARY if not is_unspaced(word[0]))
 
 
 class Prompt:
     """What a message asks for. A follow-up is read together with the `earlier` message."""
 
     def __init__(self, text: str, earlier: str = "") -> None:
-        request, pasted = request_and_pasted(both_ends(text, MAX_QUERY_CHARS))
-        request = both_ends(request, MAX_REQUEST_CHARS)
+        request, pasted = request_and_pasted(text)
         self.language = language_of(request)
         self.is_follow_up = bool(earlier)
-        plain = _plain_clauses(request)
-        self.asks_for_a_fact = _asks_for_a_fact(plain, request)
-        self.asks_for_work = any(map(_asks_for_work, plain))
-        self.opening_terms = {stem for clause in plain for stem in terms(clause[0])}
-        self.is_remark = not self.asks_for_work and all(map(_is_remark, plain))
+        self.is_english = looks_english(request or pasted)
+        self._clauses = _plain_clauses(request)
+        self.names_a_file = any(map(_is_source_file, request.split()))
         wanted, refused = wanted_and_refused(request)
         self.refused = set(terms(refused))
-        self.phrases = _phrases(request, wanted)
-        own = self._telling_words(wanted)
-        self.own_terms = {word.term for word in own if word.text.lower() not in CONVERSATIONAL}
-        said = " ".join(clauses(request)).lower().split()
-        # Chat is about what was just said or done. Three more words steady a short message's share.
-        self.pointing_share = sum(word in POINTING_WORDS for word in said) / (len(said) + 3)
+        self.phrases = self._phrases(request, wanted)
+        self.possible_names = _possible_names(wanted, pasted)
+        self.own_terms = self._subject_terms(wanted)
 
-        context, _ = request_and_pasted(both_ends(earlier, MAX_QUERY_CHARS))
+        context, _ = request_and_pasted(earlier)
         context, _ = wanted_and_refused(both_ends(context, MAX_EARLIER_CHARS))
-        asked = own + [w for w in self._telling_words(context) if w.term not in self.refused]
+        asked = self._telling_words(wanted)
+        asked += [word for word in self._telling_words(context) if word.term not in self.refused]
+        self._words = " ".join(clauses(f"{request}, {context}")).lower().split()
         self.query = query_of(asked, pasted)
-        self._asked = f"{wanted}, {context}"
-        self.neighbours = _neighbours(self._asked)
         # In words. Chinese and the like give about two terms for each.
         distinct = {word.term for word in self.query.request}
         self.size = len(distinct) - sum(is_unspaced(stem[0]) for stem in distinct) / 2
+
+    def share_of(self, words: frozenset[str]) -> float:
+        """How much of the request is such words. Three more steady a short message's share."""
+        return sum(word in words for word in self._words) / (len(self._words) + 3)
+
+    def gives_an_order(self, skill_terms: set[str]) -> bool:
+        """Whether a clause opens with a verb of work, a wish, or one of a skill's own words."""
+        return any(
+            clause[0] in WORK_VERBS
+            or " ".join(clause[:2]) in _WISHES
+            or not skill_terms.isdisjoint(terms(clause[0]))
+            for clause in self._clauses
+        )
 
     def may_follow_up(self) -> bool:
         """Whether it is short, and yet more than "yes" or "thanks"."""
         return bool(self.own_terms) and self.size <= MAX_FOLLOW_UP_WORDS
 
-    def near_pairs(self) -> set[tuple[str, str]]:
-        """The terms in one phrase: at most one word apart, not counting "the" and the like."""
-        pairs: set[tuple[str, str]] = set()
-        for clause in clauses(self._asked):
-            stems = _stems(" ".join(w for w in clause.lower().split() if w not in _DETERMINERS))
-            for one, middle, other in zip(stems, stems[1:], [*stems[2:], ""]):
-                if one and middle:
-                    pairs.update([(one, middle), (one, other)])
-        return {(one, other) for one, other in pairs if one != other}
+    def _phrases(self, request: str, wanted: str) -> dict[str, str]:
+        """The terms of what could be a skill's trigger phrase, each with the words as typed."""
+        if len(request.split()) <= MAX_TRIGGER_WORDS:
+            found, whole = clauses(wanted.replace(" and ", ", ")), [request]
+        else:  # Its first and last clause, unless they open as questions and remarks do.
+            plain = _plain_clauses(wanted)
+            found, whole = [" ".join(c) for c in plain[:1] + plain[-1:] if terms(c[0])], []
+        # "Done" or "do it" is a trigger only when nothing else is said.
+        telling = [text for text in found if " " in text and self._subject_terms(text)]
+        return {phrase: text for text in telling + whole if (phrase := phrase_term(text))}
+
+    def _subject_terms(self, text: str) -> set[str]:
+        found = self._telling_words(text)
+        return {word.term for word in found if word.text.lower() not in CONVERSATIONAL}
 
     def _telling_words(self, text: str) -> list[Word]:
-        """The index drops English function words only. This drops those of other languages."""
-        found = words_of(text)
-        if self.language == "English" and text.isascii():
-            return found
-        return [word for word in found if not _is_function_word(word.text.lower())]
+        """Outside English, the score cannot tell which words any request has. This drops them."""
+        if self.is_english and text.isascii():
+            return words_of(text)
+        for word in _ORDINARY:
+            if is_unspaced(word[0]):
+                text = text.replace(word, " ")
+        return [word for word in words_of(text) if not _is_ordinary(word.text.lower())]
 
 
-def _is_function_word(word: str) -> bool:
+def looks_english(text: str) -> bool:
+    """Whether over a third of its words are common English ones, and no other language shows."""
+    stems = [term(word.strip(_QUOTES_AND_STOPS)) for word in text[:SAMPLE_CHARS].split()]
+    known = sum(not (stem and is_rare(stem)) for stem in stems)  # A stopword has no stem.
+    return 3 * known > len(stems) and language_of(text) == "English"
+
+
+def _is_ordinary(word: str) -> bool:
     if not is_unspaced(word[0]):
-        return word in FUNCTION_WORDS
+        return word in FUNCTION_WORDS or f"{word}.".startswith(_ORDINARY_STARTS)
     return any(char in FUNCTION_CHARACTERS or "ぁ" <= char <= "ゖ" for char in word)
 
 
-def _phrases(request: str, wanted: str) -> dict[str, str]:
-    """The terms of what could be a skill's trigger phrase, each with the words as typed."""
-    if len(request.split()) <= MAX_TRIGGER_WORDS:
-        found, whole = clauses(wanted.replace(" and ", ", ")), [request]
-    else:
-        found, whole = _orders_at_either_end(wanted), []
-    # "Done" or "do it" is a trigger only when nothing else is said.
-    telling = [c for c in found if " " in c and set(c.lower().split()) - STOPWORDS - CONVERSATIONAL]
-    return {phrase: text for text in telling + whole if (phrase := phrase_term(text))}
+def _is_source_file(word: str) -> bool:
+    """Such as `src/cart.ts` or `main.go:12`."""
+    name, _, ending = word.lower().strip(_QUOTES_AND_STOPS).partition(":")[0].rpartition(".")
+    return bool(name) and ending in SOURCE_ENDINGS and name not in JS_FRAMEWORKS
 
 
-def _orders_at_either_end(text: str) -> list[str]:
-    """The first and last clause, unless they open with a stopword, as questions and remarks do."""
-    found = _plain_clauses(text)
-    return [" ".join(clause) for clause in found[:1] + found[-1:] if terms(clause[0])]
+def _possible_names(wanted: str, pasted: str) -> set[str]:
+    """The words that can only mean a skill, if one has that name.
 
-
-def _neighbours(text: str) -> set[tuple[str, str]]:
-    """The terms that stand side by side, with no stopword or punctuation between them."""
-    pairs: set[tuple[str, str]] = set()
-    for clause in clauses(text):
-        stems = _stems(clause)
-        pairs.update((a, b) for a, b in zip(stems, stems[1:]) if a and b and a != b)
-    return pairs
-
-
-def _stems(clause: str) -> list[str]:
-    """The term of each word in turn, or "" for a word that is no part of a phrase."""
-    found = [word.lower() for chunk in chunks(clause) for word in words(chunk)]
-    return ["" if _is_function_word(word) or word in COURTESIES else term(word) for word in found]
+    Those are `/deploy`, `$deploy`, `deploy-prod`, `ops:deploy` and "the deploy skill".
+    """
+    if not wanted.isascii():  # Chinese and Japanese put no space around a name.
+        wanted += " " + "".join(" " if is_unspaced(char) else char for char in wanted)
+    text = " ".join([wanted, *(word for word in pasted.split() if word.startswith("/"))])
+    found = [word.strip(_QUOTES_AND_STOPS) for word in text.lower().split()]
+    marked = {word.lstrip("/$") for word in found if any(mark in word for mark in "/$-_:")}
+    return marked | {word for word, after in zip(found, found[1:]) if after == "skill"}
 
 
 def clauses(text: str) -> list[str]:
@@ -182,84 +141,38 @@ def clauses(text: str) -> list[str]:
 
 
 def wanted_and_refused(request: str) -> tuple[str, str]:
-    """The request without what it rules out, and that part: "no Terraform", "instead of Helm"."""
-    halves = [_split_clause(clause) for clause in clauses(request)]
-    return ", ".join(half[0] for half in halves), " ".join(half[1] for half in halves).strip()
+    """The request less what it rules out with "without X" or "don't X", and those parts."""
+    wanted, refused = [], []
+    for clause in clauses(request):
+        words = clause.replace("o not ", "on't ").replace("instead of ", "without ").split()
+        start, end = _refusal([word.lower() for word in words])
+        wanted.append(" ".join(words[:start] + words[end:]))
+        refused += words[start + 1 : end]
+    return ", ".join(wanted), " ".join(refused)
 
 
-def _split_clause(clause: str) -> tuple[str, str]:
-    if not clause.isascii():
-        for marker in _UNSPACED_REFUSALS:
-            wanted, found, refused = clause.partition(marker)
-            if found:
-                return wanted, refused
-        for marker in _UNSPACED_CLOSING_REFUSALS:
-            refused, found, wanted = clause.partition(marker)
-            if found:
-                return wanted, refused
-    tokens = clause.split()
-    lower = clause.lower().split()
-    plain = [word for word in lower if word not in COURTESIES]
-    if len(plain) == 2 and plain[0] == "no":  # A longer "no ..." tells what is lacking.
-        return "", plain[1]
-    is_opening = True
-    for start, word in enumerate(lower):
-        if word == "without" and not _INABILITIES.isdisjoint(lower[:start]):
-            break
-        if length := _refusal_length(" ".join(lower[start : start + 6]) + " ", is_opening):
-            end = _end_of_object(lower, start + length)
-            return " ".join(tokens[:start] + tokens[end:]), " ".join(tokens[start + length : end])
-        is_opening = word in _JOINING_WORDS or (is_opening and word in COURTESIES)
-    return clause, ""
+def _refusal(clause: list[str]) -> tuple[int, int]:
+    """Where a refusal starts and ends. It runs to the next preposition or the like."""
+    for start, word in enumerate(clause):
+        before, rest = clause[:start], clause[start + 1 :]
+        # "Tests don't run" tells of trouble, and "can't deploy without Helm" of a need.
+        is_order = COURTESIES.issuperset(before) or before[-1] in ("and", "but")
+        if word in ("don't", "dont") and is_order and rest[:1] not in (["forget"], ["know"]):
+            return start, start + 1 + _object_length(rest)
+        if word == "without" and not any(other.endswith(("n't", "cannot")) for other in before):
+            return start, start + 1 + _object_length(rest)
+    return 0, 0
 
 
-def _refusal_length(text: str, is_opening: bool) -> int:
-    """How many words the refusal has that `text` starts with, or 0."""
-    markers = _REFUSALS + _OPENING_REFUSALS if is_opening else (*_REFUSALS, "without")
-    if not text.startswith(markers) or text.startswith(_NOT_REFUSALS):
-        return 0
-    return max(len(marker.split()) * text.startswith(f"{marker} ") for marker in markers)
-
-
-def _end_of_object(tokens: list[str], start: int) -> int:
-    """A refusal covers a verb and its object: the words up to the next preposition or the like."""
-    has_begun = False
-    for at in range(start, len(tokens)):
-        if tokens[at] not in STOPWORDS:
-            has_begun = True
-        elif has_begun and tokens[at] not in (*_DETERMINERS, "or"):
+def _object_length(words: list[str]) -> int:
+    for at, word in enumerate(words):
+        is_break = word in STOPWORDS and word not in (*_DETERMINERS, "or")
+        if is_break and not STOPWORDS.issuperset(words[:at]):
             return at
-    return len(tokens)
+    return len(words)
 
 
 def _plain_clauses(request: str) -> list[list[str]]:
     """The words of each clause, in lower case and without courtesies."""
     found = [clause.split() for clause in clauses(request.lower())]
     return [rest for tokens in found if (rest := [w for w in tokens if w not in COURTESIES])]
-
-
-def _asks_for_work(clause: list[str]) -> bool:
-    """An order, a wish, or a question such as "why does this fail?"."""
-    if clause[0] == "why":
-        return not COMPLAINTS.isdisjoint(clause)
-    return clause[0] in WORK_VERBS or " ".join(clause[:3]).startswith(_WISHES)
-
-
-def _is_remark(clause: list[str]) -> bool:
-    """Such as "the PDF is in my downloads". One that tells of trouble asks for help with it."""
-    return clause[0] in REMARK_OPENERS and not any(
-        word in COMPLAINTS or word.endswith("n't") for word in clause
-    )
-
-
-def _asks_for_a_fact(plain: list[list[str]], request: str) -> bool:
-    """Whether the whole request is a question such as "who wrote the onboarding flow?"."""
-    asked = [c for c in plain if len(c) > _MAX_ASIDE_WORDS or c[0] in WORK_VERBS]
-    if len(asked) != 1:
-        return False
-    question = " ".join(asked[0])
-    for lead_in in _LEAD_INS:
-        question = question.removeprefix(lead_in)
-    if not any(f"{question} ".startswith(f"{opening} ") for opening in _QUESTIONS_OF_FACT):
-        return False
-    return not any(word in _ADVICE_WORDS for word in request.lower().split()[1:])

@@ -10,11 +10,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-# Of a longer text, the start and the end are read: that is where people put the request.
-MAX_QUERY_CHARS = 200_000
-MAX_REQUEST_CHARS = 3_000
-MAX_PASTED_CHARS = 1_500
-
 MAX_TERMS = 150
 MAX_PAIRS = 200
 
@@ -32,8 +27,6 @@ FADING_TERMS = 30
 
 
 class Word:
-    __slots__ = ("required", "term", "text", "weight")
-
     def __init__(self, text: str, term: str, weight: float = 1.0, required: bool = False) -> None:
         self.text = text
         self.term = term
@@ -42,8 +35,6 @@ class Word:
 
 
 class Query:
-    __slots__ = ("excluded", "pasted", "request")
-
     def __init__(self, request: list[Word], pasted: list[Word]) -> None:
         self.request = request  # In order, without stopwords.
         self.pasted = pasted  # From code and logs.
@@ -82,13 +73,13 @@ class Query:
         return {pair: weights[pair] for pair in heaviest}
 
 
-def parse(text: str, *, operators: bool) -> Query:
-    """Any text is a query. Without `operators`, `+word` and `-word` are text like the rest."""
-    request_text, pasted_text = request_and_pasted(both_ends(text, MAX_QUERY_CHARS))
+def parse(text: str) -> Query:
+    """Any text is a query. `+word` requires a word, and `-word` excludes it."""
+    request_text, pasted_text = request_and_pasted(text)
     request: list[Word] = []
     excluded = []
-    for piece in both_ends(request_text, MAX_REQUEST_CHARS).split():
-        sign = piece[0] if operators and _starts_a_word(piece[1:]) else ""
+    for piece in request_text.split():
+        sign = piece[0] if _starts_a_word(piece[1:]) else ""
         found = words_of(piece)
         if sign != "-":
             for word in found:
@@ -103,7 +94,7 @@ def parse(text: str, *, operators: bool) -> Query:
 
 def query_of(request: list[Word], pasted_text: str) -> Query:
     """Weigh the request's words by their place, and the pasted ones against those."""
-    pasted = words_of(both_ends(pasted_text, MAX_PASTED_CHARS))
+    pasted = words_of(pasted_text)
     if not request:
         request, pasted = pasted, []
     for position, word in enumerate(request):
@@ -137,13 +128,3 @@ def words_of(text: str) -> list[Word]:
         for word in words(chunk)
         if (stem := term(word))
     ]
-
-
-def both_ends(text: str, limit_chars: int) -> str:
-    """The text, or when it is too long, its start and its end."""
-    if len(text) <= limit_chars:
-        return text
-    tail_chars = limit_chars // 3
-    head, tail = text[: limit_chars - tail_chars], text[-tail_chars:]
-    # Half a word could pass for another word, or for an operator.
-    return f"{head.rpartition(' ')[0] or head}\n{tail.partition(' ')[2] or tail}"

@@ -2,22 +2,22 @@
 
 A new ranking signal goes in `score`, below. What a word counts for in each part of a skill's file
 is settled earlier, when the index is built: see `weights`. Offers are fitted to these scores, so
-after a change here or there, run `python -m bench.fit` and copy what it prints into `fit.py`.
+after a change here or there, run `python -m bench.fit` and copy what it prints into `chance`.
 """
 
 from __future__ import annotations
 
-from math import pow
-
 from tss.search.corpus import MAX_IMPACT, Corpus, typical_share
 from tss.search.query import Query, parse
 from tss.search.spelling import correct_typos, split_unknown_words
+from tss.search.terms import camel_parts, term
 
 PAIR_SHARE = 0.1  # Of typical skills that hold two terms, the share that hold them side by side.
 NAME_BONUS = 0.2  # For a query that has every word of the skill's name.
 COVERAGE_POWER = 0.25
 TOPIC_POWER = 0.15
 USUAL_HEADLINE_SHARE = 0.15  # Of the skills that hold a term, in their name or description.
+MAX_WHOLE_MATCH_WORDS = 6
 
 WEAK_SHARE = 0.25
 WEAK_SCORE = 0.42
@@ -26,37 +26,27 @@ SHORT_QUERY_TERMS = 10
 
 
 class Ranking:
-    __slots__ = ("_weak_below", "corrections", "hits", "searchable", "terms")
+    """Every live skill that matches. A word that no skill holds falls back to a near one."""
 
-    def __init__(
-        self,
-        hits: list[tuple[int, float]],
-        *,
-        searchable: bool,
-        corrections: dict[str, str],
-        terms: list[str],
-        weak_below: float,
-    ) -> None:
-        self.hits = hits  # (row, score) for every match, best first, ties by row.
-        self.searchable = searchable  # False when the text has nothing but stopwords.
-        self.corrections = corrections  # The word as typed, and what was searched for instead.
-        self.terms = terms  # Those that were searched for.
-        self._weak_below = weak_below
+    def __init__(self, corpus: Corpus, text: str) -> None:
+        query = parse(text)
+        self.corrections = correct_typos(corpus, query)  # Each typo, and what was searched for.
+        split_unknown_words(corpus, query)
+        self.searchable = bool(query.request)  # False when the text has nothing but stopwords.
+        self.masses = term_masses(corpus, query)
+        scores = score(corpus, query, self.masses)
+        _favour_whole_matches(scores, corpus, query, is_identifier=len(text.split()) == 1)
+        rows = _obeying_operators(best_first(scores), corpus, query)
+        self.hits = [(row, scores[row]) for row in rows]
+        length_factor = max(1, sum(query.term_weights().values()) / SHORT_QUERY_TERMS) ** 0.4
+        self._weak_below = min(WEAK_SHARE * sum(self.masses.values()), WEAK_SCORE * length_factor)
 
     def is_weak(self, score: float) -> bool:
         """Whether a hit with this score matches little of the query, or only in passing."""
-        return score < self._weak_below
+        return bool(score < self._weak_below)
 
 
-def rank(corpus: Corpus, text: str, *, operators: bool) -> Ranking:
-    """Every live skill that matches. A word that no skill holds falls back to a near one."""
-    query = parse(text, operators=operators)
-    corrections = correct_typos(corpus, query)
-    split_unknown_words(corpus, query)
-    masses = term_masses(corpus, query)
-    scores = score(corpus, query, masses)
-
-    rows = [row for row, value in enumerate(scores) if value]
+def _obeying_operators(rows: list[int], corpus: Corpus, query: Query) -> list[int]:
     for word in query.request:
         if word.required:
             holders = corpus.holders(word.term)
@@ -64,14 +54,7 @@ def rank(corpus: Corpus, text: str, *, operators: bool) -> Ranking:
     for phrase in query.excluded:
         banned = corpus.holders_of_phrase(phrase)
         rows = [row for row in rows if row not in banned]
-    rows.sort(key=scores.__getitem__, reverse=True)
-    return Ranking(
-        [(row, scores[row]) for row in rows],
-        searchable=bool(query.request),
-        corrections=corrections,
-        terms=list(masses),
-        weak_below=min(WEAK_SHARE * sum(masses.values()), WEAK_SCORE * length_factor(query)),
-    )
+    return rows
 
 
 def score(corpus: Corpus, query: Query, masses: dict[str, float]) -> list[float]:
@@ -83,28 +66,30 @@ def score(corpus: Corpus, query: Query, masses: dict[str, float]) -> list[float]
     return scores
 
 
+def best_first(scores: list[float]) -> list[int]:
+    """The rows that have a score. Ties go by row."""
+    rows = [row for row, value in enumerate(scores) if value]
+    return sorted(rows, key=scores.__getitem__, reverse=True)
+
+
 def term_masses(corpus: Corpus, query: Query) -> dict[str, float]:
     """What each of the query's terms is worth to a skill that has the top impact for it."""
     masses = {}
-    for term, weight in query.term_weights().items():
-        holders = len(corpus.holders(term))
+    for stem, weight in query.term_weights().items():
+        holders = len(corpus.holders(stem))
         # Skills name and describe themselves by their topic, and use other words in passing.
-        topical = (len(corpus.headliners(term)) / USUAL_HEADLINE_SHARE + 2) / (holders + 2)
-        masses[term] = weight * corpus.term_idf(term) * topical**TOPIC_POWER
+        topical = (len(corpus.headliners(stem)) / USUAL_HEADLINE_SHARE + 2) / (holders + 2)
+        masses[stem] = weight * corpus.term_idf(stem) * topical**TOPIC_POWER
     return masses
-
-
-def length_factor(query: Query) -> float:
-    return pow(max(1, sum(query.term_weights().values()) / SHORT_QUERY_TERMS), 0.4)
 
 
 def _term_scores(corpus: Corpus, masses: dict[str, float]) -> tuple[list[float], list[float]]:
     """For each row, its BM25F score, and the mass of the terms that it holds at all."""
     scores = [0.0] * corpus.size
     held_masses = [0.0] * corpus.size
-    for term, mass in masses.items():
+    for stem, mass in masses.items():
         unit = mass / MAX_IMPACT
-        for row, impact in corpus.holders(term).items():
+        for row, impact in corpus.holders(stem).items():
             scores[row] += impact * unit
             held_masses[row] += mass
     return scores, held_masses
@@ -129,8 +114,8 @@ def _favour_names(scores: list[float], corpus: Corpus, masses: dict[str, float])
 def name_shares(corpus: Corpus, masses: dict[str, float]) -> dict[int, float]:
     """The share of each skill's name that the query holds, where it holds any."""
     shares: dict[int, int] = {}
-    for term in masses:
-        for row, impact in corpus.headliners(term).items():
+    for stem in masses:
+        for row, impact in corpus.headliners(stem).items():
             if impact > 1:
                 shares[row] = shares.get(row, 0) + impact - 1
     return {row: share / (MAX_IMPACT - 1) for row, share in shares.items()}
@@ -141,3 +126,32 @@ def _favour_coverage(scores: list[float], held_masses: list[float], query_mass: 
     for row, held_mass in enumerate(held_masses):
         if held_mass:
             scores[row] *= (held_mass / query_mass) ** COVERAGE_POWER
+
+
+def _favour_whole_matches(
+    scores: list[float], corpus: Corpus, query: Query, *, is_identifier: bool
+) -> None:
+    """A skill with all of a short query's words goes ahead of any that has just one of them.
+
+    Unless the query is one identifier, two of the words must stand together in the skill, as the
+    parts of one do. A long body has most words somewhere.
+    """
+    holders = {
+        stem: corpus.holders(stem).keys() | corpus.holders(word.term).keys()
+        for word in query.request[: MAX_WHOLE_MATCH_WORDS + 1]
+        for stem in filter(None, map(term, camel_parts(word.text) or [word.text]))
+    }
+    if not 1 < len(holders) <= MAX_WHOLE_MATCH_WORDS:
+        return
+    whole = set.intersection(*holders.values())
+    if whole and not is_identifier:
+        pairs = [(one, other) for one in holders for other in holders if one < other]
+        whole &= {row for pair in pairs for row in corpus.holders_of_pair(*pair)}
+    single: set[int] = set()
+    seen: set[int] = set()
+    for rows in holders.values():
+        single = (single - rows) | (rows - seen)
+        seen |= rows
+    best_single = max(map(scores.__getitem__, single), default=0.0)
+    for row in whole:  # The fraction keeps them in their order.
+        scores[row] = max(scores[row], best_single + scores[row] / 1000)

@@ -6,7 +6,7 @@ from math import sqrt
 
 from tss.search.corpus import Corpus
 from tss.search.names import resolve
-from tss.search.rank import rank
+from tss.search.rank import Ranking
 from tss.search.terms import terms
 from tss.skill import Skill
 
@@ -39,12 +39,10 @@ MAX_RIVAL_PLACE = 60
 MUTED_SHARE = 0.9  # Of its score, so that a muted skill goes after those that match about as well.
 
 MAX_SUPPORTERS, MAX_SUPPORT_PLACE = 2, 20
-SUPPORT_COSINE = 0.2  # Measured in docs/ranking.md.
+SUPPORT_COSINE = 0.13  # Measured in docs/ranking.md.
 
 
 class Hit:
-    __slots__ = ("score", "skill", "weak")
-
     def __init__(self, skill: Skill, score: float, weak: bool) -> None:
         self.skill = skill
         self.score = score
@@ -52,8 +50,6 @@ class Hit:
 
 
 class Results:
-    __slots__ = ("corrections", "hits", "languages", "searchable", "total")
-
     def __init__(
         self,
         hits: list[Hit],
@@ -70,39 +66,34 @@ class Results:
 
 
 def search(skills: Searchable, query: str, limit: int = DEFAULT_MAX) -> Results:
-    ranking = rank(skills.corpus, query, operators=True)
+    ranking = Ranking(skills.corpus, query)
     scores = dict(ranking.hits)
     names = resolve(query, skills.names, skills.aliases)
     named = sorted(map(skills.names.index, names), key=lambda row: -scores.get(row, 0.0))
-    rivals = project_rivals(skills, list(scores), scores, ranking.terms)
+    rivals = project_rivals(skills, list(scores), scores, ranking.masses)
     leaders = dict.fromkeys(named + rivals, max(scores.values(), default=1.0))
     scores = leaders | {row: score for row, score in scores.items() if row not in leaders}
 
     distinct: dict[str, Hit] = {}  # By digest, since the copies of one file are one skill.
     total = len(scores)
-    unmuted = 0
+    unmuted: set[str] = set()
     for row, score in scores.items():
-        if unmuted >= limit:
+        if len(unmuted) >= limit:
             break
         skill = skills.skill(row)
         key = skill.digest or skill.name
-        if key in distinct:
+        copy = distinct.get(key)
+        if copy:
             total -= 1
-            if _preference(skill, names) <= _preference(distinct[key].skill, names):
-                continue
-        distinct[key] = Hit(skill, score, row not in named and ranking.is_weak(score))
-        if skill.muted:
-            distinct[key].score *= MUTED_SHARE
-        else:
-            unmuted += 1
+        if not copy or (copy.skill.muted and not skill.muted and copy.skill.name not in names):
+            share = MUTED_SHARE if skill.muted else 1.0
+            distinct[key] = Hit(skill, share * score, row not in named and ranking.is_weak(score))
+        if not skill.muted:
+            unmuted.add(key)
     hits = sorted(distinct.values(), key=lambda hit: (hit.skill.name not in names, -hit.score))
     corrections = {} if named else ranking.corrections
     searchable = ranking.searchable or bool(named)
     return Results(hits[:limit], total, searchable, corrections, skills.languages)
-
-
-def _preference(copy: Skill, names: list[str]) -> tuple[bool, bool]:
-    return copy.name in names, not copy.muted
 
 
 def project_rivals(

@@ -1,4 +1,4 @@
-"""Reading a description: its sentences, what it rules out, and the phrases that it quotes."""
+"""Reading a description: its sentences, and what it rules out."""
 
 from __future__ import annotations
 
@@ -10,18 +10,12 @@ _DISCLAIMERS = (
     *("never use", "not for", "not intended for", "not suitable for", "not when", "out of scope"),
     *("skip for", "skip if", "skip when"),
 )
+_OPENINGS = tuple(f"{words} " for words in _DISCLAIMERS)
 _BREAKS = (";", "—", " - ", " – ")
 _AVOID_HEADINGS = ("when not to use", "not use for", "not use when", "not use this", "not for")
 MAX_AVOID_SENTENCES = 3
 
-_TRIGGER_LABELS = (
-    *("trigger keywords:", "trigger phrases:", "trigger words:", "trigger:", "triggers on:"),
-    *("triggers:", "keywords:"),
-)
 _ABBREVIATIONS = ("e.g.", "i.e.", "vs.")
-# Each opening quotation mark, with its closing one.
-_QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "«": "»", "„": "“", "「": "」", "`": "`"}
-MAX_PHRASE_CHARS = 80
 
 
 def sentences(text: str) -> list[str]:
@@ -47,9 +41,7 @@ def claims_and_disclaimers(description: str) -> tuple[list[str], list[str]]:
 
 def _disclaims(text: str) -> bool:
     opening = text[:30].strip(" *").lower().replace("’", "'").replace(":", " ")
-    return opening.startswith(_DISCLAIMERS) and any(
-        opening.startswith(f"{words} ") for words in _DISCLAIMERS
-    )
+    return opening.startswith(_OPENINGS)
 
 
 def avoid_sentences(description: str, body: str) -> list[str]:
@@ -62,39 +54,3 @@ def avoid_sentences(description: str, body: str) -> list[str]:
         elif line.startswith("#") or line.rstrip().endswith(":"):
             is_in_list = any(heading in line.lower() for heading in _AVOID_HEADINGS)
     return list(dict.fromkeys(found))[:MAX_AVOID_SENTENCES]
-
-
-def quoted_phrases(description: str) -> list[str]:
-    """What a description quotes as its triggers, such as "ship it". Disclaimers are left out."""
-    text = " ".join(claims_and_disclaimers(description)[0])
-    phrases = []
-    end = -1
-    for start in [at for at, char in enumerate(text) if char in _QUOTES]:
-        if start > end and not _is_letter(text[start - 1 : start]):
-            end = _closing_quote(text, start)
-            phrases.append(text[start + 1 : end].strip(" ,.;"))
-    return list(dict.fromkeys(filter(None, phrases)))
-
-
-def listed_phrases(description: str) -> list[str]:
-    """What a description lists as its triggers, quoted or not: "Triggers: file a bug, log it"."""
-    phrases = []
-    for sentence in claims_and_disclaimers(description)[0]:
-        if sentence.lower().startswith(_TRIGGER_LABELS):
-            listed = sentence.partition(":")[2].replace(";", ",").split(",")
-            phrases += [phrase.strip(" .").removeprefix("or ") for phrase in listed]
-    return phrases
-
-
-def _closing_quote(text: str, start: int) -> int:
-    """Where the quotation ends, or `start` if it does not. The mark in `don't` ends nothing."""
-    mark, limit = _QUOTES[text[start]], start + MAX_PHRASE_CHARS
-    end = text.find(mark, start + 1, limit)
-    while end >= 0 and _is_letter(text[end + 1 : end + 2]):
-        end = text.find(mark, end + 1, limit)
-    return max(end, start)
-
-
-def _is_letter(char: str) -> bool:
-    """Of a script with spaces. Chinese puts none around a quotation."""
-    return char.isalnum() and char < "\u0e00"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tss.search.corpus import RARE_SHARE, Corpus, typical_share
+from tss.search.corpus import Corpus, is_rare
 from tss.search.query import Query, Word
 from tss.search.terms import is_unspaced, parts, term
 
@@ -53,7 +53,7 @@ def _substitutes(word: Word, texts: list[str], weight: float) -> list[Word]:
 
 def _may_be_typo(corpus: Corpus, word: Word) -> bool:
     # A common word is no typo, even where no skill holds it.
-    if typical_share(word.term) != RARE_SHARE or is_unspaced(word.text[0]):
+    if not is_rare(word.term) or is_unspaced(word.text[0]):
         return False
     return not any(corpus.holders(term(text)) for text in [word.text, *parts(word.text)])
 

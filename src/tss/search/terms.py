@@ -85,8 +85,12 @@ def parts(word: str) -> list[str]:
     expansion = EXPANSIONS.get(word) or EXPANSIONS.get(word.lower())
     if expansion:
         return expansion.split()
-    if not word.isascii():
-        return list(word) if len(word) == 2 and is_unspaced(word[0]) else []
+    if len(word) == 2 and is_unspaced(word[0]):
+        return list(word)
+    return camel_parts(word)
+
+
+def camel_parts(word: str) -> list[str]:
     if word[1:].islower() or word.isupper() or not word.isalnum():
         return []
     # A capital starts a part after a small letter, or before two: `HTTPServer`, but not `APIs`.

@@ -39,6 +39,39 @@ FUNCTION_WORDS = STOPWORDS.union(*FUNCTION_WORDS_BY_LANGUAGE.values())
 # Chinese and Korean characters that carry grammar. A pair with one in it is seldom a word.
 FUNCTION_CHARACTERS = "的了是不我你他她它们这那个吗呢吧啊把在就也都还很么什帮请一을를은는줘요"
 
+# What any request may have: please, check, look, fix, change, run, file, code, error and so on.
+# In a script with spaces, each is the start of a word, without accents, or with a full stop the
+# whole word. For English, `COMMON_TERMS` does this job.
+ORDINARY_WORDS_BY_LANGUAGE = {
+    "Chinese": "检查 檢查 确认 確認 查看 看看 一下 修复 修復 修改 更改 运行 执行 執行 测试 測試"
+    " 文件 檔案 代码 程式碼 错误 錯誤 报错 问题 問題 函数 变量 名字 结果 内容 保存 提交 添加 删除"
+    " 更新 创建 生成 使用 用户 需要 可以 是否 没有 正确 谢谢 麻烦 帮助 解释 然后 继续 现在 所有",
+    "Japanese": "確認 チェック 修正 変更 実行 テスト ファイル コード エラー 問題 関数 変数 名前"
+    " 結果 内容 保存 コミット 追加 削除 更新 作成 使用 ユーザー 必要 説明 表示 一度 対応",
+    "Korean": "확인 검사 체크 검토 수정 변경 실행 테스트 파일 코드 오류 에러 문제 함수 변수 이름"
+    " 결과 내용 저장 커밋 추가 삭제 작성 생성 사용 필요 설명 다시 주세요 부탁 합니다 있는지 만들",
+    "Russian": "пожалуи провер посмотр покаж исправ измен запус тест фаил код. кода коде ошиб"
+    " проблем функци переменн результат сохран коммит добав удал обнов созда сдела напиш использ"
+    " нужн помо объясн спасибо это есть еще все для как что или когда если",
+    "Spanish": "favor. revisa comprob comprueb verifica. verificar mira. muestra corrig correg"
+    " arregl cambi ejecut prueba archivo fichero codigo errores problema. problemas funcion"
+    " nombre resultado guarda agreg anad elimina. eliminar actualiza crea. crear haz. escrib usa."
+    " usar puede necesit ayuda explica gracias",
+    "Portuguese": "favor. revisa verifica. verificar verifiq confira olha mostra corrig corrij"
+    " muda altera. executar executa. roda. teste. testes arquivo codigo erro. erros problema."
+    " problemas funcao nome resultado salva. adicion atualiz cria. crie. criar faca escrev pode"
+    " precisa ajud explica obrigad isso este.",
+    "French": "plait svp stp verifie. verifier. verifiez regarde. montre corrig modifie. lance."
+    " executer fichier erreur probleme fonction nom. resultat enregistr ajout supprim cree fais."
+    " ecri utilise peux pouvez besoin aide. expliq merci cette cela tout",
+    "German": "bitte. pruf uberpruf kontrollier schau zeig beheb korrigier andere anderung"
+    " ausfuhr fuhre datei fehler probleme funktion ergebnis speicher hinzu losch aktualisier"
+    " erstell mach. mache. schreib verwend kann brauch hilf erklar danke diese. noch einmal alle.",
+    "Italian": "favore controlla. controllare verifica. verificare guarda mostra correg modifica."
+    " cambia esegu codice errore errori problemi funzion nome risultat salva. aggiung elimina."
+    " aggiorn crea. scriv usa. puoi aiut spiega grazie questo questa tutt",
+}
+
 # How people ask, rather than what they ask for. These count for less in a query.
 _CONVERSATIONAL_WORDS = """
 able actually already always another anything ask back basically best bit come cool currently
@@ -58,10 +91,6 @@ fail failed failing fails failure figure fix getting happened happening happens 
 issue keeps log means output problem run running solve stack throws trace traceback what's whats
 """
 TROUBLE_WORDS = CONVERSATIONAL.union(_TROUBLE_WORDS.split())
-# With one of these, a statement reports a problem.
-COMPLAINTS = frozenset(
-    f"{_TROUBLE_WORDS} but flaky needs never no not slow stuck too wrong".split()
-)
 
 # Said around a request without changing it: "ok, can you ship it now please" is "ship it".
 _COURTESIES = """
@@ -79,11 +108,23 @@ test translate troubleshoot update upgrade validate write
 """
 WORK_VERBS = frozenset(_WORK_VERBS.split())
 
-# And with one of these, it says or asks how things are.
-_REMARK_OPENERS = "are did does is it it's that that's the this was were when"
-REMARK_OPENERS = frozenset(_REMARK_OPENERS.split())
-
-POINTING_WORDS = frozenset(["again", "line", "that", "there", "those", "you"])
+# Chat is about what was just said or done, while a request brings something new.
+_POINTING_WORDS = """
+again already also here instead it just let's line now same still that that's the then there those
+too we you
+"""
+POINTING_WORDS = frozenset(_POINTING_WORDS.split())
+INTRODUCING_WORDS = frozenset(["a", "an", "my", "our"])
+# Chat in any project speaks of git and of the agent, mostly in passing.
+_WORKBENCH_TERMS = """
+agent branch claud commit diff git hook lint linter md merg pr pull push readm rebas session stash
+subag todo worktre
+"""
+WORKBENCH_TERMS = set(_WORKBENCH_TERMS.split())
+# And of the project's own files. `Next.js` is not one.
+_SOURCE_ENDINGS = "c cpp cs css go h html java js json jsx kt md php py rb rs sh swift ts tsx vue"
+SOURCE_ENDINGS = frozenset(_SOURCE_ENDINGS.split())
+JS_FRAMEWORKS = ("chart", "d3", "express", "nest", "next", "node", "nuxt", "react", "three", "vue")
 
 # Those that their spelling does not give away: they have a vowel, or are as short as `TLS`.
 _PLURAL_ACRONYMS = "clis cpus cves dbs gpus guis kpis mrs prs skus tpus uis vms"

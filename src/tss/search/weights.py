@@ -1,7 +1,7 @@
-"""What a word counts for in each part of a skill's file, and the segment built from those scores.
+"""What a word counts for in each part of a skill's file.
 
 Field lengths are measured against constants, not the corpus's averages. A document therefore
-scores the same in any segment, and a small overlay needs nothing from the segment beneath it.
+scores the same in any segment, and an edited skill can be indexed alone.
 docs/ranking.md has the measurements behind the weights. After a change, raise
 `corpus.SCORING_VERSION`, so that users' caches are built again, and fit the offers again as `rank`
 describes.
@@ -10,17 +10,16 @@ describes.
 from __future__ import annotations
 
 from collections import Counter
-from functools import reduce
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, reduce
 from itertools import chain
 from operator import iadd, xor
+from typing import NamedTuple
 
 from tss.search.corpus import HEADLINE, MAX_IMPACT, feature_of
-from tss.search.sentences import claims_and_disclaimers, listed_phrases, quoted_phrases
+from tss.search.sentences import claims_and_disclaimers
 from tss.search.terms import chunks, parts, phrase_term, term, words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+from tss.search.triggers import listed_phrases, quoted_phrases
 
 # What one occurrence of a term counts for. One inside a longer word, or in code, counts half.
 NAME_WEIGHT = 4.0
@@ -46,17 +45,12 @@ PAIR_K1 = 8.0
 MAX_FIELD_CHARS = 250_000
 
 
-class Document:
-    __slots__ = ("body", "description", "key", "keywords", "name")
-
-    def __init__(
-        self, key: str, name: str, description: str, body: str, keywords: Sequence[str] = ()
-    ) -> None:
-        self.key = key
-        self.name = name
-        self.description = description
-        self.body = body
-        self.keywords = keywords
+class Document(NamedTuple):
+    key: str
+    name: str
+    description: str
+    body: str
+    keywords: Sequence[str] = ()
 
 
 class Lexicon(dict[bytes, tuple[int, ...]]):
@@ -133,7 +127,8 @@ def impacts_of(document: Document, lexicon: Lexicon) -> tuple[list[int], bytes]:
             frequencies[feature] = frequencies.get(feature, 0) + count * weight
 
     headline = name[0] + claims[0]
-    pairs = Counter(chain(_pairs(prose[0]), _pairs(code[0])))
+    inner = name[1] + claims[1] + keywords[1] + prose[1] + code[1]  # The parts of identifiers.
+    pairs = Counter(chain(_pairs(prose[0]), _pairs(code[0]), _pairs(inner), _pairs(inner, 2)))
     for found, pair_weight in (
         (chain(_pairs(name[0]), _pairs(claims[0])), HEADLINE_PAIR_WEIGHT),
         (_pairs(headings), HEADING_PAIR_WEIGHT),
@@ -154,8 +149,8 @@ def impacts_of(document: Document, lexicon: Lexicon) -> tuple[list[int], bytes]:
     triggers = dict.fromkeys(map(feature_of, filter(None, phrases)), 1)
 
     impacts = chain(
-        map(_Saturation(TERM_K1).__getitem__, frequencies.values()),
-        map(_Saturation(PAIR_K1).__getitem__, pairs.values()),
+        map(_saturation(TERM_K1), frequencies.values()),
+        map(_saturation(PAIR_K1), pairs.values()),
         (1 + share for share in name_shares.values()),
         triggers.values(),
     )
@@ -166,12 +161,6 @@ def _pairs(features: list[int], distance: int = 1) -> Iterable[int]:
     return map(xor, features, features[distance:])
 
 
-class _Saturation(dict[float, int]):
+def _saturation(k1: float) -> Callable[[float], int]:
     """BM25's saturation of a frequency, from 1 to 255. A document has few distinct frequencies."""
-
-    def __init__(self, k1: float) -> None:
-        self.k1 = k1
-
-    def __missing__(self, frequency: float) -> int:
-        self[frequency] = impact = round(MAX_IMPACT * frequency / (frequency + self.k1)) or 1
-        return impact
+    return cache(lambda frequency: round(MAX_IMPACT * frequency / (frequency + k1)) or 1)
