@@ -69,7 +69,7 @@ class OpenCode(Agent):
 
     def routes(self, catalog: Catalog) -> Routes:
         load = "give its exact name to the skill tool as `id`"
-        return Routes(SEARCH_TOOL, load, cost_chars=SEARCH_TOOL_CHARS)
+        return Routes(SEARCH_TOOL, load, cost_chars=SEARCH_TOOL_CHARS + len(', "strict": false'))
 
     def opening(self, catalog: Catalog, event: events.Event) -> Listing | None:
         from tss.agents.opencode.system_text import opening

@@ -26,7 +26,7 @@ from tss.common import lightjson
 from tss.common.files import read_json_object
 from tss.common.problems import Problem
 from tss.common.text import units
-from tss.context.routes import SEARCH_TOOL, SEARCH_TOOL_CHARS
+from tss.context.routes import SEARCH_TOOL
 from tss.inventory import Inventory
 from tss.place import Place, folder_in
 from tss.store import cache
@@ -44,7 +44,7 @@ def carried(catalog: Catalog, inventory: Inventory, *, planned: bool) -> Carried
     said = fit(catalog, stock)
     by_skill = {skill.name: units(stock_entry(skill)) for skill in skills}
     cost = Cost("any", 0, units(stock.removeprefix(HEADING)), by_skill, ())
-    cost.listing, cost.tool_chars = said.text.removeprefix(HEADING), SEARCH_TOOL_CHARS
+    cost.listing, cost.tool_chars = said.text.removeprefix(HEADING), catalog.routes().cost_chars
     found = Carried(plugin_file.is_ours(path), "mod", [cost], said, said.text, list(said.described))
     if planned:
         return found
