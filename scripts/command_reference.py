@@ -76,6 +76,7 @@ and `unused` and `in_use`, each entry with `kind`, `name`, `chars`, `uses`, `las
 
 
 def _section(command, text):
+    text = text.replace("optional arguments:", "options:")  # As Python 3.9 has it.
     lines = [line for line in text.rstrip().split("\n") if not line.startswith("  -h, --help")]
     return f"## `{command}`\n\n```text\n" + "\n".join(lines) + "\n```\n"
 

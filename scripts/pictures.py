@@ -46,7 +46,7 @@ def sample_home(root):
     home.add_program("claude", binary())
     install(home)
     for prompt, words, skill in sample_skills.CONVERSATIONS:
-        turns = [call("Bash", command=f"tss-search '{words}'")] if words else []
+        turns = [call("SkillSearch", query=words)] if words else []
         claude(home, prompt, *turns, *([call("Skill", skill=skill)] if skill else []))
     return home
 
@@ -83,9 +83,6 @@ def _shapes(text, style, x, y):
     ink = style.color.get_truecolor(THEME) if style.color else THEME.foreground_color
     width = cell_len(text) * CELL_WIDTH
     box = f'x="{x:.1f}" y="{y + 1}" width="{width:.1f}" height="{CELL_HEIGHT - 2}"'
-    if set(text) in ({"█"}, {"░"}):  # Fonts leave gaps between blocks.
-        yield f'<rect {box} fill="{ink.hex}" opacity="{1 if "█" in text else 0.3}"/>'
-        return
     if style.reverse:
         yield f'<rect {box} fill="{ink.hex}"/>'
         ink = THEME.background_color
@@ -100,7 +97,7 @@ def _shapes(text, style, x, y):
 
 def as_svg(screen, title):
     console = Console(file=io.StringIO(), width=COLUMNS)
-    lines = Text.from_ansi(screen.replace("█░", "█\x1b[25m░")).split()
+    lines = Text.from_ansi(screen).split()
     shapes = []
     for row, line in enumerate(lines):
         column = 0
@@ -123,7 +120,7 @@ def main():
     with tempfile.TemporaryDirectory() as root:
         home = sample_home(root)
         screens = {
-            "pick": capture(home, "pick", rows=21, ready="Esc quit", keys="pdf form"),
+            "pick": capture(home, "pick", rows=18, ready="Esc quit", keys="pdf form"),
             "stats": capture(home, "stats", rows=50, ready="conversations"),
         }
     for name, screen in screens.items():

@@ -41,10 +41,10 @@ def answer_for_model(catalog: Catalog, query: str, frame_chars: int = 0) -> tupl
     return text, [*names, pointer.name] if pointer else names
 
 
-def every_skill(catalog: Catalog) -> JoinedSkills:
+def every_skill(catalog: Catalog, live: LiveSkills) -> JoinedSkills:
     """For `--all`: the live skills, and then the dormant ones."""
     scanner = _Dormant(catalog.agent, catalog.place)
-    return JoinedSkills(catalog.skills(), _dormant_view(catalog, scanner, "dormant"))
+    return JoinedSkills(live, _dormant_view(catalog, scanner, "dormant"))
 
 
 def with_switched_off(catalog: Catalog, live: LiveSkills) -> JoinedSkills:

@@ -1,5 +1,6 @@
 """What pin, unpin, mute and unmute share: the agents they apply to, and what a name means."""
 
+import os
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
@@ -63,8 +64,7 @@ class Marking:
 
     def say_to_commit(self) -> None:
         if self.project:
-            file = self.agents[0].catalog.place.short(self.file(self.agents[0]))
-            paragraph(f"Commit {file} to share it.")
+            paragraph(f"Commit {os.path.relpath(self.file(self.agents[0]))} to share it.")
 
     def is_pattern(self, ref: str) -> bool:
         return is_glob(ref) and ref not in self.names
@@ -74,6 +74,8 @@ class Marking:
 
         An ambiguous name is settled if only one of its candidates is `preferred`.
         """
+        if ref in among and not self.is_pattern(ref):
+            return [ref]
         names = sorted(among)
         if self.is_pattern(ref):
             glob = Glob(ref)

@@ -113,9 +113,9 @@ def _unmute(marking: Marking, agent: Target, rules: Rules) -> None:
 def _covers(rules: Rules, mark: Mark) -> bool:
     """Whether a mute or an exception reaches no further than the rules do."""
     text = mark.text.removeprefix("!")
-    globs = [Glob(rule) for rule in rules if is_glob(rule)]
+    globs = map(Glob, filter(is_glob, rules))
     # Only a star can stand for all that another glob matches.
-    able = [each for each in globs if each.has_only_stars or not is_glob(text)]
+    able = (each for each in globs if each.has_only_stars or not is_glob(text))
     return text in rules or any(each.matches(text) for each in able)
 
 
@@ -131,12 +131,13 @@ def _muted(mutes: list[Mark], names: Iterable[str]) -> set[str]:
 
 def _as_json(mark: Mark, names: set[str]) -> dict[str, Any]:
     text = mark.text.removeprefix("!")
+    among = {text} if text in names and not is_glob(text) else names  # There can be thousands.
     return {
         "name": text,
         "scope": mark.scope,
         "file": mark.file,
         "exception": is_exception(mark.text),
-        "skills": sorted(filter(MuteRules([text]).apply_to, names)),
+        "skills": sorted(filter(MuteRules([text]).apply_to, among)),
     }
 
 

@@ -7,7 +7,7 @@ import typer
 
 from tss.agents.reports import Carried
 from tss.cli.arguments import Json, Names, Project, complete_pin
-from tss.cli.console import note, out, paragraph, print_json, some_of, table, warn
+from tss.cli.console import note, paragraph, print_json, some_of, table, warn
 from tss.cli.marking import WHO, Marking, Target, say
 from tss.common.errors import TssError
 from tss.common.text import count
@@ -125,7 +125,6 @@ def _print_pins(pins: list[Pin]) -> None:
     rows = [[each.name, f"{each.chars:,}", WHO[each.scope], _IN_VIEW[each.state]] for each in pins]
     table(["Skill", "Characters", "Pinned by", "In view"], rows, right=["Characters"])
     shown = {each.name: each.chars for each in pins if each.state == "shown"}
-    out.print()
     total = count(sum(shown.values()), "character")
     paragraph(f"The model reads {count(len(shown), 'pin')} in every request here: {total}.")
 

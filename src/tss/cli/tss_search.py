@@ -70,11 +70,8 @@ class Arguments:
             elif argument in _SWITCHES or argument == "-h":
                 self.switches.add("--help" if argument == "-h" else argument)
             elif argument.startswith("-") and argument.split() == [argument] and argument != "-":
-                raise UsageError(
-                    f"Unknown option {shorten(inert(argument), 60)}.",
-                    "To exclude a word, put it inside the quotes: tss-search 'pdf -form'. "
-                    "For the options, see `tss-search --help`.",
-                )
+                remedy = "See --help. To exclude a word, put it in the quotes: 'pdf -form'."
+                raise UsageError(f"Unknown option {shorten(inert(argument), 60)}.", remedy)
             else:
                 self.words.append(argument)
         if not self.switches & {"--help", "--version"}:
@@ -133,13 +130,10 @@ def _answer_from(catalog: Catalog, arguments: Arguments) -> str:
     if catalog.is_read_by_model() and not (arguments.switches or arguments.max):
         return answer_for_model(catalog, " ".join(arguments.words), _COMMAND_CHARS)[0]
 
-    skills: LiveSkills | JoinedSkills
-    if "--all" in arguments.switches:
-        skills = every_skill(catalog)
-    else:
-        skills = catalog.skills()
-        if skills.skills_off and "--json" not in arguments.switches:
-            return SKILLS_OFF
+    live = catalog.skills()
+    if live.skills_off and not arguments.switches & {"--all", "--json"}:
+        return SKILLS_OFF
+    skills = every_skill(catalog, live) if "--all" in arguments.switches else live
     return (_search if arguments.words else _list)(catalog, skills, arguments)
 
 
