@@ -3,6 +3,7 @@
 After a release, add it to RELEASES and run `python -m tests.install.last_release` in a full clone.
 """
 
+import compileall
 import hashlib
 import json
 import os
@@ -48,6 +49,7 @@ def source(home, commit):
     with tarfile.open(archive) as files:
         files.extraction_filter = getattr(tarfile, "data_filter", None)
         files.extractall(folder)
+    compileall.compile_dir(folder / "src", quiet=1)  # Its scripts would do this on every run.
     return folder
 
 
@@ -91,7 +93,8 @@ def interface(home):
     """The flags and JSON fields of whichever release is installed."""
     found = {}
     for line in ("tss-search", "tss", *(f"tss {name}" for name in COMMANDS.split())):
-        flags = re.findall(r"(?<![\w-])--[a-z][a-z-]+", run(home, f"{line} --help"))
+        options = re.findall(r"^ {1,8}(-\S+(?: \S+)*)", run(home, f"{line} --help"), re.MULTILINE)
+        flags = re.findall(r"--[a-z][a-z-]+", " ".join(options))
         found[line] = sorted(set(flags))
     for line in JSON_CALLS:
         found[line] = sorted(set(_fields(json.loads(run(home, line)))))

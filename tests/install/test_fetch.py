@@ -104,7 +104,6 @@ def test_a_dry_run_leaves_nothing_and_runs_nothing_from_the_working_folder(home,
     for program in ("uv", "pip", "pip3", "bin/uv"):
         home.write(home.cwd / program, f"#!/bin/sh\n: > '{ran}'\n").chmod(0o755)
     env = {**index(home, wheels), "PATH": f".::bin:{home.programs}"}
-    home.add_program("pip", os.path.join(os.path.dirname(launchers.real_python()), "pip"))
     before = snapshot(home.root)
 
     done = home.run(launchers.real_python(), "-S", REPO / "install.py", "--dry-run", env=env)
@@ -137,7 +136,6 @@ def test_pips_configuration_says_only_where_packages_come_from(home, wheels, mon
     if home.run(*pip, "--version").returncode:
         pytest.skip("this Python has no pip")
     monkeypatch.setattr(sys, "executable", launchers.real_python())
-    monkeypatch.setattr(fetch, "find_spec", bool)
     folder = index(home, wheels)["PIP_FIND_LINKS"]
     text = f"[global]\nno-index = true\nfind-links = {folder}\n[install]\n{lines}\n"
     home.write(".config/pip/pip.conf", text.format(elsewhere=home.root / "elsewhere"))
@@ -149,6 +147,5 @@ def test_pips_configuration_says_only_where_packages_come_from(home, wheels, mon
 )
 def test_so_does_uvs(home, wheels, monkeypatch, line):
     home.add_program("uv", find_uv_bin())
-    monkeypatch.setattr(fetch, "find_spec", lambda name: None)
     home.write(".config/uv/uv.toml", "[pip]\n" + line.format(elsewhere=home.root / "elsewhere"))
     assert download(home, monkeypatch, index(home, wheels)) == []

@@ -50,7 +50,7 @@ def test_the_main_job_works_from_an_awkward_home_after_the_clone_is_deleted(tmp_
     assert "1 skill indexed" in done.stdout
     assert "'pdf forms'" in done.stdout
     assert "~/.local/bin is not on your PATH" in done.stderr
-    assert "tss-search" in run_hook(home, env=plain).stdout
+    assert "même en français" in str(json.loads(run_hook(home, env=plain).stdout))
     links = home.path / ".local/bin"
     assert "pdf-forms" in home.run(links / "tss-search", "pdf form", env=plain).stdout
     assert home.run(links / "tss", "uninstall", env=plain).returncode == 0
@@ -126,7 +126,7 @@ def test_read_only_settings_get_the_edit_printed_and_once_it_is_made_install_fin
     home.settings.write_text("\n".join(line[1:] for line in added if line.startswith("+")))
     home.settings.chmod(0o444)
     install(home)
-    assert "tss-search" in run_hook(home).stdout
+    assert "pdf-forms" in run_hook(home).stdout
 
 
 @posix

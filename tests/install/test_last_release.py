@@ -8,7 +8,6 @@ import pytest
 from tests.install import last_release
 from tests.install.last_release import run
 from tests.support.installed import install, run_hook, uninstall
-from tss.doctor.codes import CODES
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the record holds shell launchers")
 RECORDED = json.loads(last_release.RECORD.read_bytes())
@@ -55,5 +54,7 @@ def test_uninstall_needs_no_upgrade_first(old_home):
     assert_all_is_undone(old_home)
 
 
-def test_every_doctor_code_is_still_there():
-    assert set(RECORDED["codes"]) - {key.partition("/")[0] for key in CODES} == set()
+def test_every_doctor_code_is_still_known(old_home):
+    ignored = [f"--ignore={code}" for code in RECORDED["codes"]]
+    done = old_home.tss("check", *ignored, old_home.config / "skills/pdf-forms")
+    assert (done.returncode, done.stderr) == (0, "")

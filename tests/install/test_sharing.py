@@ -142,7 +142,7 @@ def test_a_copied_config_folder_works_with_no_install_and_no_file_modes(home, el
     (elsewhere.tools / "bin/tss-hook").chmod(0o644)
     elsewhere.add_program("python3", launchers.real_python())
     request = claude(elsewhere).requests[0]
-    assert "tss-search" in (request.listing if is_pinned() else request.text)
+    assert "[tss]" in (request.listing if is_pinned() else request.text)
     assert is_hooked(elsewhere)
 
 

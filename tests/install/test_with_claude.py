@@ -24,8 +24,7 @@ def test_settings_written_for_an_awkward_home_work_and_uninstall_restores_descri
 
     run = claude(home, "Hello.", call("Bash", command="tss-search 'pdf form'"), args=ROOMY)
 
-    assert "tss-search 'keywords'" in run.requests[0].text
-    assert "tss-search" in run.requests[0].listing
+    assert "[tss]" in run.requests[0].listing
     assert DESCRIPTION in run.requests[-1].tool_results[0][0]
     uninstall(home)
     after = claude(home, args=ROOMY).requests[0]
@@ -85,7 +84,7 @@ def test_with_hooks_off_the_stub_says_how_to_search_and_runs_nothing(home, pdf):
     run = claude(home, "Hello.", call("Skill", skill="tss", args=words), args=("--settings", off))
 
     assert "tss-search 'keywords'" in run.requests[-1].text
-    assert DESCRIPTION not in run.requests[-1].text
+    assert run.requests[-1].text.count(DESCRIPTION) == 1  # In the listing.
     assert not (home.cwd / "made").exists()
 
 
@@ -93,6 +92,6 @@ def test_what_the_cli_skips_under_hooks_does_not_stop_an_install(home, pdf):
     skipped = {"Stop": None, "TODO": "tidy up", "Future": {"a": 1}, "Disabled": [{"b": 2}]}
     original = home.write(".claude/settings.json", {"hooks": skipped}).read_bytes()
     install(home, "--no-mod")
-    assert "tss-search" in claude(home).requests[0].text
+    assert "[tss]" in claude(home).requests[0].text
     uninstall(home)
     assert home.settings.read_bytes() == original

@@ -10,6 +10,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+import tss.cli.app  # noqa: F401  install.py stores no bytecode, so it would compile on every run.
 from tests.support.home import REPO
 from tss.agents.claude import hook_entry
 from tss.agents.claude.paths import place_at

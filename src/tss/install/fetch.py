@@ -13,7 +13,6 @@ import subprocess
 import sys
 import tempfile
 from importlib import metadata
-from importlib.util import find_spec
 from pathlib import Path
 
 from tss.common.errors import TssError
@@ -76,7 +75,12 @@ def copy(distributions: list[metadata.Distribution], folder: Path) -> None:
                 shutil.copyfile(str(file.locate()), folder / file)
 
 
-def _installers() -> list[list[str]]:
+def _run(command: list[str], folder: str) -> subprocess.CompletedProcess[bytes]:
+    environment = {**os.environ, **_PIP_VARIABLES}
+    return subprocess.run(command, cwd=folder, env=environment, input=b"", capture_output=True)
+
+
+def _installers(empty: str) -> list[list[str]]:
     """The commands that can install here, the quickest first."""
     commands = []
     if uv := on_path("uv"):
@@ -84,7 +88,8 @@ def _installers() -> list[list[str]]:
             [uv, "pip", "install", "--no-cache", *_UV_OPTIONS, "--python", sys.executable]
         )
     options = ["install", "--no-cache-dir", *_PIP_OPTIONS]
-    if find_spec("pip"):
+    # This process may be unable to see pip, since the launchers hide site-packages.
+    if _run([sys.executable, "-c", "import pip"], empty).returncode == 0:
         commands.append([sys.executable, "-m", "pip", *options])
     elif pip := on_path("pip3") or on_path("pip"):
         commands.append([pip, "--python", sys.executable, *options])
@@ -102,16 +107,12 @@ def download(requirements: list[str], folder: Path) -> None:
     needed = [each for each in requirements if name_of(each) not in OPTIONAL]
     with tempfile.TemporaryDirectory(prefix="tss-") as empty:
         Path(empty, "uv.toml").touch()  # Or uv would obey one in a folder above, such as /tmp.
+        installers = _installers(empty)
         for wanted in (requirements, needed):
-            for installer in _installers():
+            for installer in installers:
                 # `--target` touches no environment, so it works on a PEP 668 Python with no venv.
-                done = subprocess.run(
-                    [*installer, "--only-binary", ":all:", "--target", str(folder), *wanted],
-                    cwd=empty,
-                    env={**os.environ, **_PIP_VARIABLES},
-                    stdin=subprocess.DEVNULL,
-                    capture_output=True,
-                )
+                where = ["--only-binary", ":all:", "--target", str(folder)]
+                done = _run([*installer, *where, *wanted], empty)
                 if done.returncode == 0:
                     return
     last_lines = printable(done.stderr.decode(errors="replace")).strip().splitlines()[-3:]

@@ -77,7 +77,7 @@ def importable(earlier: Sequence[Path], progress: Progress) -> Iterator[list[Pat
         return
     temporary = tempfile.mkdtemp(prefix="tss-")
     try:
-        folder = next(filter(has_packages, earlier), None)
+        folder = next(filter(has_packages, [PACKAGE.parent, *earlier]), None)
         if folder is None:
             folder = Path(temporary, "library")
             _add_packages(folder, (), progress)
@@ -172,10 +172,10 @@ def _files_in(folder: Path) -> dict[str, bytes]:
 @cache  # A repair deletes the files that this process may be running from.
 def _own_files() -> dict[str, bytes]:
     """What belongs in a library's `tss` folder, bytecode apart."""
-    files = {name: text for name, text in _files_in(PACKAGE).items() if "__pycache__" not in name}
+    files = _files_in(PACKAGE)
     files.update((f"install/hooks/{name}", text) for name, text in _files_in(TEMPLATES).items())
     files["install/pyproject.toml"] = (_PROJECT / "pyproject.toml").read_bytes()
-    return files
+    return {name: content for name, content in files.items() if "__pycache__" not in name}
 
 
 def _digest(files: dict[str, bytes]) -> str:

@@ -138,7 +138,9 @@ class Splice:
         for name in sorted(filter(None, self.containers), reverse=True):  # Innermost first.
             route = tuple(name.split("/"))
             node = jsontext.find(self.text, route)
-            if node and node.value in ([], {}):
+            if node is None:
+                del self.containers[name]
+            elif node.value in ([], {}):
                 self.restore(route, self.containers.pop(name))
         if self.text == self._original or WHOLE_FILE not in self.containers:
             return self.text

@@ -7,7 +7,6 @@ earlier release's files stay until the new one has taken over.
 
 from __future__ import annotations
 
-import glob
 import os
 import shutil
 from collections.abc import Iterable
@@ -126,6 +125,12 @@ class Options(Step):
         if read_or_none(place.preferences) != job.preferences.to_bytes():
             says = f"store the options in {place.short(place.preferences)}"
             yield Change(says, partial(self._save, job))
+        for profile in job.sharing(lambda each: each.settings):  # These two live in that file.
+            theirs = preferences.load_or_default(profile)
+            if (theirs.cap, theirs.listing) != (job.preferences.cap, job.preferences.listing):
+                theirs.cap, theirs.listing = job.preferences.cap, job.preferences.listing
+                says = f"store the cap and the listing in {place.short(profile.preferences)} too"
+                yield Change(says, partial(preferences.save, profile, theirs))
 
     def uninstall(self, job: Uninstall) -> Changes:
         says = f"remove the options and pins in {job.place.short(job.place.preferences)}"
@@ -156,9 +161,10 @@ class Tidy(Step):
 
     def _leftovers(self, job: Job) -> list[str]:
         place = job.place
-        starts = [os.path.realpath(place.settings), place.tools + os.sep, place.bin + os.sep]
-        patterns = [f"{glob.escape(start)}*{TEMPORARY_SUFFIX}" for start in starts]
-        return [_staging_path(place), *(path for each in patterns for path in glob.glob(each))]
+        settings = os.path.dirname(os.path.realpath(place.settings))
+        folders = map(Path, {settings, place.config, place.tools, place.bin})
+        unfinished = (path for folder in folders for path in folder.glob(f"*{TEMPORARY_SUFFIX}"))
+        return [_staging_path(place), *map(str, unfinished)]
 
 
 def writing(job: Install, says: str, files: dict[str, bytes], *, optional: bool = False) -> Changes:

@@ -164,6 +164,7 @@ def add(text: str | None, before: Claims, wanted: Wanted) -> tuple[str | None, C
     edited = splice.result()
     claims.containers = splice.containers
     if edited != text:  # The write may fail, so these must hold for the old text too.
+        claims.containers = {**before.containers, **claims.containers}
         claims.caps = sorted({*before.caps, *claims.caps})
         for kind, rules in before.rules.items():
             claims.rules[kind] = sorted({*rules, *claims.rules.get(kind, ())})
