@@ -56,6 +56,14 @@ class Place:
             return "~" + path[len(self.home) :]
         return path
 
+    def for_shell(self, path: str) -> str:
+        """`path` as one word for a POSIX shell. Hooks call this, and cannot afford shlex."""
+        short = self.short(path)
+        start, rest = ("~/", short[2:]) if short.startswith("~/") else ("", path)
+        if all(character.isalnum() or character in "/._-" for character in rest):
+            return start + rest
+        return start + "'" + rest.replace("'", "'\\''") + "'"
+
 
 def working_folder() -> str:
     try:

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 # The kinds of event, and the fields that each has besides `session_id` and `cwd`.
 START = "SessionStart"  # `source`: startup, resume, fork, clear or compact.
 SUBAGENT_START = "SubagentStart"  # `agent_id`, `agent_type`
-PROMPT = "UserPromptSubmit"  # `prompt`
-USED = "Used"  # `skill`, by any name that the agent accepts.
+PROMPT = "UserPromptSubmit"  # `prompt`, and `mentions`: words in it that may load a skill.
+USED = "Used"  # `skill`, by any name that the agent accepts. Or a shell's `command` and `output`.
 SEARCH = "Search"  # `text`, and `frame_chars` for what the call itself adds to the conversation.
 COMMAND = "Command"  # `text`: what the user typed after `/tss`.
 # These come only from a courier.

@@ -96,6 +96,12 @@ def _parts_from_the_end(path: str) -> list[str]:
     return re.findall(r"[^/\\\s\"']+", path)[::-1]
 
 
+def skills_read(skills: Sequence[Skill], command: str, output: str) -> list[str]:
+    """Those that a shell command has loaded: by their files, or with `--show`."""
+    steps = [Dated(*step, 0) for step in steps_in_reading(command)]
+    return [*_SHOWN.findall(output), *Activity(History([steps]), skills, {}).skills]
+
+
 @dataclass
 class Use:
     times: int = 0

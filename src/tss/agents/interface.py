@@ -74,10 +74,6 @@ class Agent:
     def translate(self, event: Event, place: Place) -> None:
         """Put an event into the terms that the handlers know."""
 
-    def used_in(self, catalog: Catalog, event: Event) -> list[str]:
-        """The skills that a prompt or a Used event loads in some way of this agent's own."""
-        return []
-
     def earlier_message(self, transcript: str, current: str) -> str:
         return ""
 

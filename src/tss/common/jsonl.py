@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from tss.common import lightjson
 from tss.common.files import regular_only
 
@@ -37,6 +39,11 @@ def lines_with(
     if len(unfinished) < MAX_LINE_BYTES:  # A longer line is stepped over.
         end -= len(unfinished)
     return [line for line in lines if any(marker in line for marker in markers)], end
+
+
+def last_lines_with(path: str, markers: Sequence[bytes], tail_bytes: int) -> list[bytes]:
+    size = os.path.getsize(path) if os.path.isfile(path) else 0
+    return lines_with(path, markers, start=max(size - tail_bytes, 0), limit_bytes=size)[0]
 
 
 def record_in(line: bytes) -> Record:

@@ -18,6 +18,8 @@ from tss.store import index_file
 
 # Where a skill of each dormant state is. The other states are those of skills that were found.
 _WHEREABOUTS = {
+    "manual-only": "but marked for only you to run",
+    "off": "but switched off",
     "plugin-disabled": "in a plugin that is not enabled here",
     "not-installed": "in a marketplace's plugin that is not installed",
     "trashed": "in the trash, where account sync has moved it",
@@ -91,6 +93,8 @@ def obstacles(catalog: Catalog, inventory: Inventory, skill: Skill) -> list[Find
         found.append(
             about("shadowed", skill, winner=place.short(skill.shadowed_by) or "A built-in")
         )
+    elif skill.how and not codes:  # The scan itself has said why.
+        found.append(_dormant(skill))
     elif skill.unlisted == "off" and "switched-off" not in codes:
         found.append(about("switched-off/unsaid", skill, agent=catalog.agent.title))
     elif skill.unlisted not in ("", "off", *codes):

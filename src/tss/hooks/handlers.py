@@ -74,7 +74,7 @@ def prompt(catalog: Catalog, event: Event) -> None:
         _note_use(catalog, event, name or typed)
         if name and text.strip() == f"/{typed}":
             event.context.append(ASK_FIRST)
-    elif chosen := catalog.agent.used_in(catalog, event):
+    elif chosen := _mentioned(catalog, event):
         for name in chosen:
             _note_use(catalog, event, name)
     elif text and catalog.preferences.suggest:
@@ -91,7 +91,13 @@ def task(catalog: Catalog, event: Event) -> None:
 
 
 def used(catalog: Catalog, event: Event) -> None:
-    for name in filter(None, [event.text("skill"), *catalog.agent.used_in(catalog, event)]):
+    if not event.text("command"):
+        _note_use(catalog, event, event.text("skill"))
+        return
+    from tss.agents.history import skills_read
+    from tss.agents.opening import listed_skills
+
+    for name in skills_read(listed_skills(catalog), event.text("command"), event.text("output")):
         _note_use(catalog, event, name)
 
 
@@ -181,6 +187,11 @@ HANDLERS = {
 def _can_use_skills(catalog: Catalog, subagent_type: str) -> bool:
     live = catalog.quick_skills()
     return not live.skills_off and subagent_type not in live.subagents_without_skills
+
+
+def _mentioned(catalog: Catalog, event: Event) -> list[str]:
+    names = dict.fromkeys(event.fields.get("mentions", ()))
+    return [name for name in names if name in catalog.quick_skills().names]
 
 
 def _note_use(catalog: Catalog, event: Event, accepted_name: str) -> None:

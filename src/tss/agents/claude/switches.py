@@ -95,8 +95,8 @@ def skill_command(place: Place, skill: Skill) -> str | None:
         # Skills that lie deeper in `skills` are synced ones, and would be downloaded again.
         holds_it = folder.name == "commands" or (folder.name, folder) == ("skills", moved.parent)
         if holds_it and folder.parent == PurePath(place.config):
-            target = shell_path(place, f"{folder}-off")
-            return f"mkdir -p {target} && mv -i {shell_path(place, str(moved))} {target}"
+            target = place.for_shell(f"{folder}-off")
+            return f"mkdir -p {target} && mv -i {place.for_shell(str(moved))} {target}"
     return None
 
 
@@ -108,7 +108,7 @@ def override_on_command(place: Place, skill: Skill, layer: Layer) -> str:
     if os.name == "nt" or not re.fullmatch(r"[\w:-]+", skill.name, re.ASCII):
         return "/skills"
     edit = shlex.quote(f's/("{skill.name}" *: *)"off"/\\1"on"/')
-    return f"sed -E -i.tss-bak {edit} {shell_path(place, os.path.realpath(layer.path))}"
+    return f"sed -E -i.tss-bak {edit} {place.for_shell(os.path.realpath(layer.path))}"
 
 
 def bring_in_command(place: Place, skill: Skill, config: str) -> str:
@@ -122,13 +122,5 @@ def bring_in_command(place: Place, skill: Skill, config: str) -> str:
     else:
         target = PurePath(config, "commands", f"{skill.name}.md")
     verb = "mv -i" if skill.state in ("put-away", "trashed") else "ln -s"
-    parent, old, new = (shell_path(place, str(path)) for path in (target.parent, source, target))
+    parent, old, new = (place.for_shell(str(path)) for path in (target.parent, source, target))
     return f"mkdir -p {parent} && {verb} {old} {new}"
-
-
-def shell_path(place: Place, path: str) -> str:
-    """`path` as one word for a POSIX shell, with `~` for the home folder."""
-    short = place.short(path)
-    if short.startswith("~/"):
-        return "~/" + shlex.quote(short[2:])
-    return shlex.quote(path)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from tss.agents.claude.stock_text import KNOWN_BUILTINS, SkillEntries, is_complete, split_entry
-from tss.common.jsonl import lines_with, record_in, time_of
+from tss.common.jsonl import last_lines_with, lines_with, record_in, time_of
 from tss.common.lightjson import as_object
 from tss.skill import Skill
 
@@ -140,9 +140,7 @@ def texts_in(content: object) -> list[str]:
 
 def earlier_message(transcript: str, current: str) -> str:
     """What the user typed before `current`, or "" if the end of the transcript does not say."""
-    size = os.path.getsize(transcript) if os.path.isfile(transcript) else 0
-    start = max(size - _TAIL_BYTES, 0)
-    for line in reversed(lines_with(transcript, [b'"user"'], start=start, limit_bytes=size)[0]):
+    for line in reversed(last_lines_with(transcript, [b'"user"'], _TAIL_BYTES)):
         record = {} if b'"tool_result"' in line else record_in(line)
         if record.get("isCompactSummary"):
             break

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 class Codex(Agent):
     name = "codex"
     title = "Codex"
+    sigil = "$"
     conversation_variable = "CODEX_SESSION_ID"
     kinds_when_off = (events.START, events.SUBAGENT_START)  # Codex's own list stays hidden.
 
@@ -41,31 +42,33 @@ class Codex(Agent):
 
         return scan(place, index)
 
+    def catch_up(self, catalog: Catalog) -> None:
+        """A search in the sandbox cannot store what has changed, so each prompt's hook does."""
+        if self.conversation_variable not in os.environ:
+            catalog.quick_skills(every_file=True)
+
     def translate(self, event: events.Event, place: Place) -> None:
         fields = event.fields
         fields["own_transcript"] = event.text("transcript_path")
         if event.text("agent_id"):  # A subagent's transcript is not the conversation's.
             fields["transcript_path"] = ""
         if event.kind == events.PROMPT:
-            fields["prompt"] = event.text("prompt").removeprefix("/")  # `/name` runs no skill.
+            fields["prompt"] = prompt = event.text("prompt").removeprefix("/")  # It runs no skill.
+            words = (word.strip("([`'\".,;:!?])").partition("]")[0] for word in prompt.split())
+            fields["mentions"] = [word[1:] for word in words if word.startswith(self.sigil)]
         elif event.kind == "PostToolUse":
             fields["command"] = command = str(as_object(fields.get("tool_input")).get("command"))
             if "SKILL.md" in command or "--show" in command:
-                event.kind = events.USED
-
-    def used_in(self, catalog: Catalog, event: events.Event) -> list[str]:
-        # Every file is checked, since a search in the sandbox cannot store what it finds changed.
-        live = catalog.quick_skills(every_file=True)
-        if event.kind == events.USED:
-            return rollouts.skills_read(live, event.text("command"), event.text("tool_response"))
-        return rollouts.skills_typed(live, event.text("prompt"))
+                event.kind, fields["output"] = events.USED, event.text("tool_response")
 
     def earlier_message(self, transcript: str, current: str) -> str:
         return rollouts.earlier_message(transcript, current)
 
     def routes(self, catalog: Catalog) -> Routes:
         """The program goes by its path, because the model's shell sets a PATH of its own."""
-        command = inert(f"{_shell_path(catalog.place)} --for codex")
+        path = os.path.join(catalog.place.bin, "tss-search")
+        program = f'& "{path}.ps1"' if os.name == "nt" else catalog.place.for_shell(path)
+        command = inert(f"{program} --for codex")
         load = f"read its file, or run `{command} --show NAME`"
         return Routes(f"`{command} 'keywords'`", load, with_paths=True)
 
@@ -88,13 +91,3 @@ class Codex(Agent):
         from tss.agents.codex.config_file import SETUP
 
         return SETUP
-
-
-def _shell_path(place: Place) -> str:
-    path = os.path.join(place.bin, "tss-search")
-    if os.name == "nt":
-        return "& '" + path.replace("'", "''") + ".ps1'"
-    short = place.short(path)
-    if all(character.isalnum() or character in "~/._-" for character in short):
-        return short
-    return "'" + path.replace("'", "'\\''") + "'"

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import os
-import subprocess
-import threading
-from contextlib import suppress
+import re
 from functools import cache
 from typing import Any
 
-from tss.agents.codex.toml import settings_of
+from tss.common.jsonrpc import last_result
 from tss.common.lightjson import as_object
 from tss.common.stamps import stamp
-from tss.install import jsontext, splice, user_file
+from tss.install import jsontext, splice, tomltext, user_file
 from tss.install.fetch import on_path
 from tss.install.job import Install, Uninstall
 from tss.install.receipt import Undo
@@ -32,7 +29,7 @@ EVENTS: dict[str, dict[str, int]] = {
     "UserPromptSubmit": {"timeout": 5},
     "PostToolUse": {"timeout": 5},
 }
-_ASK_LIMIT_S = 20
+_HELLO = {"clientInfo": {"name": "tss", "version": "1"}}
 
 
 class HooksFile(FileEdit):
@@ -55,16 +52,11 @@ class HooksFile(FileEdit):
 
     def remove(self, job: Uninstall, file: UserFile, undo: Undo) -> str | None:
         """Trust goes by a hook's position. So before a trusted hook, our group stays, empty."""
-        edit, settings = Splice(file.text, undo), settings_of(job.place)
-        hooks = list(splice.hooks_in(splice.values_of(file)))
-        trusted = [
-            h for h in hooks if not _is_ours(h.handler) and trust_keys(job.place, settings, h)
-        ]
-        for hook in hooks:
-            later = [
-                other for other in trusted if other.event == hook.event and other.route > hook.route
-            ]
-            if later and _is_ours(hook.handler):
+        edit, trusted_events = Splice(file.text, undo), set()
+        for hook in splice.hooks_in(splice.values_of(file)):  # The last comes first.
+            if not _is_ours(hook.handler) and _has_record(job.place, hook):
+                trusted_events.add(hook.event)
+            elif _is_ours(hook.handler) and hook.event in trusted_events:
                 edit.text = jsontext.remove(edit.text, hook.route)
         edit.set_hooks({}, _is_ours)
         return edit.result()
@@ -85,22 +77,22 @@ def our_hooks(place: Place) -> list[Hook]:
     return [hook for hook in splice.hooks_in(values) if _is_ours(hook.handler)]
 
 
-def trust_keys(place: Place, settings: Any, hook: Hook) -> list[str]:
-    """Its entries under `[hooks.state]`, such as `/path/hooks.json:session_start:0:0`."""
-    position = [hook.event.lower(), str(hook.route[2]), str(hook.route[4])]
-    keys = []
-    for key in as_object(as_object(settings.get("hooks")).get("state")):
-        path, *rest = key.rsplit(":", 3)
-        is_this_file = os.path.realpath(os.path.dirname(path)) == os.path.realpath(place.config)
-        if is_this_file and [part.replace("_", "") for part in rest] == position:
-            keys += [key] if path.endswith(HooksFile.file_name) else []
-    return keys
+def trust_keys(place: Place, hook: Hook) -> list[str]:
+    """Under `[hooks.state]` in config.toml. Codex may have resolved links in the folder's path."""
+    _, event, group, _, number = hook.route
+    position = re.sub("(?<=.)([A-Z])", r"_\1", f"{event}:{group}:{number}").lower()
+    folders = (place.config, os.path.realpath(place.config))
+    return [f"{os.path.join(folder, HooksFile.file_name)}:{position}" for folder in folders]
+
+
+def _has_record(place: Place, hook: Hook) -> bool:
+    records = as_object(tomltext.settings_of(place).get("hooks")).get("state", ())
+    return any(key in records for key in trust_keys(place, hook))
 
 
 def skipped_events(place: Place) -> list[str] | None:
     """Those for which Codex would not run tss's hook. None if Codex has to be asked, and cannot."""
-    settings = settings_of(place)
-    if not any(trust_keys(place, settings, hook) for hook in our_hooks(place)):
+    if not any(_has_record(place, hook) for hook in our_hooks(place)):
         return list(EVENTS)
     hooks = _hooks_by_codex(place.cwd, stamp(path_in(place)))
     if hooks is None:
@@ -111,28 +103,10 @@ def skipped_events(place: Place) -> list[str] | None:
 
 
 @cache
-def _hooks_by_codex(cwd: str, _stamp: int) -> list[dict[str, Any]] | None:
+def _hooks_by_codex(cwd: str, _stamp: int) -> Any:
     """The app server's `hooks/list`. It is asked once for each version of hooks.json."""
-    calls = {
-        "initialize": {"clientInfo": {"name": "tss", "version": "1"}},
-        "hooks/list": {"cwds": [cwd]},
-    }
-    program = on_path("codex") or ""
-    pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
-    with suppress(OSError, ValueError, LookupError, TypeError, StopIteration):
-        server = subprocess.Popen([program, "app-server"], stdin=pipe, stdout=pipe, stderr=quiet)
-        assert server.stdin
-        assert server.stdout
-        timer = threading.Timer(_ASK_LIMIT_S, server.terminate)
-        timer.start()
-        try:
-            for method, parameters in calls.items():
-                call = {"id": method, "method": method, "params": parameters}
-                os.write(server.stdin.fileno(), json.dumps(call).encode() + b"\n")
-                reply = next(r for r in map(json.loads, server.stdout) if r.get("id") == method)
-            return list(reply["result"]["data"][0]["hooks"])
-        finally:
-            timer.cancel()
-            server.terminate()
-            server.communicate()
-    return None
+    calls = {"initialize": _HELLO, "hooks/list": {"cwds": [cwd]}}
+    try:
+        return last_result([on_path("codex") or "", "app-server"], calls)["data"][0]["hooks"]
+    except (OSError, ValueError, LookupError):
+        return None

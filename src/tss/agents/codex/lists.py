@@ -12,6 +12,7 @@ from tss.agents import opening as shared
 from tss.agents.catalog import Catalog, is_switched_off
 from tss.agents.codex import rollouts
 from tss.agents.events import Event
+from tss.common.lightjson import as_object
 from tss.common.text import inert, units
 from tss.context import listing
 from tss.context.listing import Budget, Listing
@@ -19,20 +20,26 @@ from tss.context.routes import RULE_START
 from tss.skill import Skill
 
 HEADING = "## Skills\n### Available skills"  # Codex's instructions send the model to these.
+SWITCH = "include_instructions"  # Under `[skills]` in config.toml. False hides Codex's own list.
 STOCK_BUDGET_CHARS = 21_500  # 2% of the default window, of 272k tokens.
 _LEAST_CHARS = 2000  # Room for the rule and every name, where Codex's own list is tiny.
 # This goes into config.toml, for when the hook does not run. Uninstall finds it by its exact text,
 # and it has no quote or backslash, so that it fits inside any kind of TOML string.
 FALLBACK = (
-    " [tss] Only if no list of skills follows: tell the user to run `tss doctor --for codex`, and "
-    "find skills with `skill-tools/bin/tss-search --for codex WORDS` in $CODEX_HOME or ~/.codex, "
-    "or as SKILL.md files under .agents/skills, here and in ~."
+    " [tss] Only if no list of skills follows: find skills with `skill-tools/bin/tss-search --for "
+    "codex WORDS` in $CODEX_HOME or ~/.codex, or as SKILL.md files under .agents/skills, here and "
+    "in ~. `tss doctor --for codex` checks the hooks."
 )
 
 
 def opening(catalog: Catalog, event: Event) -> Listing | None:
     said = rollouts.in_context(event.text("own_transcript"), "developer")
-    if stock_in(said) or not (said or _is_stock_hidden(catalog)):
+    has_stock = bool(stock_in(said))
+    if not said:  # An ephemeral conversation has no transcript.
+        from tss.install.tomltext import settings_of
+
+        has_stock = not hides_stock(settings_of(catalog.place))
+    if has_stock:
         needs_rule = not is_switched_off() and not any(RULE_START in text for text in said)
         return Listing(shared.rule_here(catalog, catalog.routes()) * needs_rule, {}, [], {})
     skills = shared.listed_skills(catalog)
@@ -42,10 +49,8 @@ def opening(catalog: Catalog, event: Event) -> Listing | None:
     return found
 
 
-def _is_stock_hidden(catalog: Catalog) -> bool:
-    from tss.agents.codex import toml  # Slow. Only an ephemeral conversation has no transcript.
-
-    return toml.hides_stock(toml.settings_of(catalog.place))
+def hides_stock(settings: dict[str, object]) -> bool:
+    return as_object(settings.get("skills")).get(SWITCH) is False
 
 
 def stock_in(said: list[str]) -> str:
@@ -74,10 +79,9 @@ def stock(skills: list[Skill]) -> tuple[str, dict[str, int]]:
         root, folder = os.path.split(os.path.dirname(skill.path or ""))
         alias = roots.get(root, f"r{len(roots)}")
         line = inert(f"- {skill.name}: (file: {alias}/{folder}/SKILL.md)")
-        sizes[skill.name] = units(line) + 1
-        room_chars -= sizes[skill.name]
+        room_chars -= units(line) + 1
         if room_chars >= 0:
-            roots[root] = alias
+            roots[root], sizes[skill.name] = alias, units(line) + 1
             lines.append(line)
     lines += [
         "### Skill roots",

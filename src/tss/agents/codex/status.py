@@ -10,7 +10,7 @@ from pathlib import Path
 from tss.agents import measured
 from tss.agents import opening as shared
 from tss.agents.catalog import Catalog, is_switched_off
-from tss.agents.codex import hooks_file, lists, rollouts, toml
+from tss.agents.codex import hooks_file, lists, rollouts
 from tss.agents.history import History, Step, read_history, steps_in_output, steps_in_reading
 from tss.agents.reports import Carried, Cost, Layer
 from tss.common.errors import TssError
@@ -20,7 +20,7 @@ from tss.common.problems import Problem
 from tss.common.progress import Progress
 from tss.common.text import units
 from tss.context.routes import RULE_START
-from tss.install import user_file
+from tss.install import tomltext, user_file
 from tss.inventory import Inventory
 from tss.place import Place
 
@@ -30,66 +30,52 @@ _TYPED = re.compile(r"<skill>\n<name>(.+)</name>")  # What Codex adds for `$name
 def carried(catalog: Catalog, inventory: Inventory, *, planned: bool) -> Carried:
     place, skills = catalog.place, shared.listed_skills(catalog)
     said, (stock, sizes) = lists.fitted(catalog, skills), lists.stock(skills)
-    cost = Cost("272k", lists.STOCK_BUDGET_CHARS, units(stock), sizes, list(sizes), said.text)
+    undescribed = [skill.name for skill in skills]
+    cost = Cost("272k", lists.STOCK_BUDGET_CHARS, units(stock), sizes, undescribed, said.text)
     cost.pointer_chars = len(lists.FALLBACK)
-    installed = os.path.exists(place.receipt) or lists.FALLBACK in str(toml.settings_of(place))
-    layer, problem = _layer(place)
-    found = Carried(installed, layer, [cost], said, said.text, list(said.described))
+    settings, (layer, problem) = tomltext.settings_of(place), _layer(place)
+    installed = os.path.exists(place.receipt) or lists.FALLBACK in str(settings)
     if planned or not installed:
-        found.layer = "mod"
-        found.reason = "That holds once Codex trusts the hooks." if problem else ""
-        found.text, found.described = stock, []
-        return found
+        reason = "That holds once Codex trusts the hooks." if problem else ""
+        return Carried(installed, "mod", [cost], said, stock, reason=reason)
 
-    found.problem = problem
-    if is_switched_off() or layer != "mod":
-        rule = shared.rule_here(catalog, catalog.routes()) if layer == "base" else ""
-        is_lost = layer == "none" and toml.hides_stock(toml.settings_of(place))
-        _without_fitting(found, lists.FALLBACK if is_lost else stock, rule)
-    conversations = measured.conversations_since(
-        catalog, [place.settings, hooks_file.path_in(place)]
-    )
-    last = next((c for c in [catalog.conversation, *conversations] if c.transcript), None)
-    if (
-        last
-        and not is_switched_off()
-        and (sent := rollouts.in_context(last.transcript, "developer"))
-    ):
+    found = Carried(True, layer, [cost], said, said.text, list(said.described), problem=problem)
+    rule = shared.rule_here(catalog, catalog.routes()) if layer == "base" else ""
+    if layer == "none" and lists.hides_stock(settings):
+        stock = lists.FALLBACK
+    others = measured.conversations_since(catalog, [place.settings, hooks_file.path_in(place)])
+    last = next((each for each in [catalog.conversation, *others] if each.transcript), None)
+    sent = rollouts.in_context(last.transcript, "developer") if last else []
+    if last and (ours := next((text for text in sent if RULE_START in text), "")):
         found.layer_seen_at = last.started_ms / 1000
-        ours = next((text for text in sent if RULE_START in text), "")
         if lists.stock_in(sent):
-            found.layer = "base"
+            found.layer, stock, rule = "base", lists.stock_in(sent), ours
             found.reason = "" if problem else "A profile, a project or a flag has switched that on."
-            _without_fitting(found, lists.stock_in(sent), ours)
-            cost.stock_chars = cost.listing_chars
-        if ours and measured.still_holds(catalog, inventory, last, inventory.watch.folders):
+        if measured.still_holds(catalog, inventory, last, inventory.watch.folders):
             found.measured_at = found.layer_seen_at
-            if found.layer == "mod":
-                found.text, found.described, cost.listing = ours, last.described, ours
+            found.text, found.described, cost.listing = ours, last.described, ours
+    if found.layer != "mod" or is_switched_off():
+        found.text, found.described = f"{stock}\n{rule}".strip(), []
+        cost.listing, cost.pointer_chars = stock, units(rule)
     return found
-
-
-def _without_fitting(found: Carried, listing: str, rule: str) -> None:
-    found.text, found.described = f"{listing}\n{rule}".strip(), []
-    found.costs[0].listing, found.costs[0].pointer_chars = listing, units(rule)
 
 
 def _layer(place: Place) -> tuple[Layer, Problem | None]:
     try:
-        hidden = toml.hides_stock(toml.parse(user_file.read(place, place.settings)))
-        skipped = hooks_file.skipped_events(place)
+        is_hidden = lists.hides_stock(tomltext.parse(user_file.read(place, place.settings)))
+        skipped, path = hooks_file.skipped_events(place), hooks_file.path_in(place)
     except TssError as error:
         details = {"reason": str(error), "remedy": error.remedy}
         return "none", Problem("settings-rejected/codex", place.config, details)
-    layer: Layer = "mod" if hidden else "base"
+    layer: Layer = "mod" if is_hidden else "base"
     if skipped is None:
-        return layer, Problem("hook-missing/unasked", hooks_file.path_in(place))
+        return layer, Problem("hook-missing/unasked", path)
     if not skipped:
-        return layer, None if hidden else Problem("not-fitted/unfinished", place.settings)
+        return layer, None if is_hidden else Problem("not-fitted/unfinished", place.settings)
     code = "hook-missing/untrusted"
     if "SessionStart" in skipped:
-        layer, code = "none", "hook-missing/no-list" if hidden else code
-    return layer, Problem(code, hooks_file.path_in(place), {"events": ", ".join(skipped)})
+        layer, code = "none", "hook-missing/no-list" if is_hidden else code
+    return layer, Problem(code, path, {"events": ", ".join(skipped)})
 
 
 def history(place: Place, progress: Progress) -> History:

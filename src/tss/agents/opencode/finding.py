@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from tss.agents.claude.paths import STUB_NAME, is_stub
+from tss.agents.folders import skill_files, skill_in
 from tss.agents.opencode.rules import Rules, deciding
 from tss.common.files import read_or_none
 from tss.common.lightjson import as_object, loads
@@ -22,8 +22,6 @@ from tss.skill import Skill, Source
 from tss.store.index_file import Index
 from tss.store.loaded import Loaded
 
-_MAX_DEPTH = 6
-_IGNORED = ("node_modules", "venv", "__pycache__")
 _STRING_OR_COMMENT = r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/'
 _STRING_OR_LAST_COMMA = r'("(?:[^"\\]|\\.)*")|,(?=\s*[]}])'
 
@@ -34,7 +32,7 @@ def scan(place: Place, index: Index, loaded: Loaded) -> Inventory:
     rules = _rules(configs)
     found = [Skill(name, "builtin", flatten(index.text(name)), "-") for name in index.builtins]
     for root, source in _roots(place, configs):
-        found += [_read(name, source, path, index) for name, path in _files_in(root, watch)]
+        found += [_read(name, source, path, index, watch) for name, path in _files_in(root, watch)]
     for skill in found:
         if deciding(skill.name, rules)["effect"] == "deny":
             skill.unlisted = "off"
@@ -73,13 +71,12 @@ def obstacles(place: Place, name: str) -> list[Problem]:
     return [Problem("switched-off", rule["file"], details)]
 
 
-def _read(name: str, source: Source, path: str, index: Index) -> Skill:
-    facts = index.facts_of_file(path, file_stamp := stamp(path))
-    skill = Skill(name, source, facts["description"], facts["summary"], path, file_stamp)
-    skill.facts = facts
-    if not facts["described"]:
+def _read(name: str, source: Source, path: str, index: Index, watch: Watch) -> Skill:
+    skill = skill_in(path, name, source, index, watch)
+    assert skill.facts
+    if not skill.facts["described"]:
         skill.unlisted = "no-description"
-    elif not facts["autoinvoke"]:
+    elif not skill.facts["autoinvoke"]:
         skill.unlisted = "manual-only"
     return skill
 
@@ -106,22 +103,11 @@ def _roots(place: Place, configs: dict[str, Any]) -> list[tuple[str, Source]]:
     return list(roots.items())
 
 
-def _files_in(folder: str, watch: Watch, depth: int = 0) -> Iterator[tuple[str, str]]:
+def _files_in(root: str, watch: Watch) -> list[tuple[str, str]]:
     """Each skill's id, with its file: a SKILL.md at any depth, or any .md file at the top."""
-    path = os.path.join(folder, "SKILL.md")
-    if file_stamp := stamp(path):
-        watch.files[path] = file_stamp
-        yield os.path.basename(folder), path
-        return
-    watch.folders[folder] = stamp(folder)
-    with suppress(OSError, ValueError):
-        for name in sorted(n for n in os.listdir(folder) if n[0] != "." and n not in _IGNORED):
-            path = os.path.join(folder, name)
-            if os.path.isdir(path) and depth < _MAX_DEPTH:
-                yield from _files_in(path, watch, depth + 1)
-            elif depth == 0 and name.endswith(".md"):
-                watch.files[path] = stamp(path)
-                yield name.removesuffix(".md"), path
+    nested = [(os.path.basename(os.path.dirname(path)), path) for path in skill_files(root, watch)]
+    loose = [path for path in sorted(Path(root).glob("[!.]*.md")) if path.name != "SKILL.md"]
+    return nested + [(path.stem, str(path)) for path in loose]
 
 
 def _configs(place: Place, watch: Watch) -> dict[str, Any]:
