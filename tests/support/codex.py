@@ -103,7 +103,8 @@ class Request(dict):
     @property
     def from_tss(self):
         """Each message of tss's, in order: listings, notes and offers."""
-        return [text for text in self.messages("developer") if "[tss" in text]
+        said = self.messages("developer")
+        return [text for text in said if "[tss" in text or text.startswith("## Skills")]
 
     @property
     def skill_chars(self):

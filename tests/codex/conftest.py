@@ -1,0 +1,8 @@
+import pytest
+
+from tests.support.codex import add_codex
+
+
+@pytest.fixture(autouse=True)
+def _with_codex(home):
+    add_codex(home)
