@@ -35,6 +35,7 @@ def test_the_scan_follows_opencodes_folders_and_config(home):
     }
     hidden = {
         "secret-plan": ".agents/skills",
+        "two\nlines": ".agents/skills",
         "no-more": ".agents/skills",
         "inner": ".agents/skills/careful",
         "dependency": ".agents/skills/node_modules",

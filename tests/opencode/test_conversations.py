@@ -60,7 +60,9 @@ def test_from_install_to_uninstall(home):
 
     listing = tss(home, "listing")
     assert (listing["text"], listing["measured"]) == (first.listing, True)
-    assert "1 of 1 led to the use of a skill" in home.tss("stats", "--for", "opencode").stdout
+    stats = tss(home, "stats")
+    assert stats["searches"] == {"count": 1, "led_to_invocation": 1}
+    assert (stats["offers"]["count"], stats["most_used"]) == (2, [{"name": load, "uses": 1}])
 
     # A pin, a use and a pack of new skills change nothing that the conversation has been sent.
     assert home.tss("pin", "filler-ledger-of-the-depot-249").returncode == 0

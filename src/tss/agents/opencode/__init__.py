@@ -50,11 +50,6 @@ class OpenCode(Agent):
 
         return scan(place, index, loaded)
 
-    def scan_dormant(self, place: Place, index: Index) -> Inventory:
-        from tss.agents.opencode.finding import scan_dormant
-
-        return scan_dormant(place, index)
-
     def translate(self, event: events.Event, place: Place) -> None:
         if event.kind == events.PROMPT:
             event.fields["prompt"] = event.text("prompt").removeprefix(_TASK_PREFIX)

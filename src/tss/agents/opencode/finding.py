@@ -36,27 +36,23 @@ def scan(place: Place, index: Index, loaded: Loaded) -> Inventory:
     for skill in found:
         if deciding(skill.name, rules)["effect"] == "deny":
             skill.unlisted = "off"
-    for told in loaded.extra_skills():
-        if told.path and os.path.isfile(told.path):
-            watch.files[told.path] = told.stamp = stamp(told.path)
-            told.facts = index.facts_of_file(told.path, told.stamp)
-        told.description = flatten(told.description)
-        found = [*(s for s in found if (s.name, s.path) != (told.name, told.path)), told]
+    told = loaded.extra_skills()
+    for skill in told:
+        skill.description = flatten(skill.description)
+        if skill.path and os.path.isfile(skill.path):
+            watch.files[skill.path] = skill.stamp = stamp(skill.path)
+            skill.facts = index.facts_of_file(skill.path, skill.stamp)
+    once_each = {(skill.name, skill.path): skill for skill in found + told}
+    found = [skill for skill in once_each.values() if skill.name.isprintable()]
 
-    winners = {skill.name: skill for skill in found}  # Of two with one name, the later.
+    winners = {skill.name: skill for skill in found + told}  # Of two with one name, the later.
     for skill in found:
         skill.stub = skill.name == STUB_NAME and is_stub(skill.path or "")  # Claude Code's.
         if winners[skill.name] is not skill:
             skill.unlisted, skill.shadowed_by = "shadowed", winners[skill.name].path or ""
+        elif skill.unlisted == "manual-only" and not skill.stub:
+            skill.state, skill.how = "manual-only", f"@{skill.name}"
     return Inventory(found[::-1], watch)
-
-
-def scan_dormant(place: Place, index: Index) -> Inventory:
-    inventory = scan(place, index, Loaded())
-    inventory.skills = [s for s in inventory.skills if s.unlisted == "manual-only" and not s.stub]
-    for skill in inventory.skills:
-        skill.state, skill.how = "manual-only", f"@{skill.name}"
-    return inventory
 
 
 def rule_for(name: str, place: Place) -> dict[str, str]:
