@@ -89,11 +89,6 @@ class Skill:
     def __repr__(self) -> str:
         return f"<Skill {self.name} from {self.path or self.source}>"
 
-    def copy(self) -> Skill:
-        other = object.__new__(Skill)
-        vars(other).update(vars(self))
-        return other
-
     @property
     def offered(self) -> bool:
         """Whether the model may be shown this skill."""
@@ -120,13 +115,6 @@ class Skill:
         if not listing:
             return self.is_live(listing=False)
         return self.unlisted in ("", "no-description") and not self.denied
-
-    @property
-    def is_twin(self) -> bool:
-        """Whether it is only a second path to the file that shadows it."""
-        if not (self.path and self.shadowed_by):
-            return False
-        return os.path.realpath(self.path) == os.path.realpath(self.shadowed_by)
 
     @property
     def source_in_words(self) -> str:

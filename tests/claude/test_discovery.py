@@ -65,10 +65,8 @@ def test_added_folders_and_skills_with_no_file_come_last(home):
 )
 def test_a_subagent_has_skills_unless_its_tools_say_otherwise(home, line, has_skills):
     home.write(".claude/agents/a.md", f"---\nname: reader\ndescription: Reads\n{line}\n---\n")
-    home.write(home.settings, {"agent": "reader"})
     found = discover(home.place)
     assert ("reader" not in found.subagents_without_skills) == has_skills
-    assert (not found.skills_off) == has_skills
 
 
 @pinned_only

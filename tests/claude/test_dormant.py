@@ -12,7 +12,7 @@ from tests.support.scripted_api import ScriptedApi
 from tss.agents.claude import settings
 from tss.agents.claude.discovery import discover
 from tss.agents.claude.dormant import dormant_skills
-from tss.common.stamps import Watch, stamp
+from tss.common.stamps import stamp
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the commands are for a POSIX shell")
 
@@ -28,8 +28,8 @@ IN_FOLDERS = {
 }
 
 
-def dormant(home, **options):
-    return {s.name: s for s in dormant_skills(home.place, discover(home.place), **options)}
+def dormant(home):
+    return {s.name: s for s in dormant_skills(home.place, discover(home.place))}
 
 
 def states(home):
@@ -150,8 +150,8 @@ def test_what_is_forbidden_has_no_way_in(home, monkeypatch, policy, forbidden):
 
 def test_a_new_dormant_skill_shows_in_its_own_watch(home):
     home.skill("one", "Text", under=".agents/skills")
-    watch = Watch()
-    dormant(home, watch=watch)
+    discovery = discover(home.place)
+    dormant_skills(home.place, discovery)
     assert not any(".agents" in path for path in discover(home.place).watch.folders)
     home.skill("two", "Text", under=".agents/skills")
-    assert any(stamp(path) != was for path, was in watch.folders.items())
+    assert any(stamp(path) != was for path, was in discovery.watch.folders.items())

@@ -170,9 +170,6 @@ def test_a_missing_skill_tool_is_named_without_an_install_too(home):
     assert ("warning", "skill-tool-denied") in found(home)
     [finding] = report(home, "doctor", "a").findings
     assert (finding.code, "`Skill(*)`" in finding.message) == ("denied", True)
-    home.write(".claude/agents/r.md", "---\nname: reader\ndescription: R.\ntools: Read\n---\n")
-    home.write(USER, {"agent": "reader"})
-    assert ("warning", "skill-tool-denied") in found(home)
 
 
 def doctor_after(home, preparation):

@@ -11,7 +11,7 @@ from tss.agents.registry import agent_named
 from tss.cli.arguments import For, Json, complete_skill
 from tss.cli.console import out, paragraph, print_json, progress
 from tss.cli.findings import Ignore, Strict, chosen, exit_on_failure, print_findings, print_verdict
-from tss.doctor.codes import Finding
+from tss.doctor.codes import Finding, for_agent
 from tss.doctor.diagnosis import Diagnosis, diagnose
 from tss.place import Place
 
@@ -41,7 +41,7 @@ def doctor(
     place = catalog.place
     with progress() as on_progress:
         diagnosis = diagnose(catalog, name, on_progress)
-    findings = chosen(diagnosis.findings, ignore)
+    findings = [for_agent(found, agent) for found in chosen(diagnosis.findings, ignore)]
     if json:
         answer = {} if name is None else {"summary": diagnosis.summary}
         print_json({"findings": [finding.as_json() for finding in findings], **answer})

@@ -19,11 +19,8 @@ _STYLES = {"error": "bold red", "warning": "bold yellow"}
 def _known_codes(codes: Optional[list[str]]) -> Optional[list[str]]:
     for code in codes or []:
         if code not in KNOWN_CODES:
-            near = [known for known in KNOWN_CODES if code and code in known]
-            near = near[:5] or get_close_matches(code.lower(), KNOWN_CODES)
-            hint = "Each finding shows its code."
-            if near:
-                hint = f"Did you mean {' or '.join(near)}?"
+            near = " or ".join(get_close_matches(code.lower(), KNOWN_CODES))
+            hint = f"Did you mean {near}?" if near else "Each finding shows its code."
             raise typer.BadParameter(f"no finding has the code `{flatten(code)}`. {hint}")
     return codes
 

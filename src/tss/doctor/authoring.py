@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tss.agents.claude import file_faults, frontmatter_keys
+from tss.agents.claude import file_faults
 from tss.agents.claude.packages import Packages
 from tss.agents.claude.project import upwards
 from tss.common.progress import Progress
@@ -52,7 +52,7 @@ def check_paths(
             if is_near_skill_file(os.path.basename(file)):
                 findings += spec.violations(file)
     for file in files:
-        findings += map(from_problem, frontmatter_keys.ignored_in(file))
+        findings += map(from_problem, file_faults.ignored_keys(file))
     findings += missing_files(given)
 
     distinct = _without_copies([*given, *skills])

@@ -6,31 +6,31 @@ A key is a code, or `code/case` where one code has several wordings. A check fil
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, NamedTuple
 
+from tss.agents.registry import DEFAULT_AGENT
 from tss.common.errors import TssError
 from tss.common.problems import Problem
 from tss.skill import Skill, meant_name
 
 MAX_NAMED_SKILLS = 5
 
-Level = Literal["error", "warning"]
-
 
 class Wording(NamedTuple):
-    level: Level
+    level: Literal["error", "warning"]
     message: str
     remedy: str
 
 
-def _error(message: str, remedy: str) -> Wording:
-    return Wording("error", message, remedy)
+_error, _warning = partial(Wording, "error"), partial(Wording, "warning")
 
 
-def _warning(message: str, remedy: str) -> Wording:
-    return Wording("warning", message, remedy)
+def _not_fitted(reason: str, remedy: str) -> Wording:
+    return _warning(f"The listing is not fitted: {reason}.", remedy)
 
 
 def _skipped(reason: str, remedy: str) -> Wording:
@@ -43,30 +43,21 @@ def _misread(cause: str, remedy: str) -> Wording:
 
 _INSTALL = "Run `tss install`."
 _REINSTALL = "Run `tss install`, or `python3 install.py` in a clone if `tss` does not start."
-_WITHOUT_CACHE = "Offers may repeat, and changed skills are read again for each prompt."
 _FOLLOW_SPEC = "See https://agentskills.io/specification."
 _UNLESS_MEANT = "Change that, unless it is meant."
 _SKIPPED_BY_CODEX = "Codex skips tss's hook for {events}: it is untrusted, switched off or missing."
 _TRUST_HOOKS = "Trust tss's hooks in Codex's /hooks, then run `tss install --for codex`."
-_REMOVE_IT = "Remove that setting."
-_RENAME_ONE = "Rename one of them."
 
 CODES = {
     # The install.
     "not-installed": _warning(
-        "tss is not installed: you can search, but the model is not told how.",
-        "Run `tss install{options}`.",
+        "tss is not installed, so the model is not told to search.", _INSTALL
     ),
-    "settings-rejected": _error(
-        "Claude Code ignores this whole file: {reason}.",
-        "Fix the file. Until then none of its hooks, rules or plugins apply.",
-    ),
+    "settings-rejected": _error("Claude Code ignores this whole file: {reason}.", "Fix the file."),
     "settings-rejected/codex": _error("{reason}", "{remedy}"),
     "hook-missing": _warning("The tss hook is missing for {events}.", _INSTALL),
     "hook-missing/pointer-lost": _error(
-        "The tss hook is missing for {events}. "
-        "The cap is on, and Claude is not told how to search.",
-        _INSTALL,
+        "The cap hides every description, and the tss hook is missing for {events}.", _INSTALL
     ),
     "hook-missing/cap-alone": _error(
         "The cap hides every description, and no tss hook tells Claude how to search.",
@@ -86,9 +77,7 @@ CODES = {
         "Have that setting removed, or run `tss install --no-cap` to get descriptions back.",
     ),
     "hooks-disabled/no-cap": _warning(
-        "`{setting}` turns the tss hook off. There is no cap, so Claude Code lists skills as it "
-        "does without tss.",
-        "Nothing is lost. For search and offers, have that setting removed.",
+        "`{setting}` turns the tss hook off: no search and no offers.", _UNLESS_MEANT
     ),
     "not-fitted/guard": _warning(
         "The listing is not fitted. Under {cause}, Claude Code lets no user's mod change it. "
@@ -101,42 +90,30 @@ CODES = {
         "and `allowManagedModsOnly`, `--safe-mode` or a server-side flag can turn them off.",
         "Update Claude Code or ask your administrator. `tss install --no-mod` ends this warning.",
     ),
-    "not-fitted/old": _warning(
-        "The listing is not fitted: the `claude` on PATH runs no mods, which need 2.1.287.",
-        "Update Claude Code. `tss install --no-mod` ends this warning.",
+    "not-fitted/old": _not_fitted(
+        "the `claude` on PATH runs no mods", "Update Claude Code to 2.1.287 or later."
     ),
-    "not-fitted/other-mod": _warning(
-        "The listing is not fitted: another mod dropped or replaced it. These had a say: {mods}.",
-        "Disable that mod in /plugin, unless it is meant.",
+    "not-fitted/other-mod": _not_fitted(
+        "one of these mods dropped or replaced it: {mods}", "Disable that mod in /plugin."
     ),
-    "not-fitted/no-answer": _warning(
-        "The listing is not fitted: the mod had no answer from tss in time.",
-        "Start a new conversation. If it happens again, `tss doctor` has the logged error.",
+    "not-fitted/no-answer": _not_fitted(
+        "the mod had no answer from tss in time", "Start a new conversation."
     ),
-    "not-fitted/missing": _warning("The listing is not fitted: the mod is missing.", _INSTALL),
-    "not-fitted/linked": _warning(
-        "The listing is not fitted: Claude Code runs no mod whose files are links.",
-        "Link the mod's folder as a whole instead.",
-    ),
-    "not-fitted/disabled": _warning(
-        "The listing is not fitted: `enabledPlugins` turns off `{key}`, which is the mod.",
-        "Remove that entry, or run `tss install --no-mod`.",
+    "not-fitted/missing": _not_fitted("the mod is missing", _INSTALL),
+    "not-fitted/linked": _not_fitted("the mod's files are links", "Link its whole folder instead."),
+    "not-fitted/disabled": _not_fitted(
+        "`enabledPlugins` turns off `{key}`, the mod", _UNLESS_MEANT
     ),
     "not-fitted/plugin": _warning(
         "The listing is not fitted: OpenCode's plugin had no answer from tss, or found no listing.",
         "Start a new conversation. If it happens again, run `tss install --for opencode`.",
     ),
-    "not-fitted/plugin-changed": _warning(
-        "OpenCode's plugin is missing, or is not the one that this tss writes.",
-        "Run `tss install --for opencode`.",
+    "not-fitted/plugin-changed": _not_fitted("OpenCode's plugin is missing or changed", _INSTALL),
+    "not-fitted/version-1": _not_fitted(
+        "OpenCode 1 is not supported", "Install version 2, the npm package @opencode/cli."
     ),
-    "not-fitted/version-1": _warning(
-        "The listing is not fitted: the `opencode` on PATH is version 1, which is not supported.",
-        "Install version 2, the npm package @opencode/cli.",
-    ),
-    "not-fitted/unfinished": _warning(
-        "The listing is not fitted: Codex trusts the hooks, and still sends its own list.",
-        "Run `tss install --for codex` once more.",
+    "not-fitted/unfinished": _not_fitted(
+        "Codex trusts the hooks, and still sends its own list", _INSTALL
     ),
     "hook-errors": _warning(
         "The hook logged {errors} in the last three days. The latest: {latest}",
@@ -144,52 +121,21 @@ CODES = {
     ),
     "search-broken": _error("tss-search does not work: {reason}", _REINSTALL),
     "python-gone": _error("The Python that tss was installed with is gone.", _REINSTALL),
-    "python-gone/replaced": _warning(
-        "The Python that tss was installed with is gone. "
-        "The python3 on PATH stands in for it, more slowly.",
-        _INSTALL,
-    ),
-    "python-changed": _warning(
-        "This Python has changed since the install, so tss runs on its slower fallbacks.", _INSTALL
-    ),
-    "cap-changed": _warning(
-        "tss set the cap to {chosen}, but it is now {actual}.",
-        "Run `tss install` to set it again, with `--cap N` if you want another.",
-    ),
+    "python-gone/replaced": _warning("tss's Python is gone. A slower one stands in.", _INSTALL),
+    "python-changed": _warning("This Python has changed, so tss runs more slowly.", _INSTALL),
+    "cap-changed": _warning("The cap is {actual}, not {chosen}.", "Run `tss install [--cap N]`."),
     "cap-overridden": _warning(
         "These {scope} settings set the cap to {actual}, which beats tss's {chosen}.",
         "Remove `skillListingMaxDescChars` from that file, unless it is meant.",
     ),
-    "allow-rule-missing": _warning(
-        "The allow rule `Bash(tss-search *)` is missing, so each search needs approval.", _INSTALL
-    ),
-    "allow-rule-void": _warning(
-        "The {kind} rule `{rule}` beats the rule that allows tss-search.",
-        "Narrow that rule, or rely on the `tss` skill, which needs no shell.",
-    ),
-    "allow-rule-void/policy": _warning(
-        "The managed policy `allowManagedPermissionRulesOnly` voids the rule that lets Claude run "
-        "tss-search without asking.",
-        "Ask your administrator for `Bash(tss-search *)`. The `tss` skill needs none.",
-    ),
-    "deny-rule-missing": _warning(
-        "tss was installed with --no-listing, but its deny rule `Skill` is gone.",
-        "Run `tss install` to put it back, or `tss install --listing`.",
-    ),
+    "allow-rule-missing": _warning("The allow rule `Bash(tss-search *)` is missing.", _INSTALL),
+    "allow-rule-void": _warning("`{rule}` beats the rule that allows tss-search.", _UNLESS_MEANT),
+    "deny-rule-missing": _warning("The deny rule `Skill` of --no-listing is gone.", _INSTALL),
     "skill-tool-denied": _warning(
-        "The deny rule `{rule}` removes the Skill tool, so Claude can use no skill, and tss "
-        "offers none.",
-        "Remove that rule. To do without the tool and keep search, run `tss install --no-listing` "
-        "in its place.",
-    ),
-    "skill-tool-denied/no-rule": _warning(
-        "Claude can use no skill here, and tss offers none: {reason}.",
-        _UNLESS_MEANT,
+        "Claude can use no skill, and tss offers none: {reason}.", _UNLESS_MEANT
     ),
     "skill-tool-asks": _warning(
-        "The ask rule `{rule}` makes every skill wait for your approval, the `tss` skill too, and "
-        "`tss-search --show` prints none.",
-        "Narrow that rule to the skills that need it, unless it is meant.",
+        "The rule `{rule}` makes every skill need approval.", _UNLESS_MEANT
     ),
     "options-unreadable": _error("{reason}", "{remedy}"),
     "receipt-missing": _warning(
@@ -197,78 +143,53 @@ CODES = {
     ),
     "receipt-newer": _error("{reason}", "{remedy}"),
     "pin-hidden": _warning(
-        "`{name}` is pinned, but Claude may not be shown it.",
+        "`{name}` is pinned, but hidden from the model.",
         "`tss doctor {name}` says why, and `{unpin}` removes the pin.",
     ),
-    "pin-gone": _warning(
-        "`{name}` is pinned, but no skill here has that name.",
-        "Install it, or remove the pin with `{unpin}`.",
-    ),
+    "pin-gone": _warning("`{name}` is pinned, but is not here.", "Install it, or run `{unpin}`."),
     "pin-does-not-fit": _warning(
         "`{name}` is pinned, but its {chars:,} characters do not fit in the budget.",
         "Unpin another skill, or raise the budget with `tss install --budget N`.",
     ),
     "pins-unreadable": _warning("{reason}", "{remedy}"),
     # The index.
-    "index-damaged": _error(
-        "The index is damaged, or was written by another tool.",
-        "Run `tss index`. It sets the file aside and keeps what can be read.",
-    ),
+    "index-damaged": _error("The index is damaged, or another tool's.", "Run `tss index`."),
     "index-set-aside": _warning(
-        "An index that was damaged, or another tool's, was set aside here.",
-        "What could be read has been kept. Delete the file once search works for you.",
+        "A damaged index was set aside here.", "Delete it once search works."
     ),
     "index-unusable": _error("{reason}", "{remedy}"),
-    "index-not-updated": _error(
-        "tss cannot write its index here: {reason}.", "Check the folder's owner and permissions."
-    ),
+    "index-not-updated": _error("tss cannot write its index: {reason}.", "Check its permissions."),
     "too-many-files": _error("{reason}", "{remedy}"),
-    "disk-full": _error(
-        "tss cannot write here: {reason}. " + _WITHOUT_CACHE, "Free some space on this disk."
-    ),
+    "disk-full": _error("tss cannot write here, so it is slower: {reason}.", "Free some space."),
     "cache-unwritable": _warning(
-        "tss cannot write here: {reason}. " + _WITHOUT_CACHE,
-        "Check the folder's owner and permissions. Deleting the cache folder loses nothing.",
+        "tss cannot write its cache: {reason}.", "Delete the cache folder."
     ),
     # Files that are skipped.
     "category-folder": _warning(
         "Claude Code looks only one folder deep, so in this category folder it misses {missed}.",
         "Move or link each into {target}.",
     ),
-    "wrong-file-name": _warning(
-        "Claude Code skips `{file}`: it reads only `SKILL.md`.", "Rename it to SKILL.md."
-    ),
+    "wrong-file-name": _skipped("it is not named SKILL.md", "Rename it."),
     "loose-file": _skipped("a skill needs a folder of its own", "{verb} it to {target}."),
     "other-agents-folder": _warning(
         "Claude Code does not read this folder, so it misses {missed}.",
         "Link each one that you want into {target}.",
     ),
-    "dead-link": _warning(
-        "This link leads nowhere, or back to itself.",
-        "Point it at its target, or delete it.",
-    ),
+    "dead-link": _warning("This link leads nowhere.", "Point it at its target, or delete it."),
     "link-leaves-plugin": _skipped("it is a link out of its plugin", "Copy it into the plugin."),
     "link-to-other-file": _warning(
         "tss does not read this link: it leads to a file that may be private. Claude Code does.",
         "If you trust it, replace the link with a copy. If not, delete it.",
     ),
     "unreadable": _warning("This does not load: it cannot be read.", "Check its permissions."),
-    "not-a-file": _skipped(
-        "it is a folder, a pipe or a device", "Replace it with a Markdown file."
-    ),
-    "file-too-large": _skipped(
-        "it is over the size limit of about 1 MB", "Move reference material into files beside it."
-    ),
-    "frontmatter-too-large": _skipped(
-        "its frontmatter is over 64 KiB", "Move that text into the body."
-    ),
+    "not-a-file": _skipped("it is a folder, a pipe or a device", "Put a Markdown file there."),
+    "file-too-large": _skipped("it is over 1 MB", "Move reference material into other files."),
+    "frontmatter-too-large": _skipped("its frontmatter is over 64 KiB", "Move text to the body."),
     "bad-name": _skipped(
         "its name holds `<`, `>`, an invisible character, or a stray space or colon",
         "Rename it, with letters, digits and hyphens.",
     ),
-    "reserved-name": _skipped(
-        "its name is reserved for skills synced from claude.ai", "Rename it."
-    ),
+    "reserved-name": _skipped("its name is kept for skills from claude.ai", "Rename it."),
     "plugin-not-loaded": _warning("A plugin does not load: {reason}.", "{remedy}"),
     # Files that Claude Code misreads.
     "encoding": _warning(
@@ -280,9 +201,7 @@ CODES = {
         "The file does not begin with a line of exactly `---`",
         "Make `---` the very first line, with LF or CRLF line ends.",
     ),
-    "unclosed-frontmatter": _misread(
-        "The frontmatter is never closed", "End it with a `---` line."
-    ),
+    "unclosed-frontmatter": _misread("The frontmatter is never closed", "End it with `---`."),
     "broken-frontmatter": _misread(
         "The frontmatter is not valid YAML, and every key in it is lost",
         "Quote each value that holds `: ` or starts with a symbol, and indent wrapped lines.",
@@ -294,32 +213,19 @@ CODES = {
         "YAML does not read the description as it is written",
         "Put the description on one line, in double quotes.",
     ),
-    "yaml-limit": _warning(
-        "Its YAML is too intricate for tss to read.", "Simplify the frontmatter."
-    ),
+    "yaml-limit": _warning("Its YAML is too intricate for tss.", "Simplify the frontmatter."),
     "no-description": _misread("It has no description", "Add a `description` to its frontmatter."),
     "no-description/codex": _skipped(
         "Codex needs a `description`, and a name of at most 64 characters", "Mend its frontmatter."
     ),
-    "empty-body": _warning(
-        "`{name}` has no instructions, so invoking it does nothing.",
-        "Write them below the frontmatter.",
-    ),
+    "empty-body": _warning("`{name}` has no instructions.", "Write them below the frontmatter."),
     # Names and descriptions that collide.
     "same-name": _warning(
         "{skills} have one name. The model gets {winner}.",
         "Rename or remove one of them, unless the one is meant to replace the other.",
     ),
-    "same-name-but-case": _warning(
-        "{skills} differ only in case. Each wins under its exact spelling, and one folder cannot "
-        "hold both on macOS or Windows.",
-        _RENAME_ONE,
-    ),
-    "same-slug": _warning(
-        "{skills} have the same slug, `{slug}`. "
-        "Each wins under its exact spelling, so a slip runs the other.",
-        _RENAME_ONE,
-    ),
+    "same-name-but-case": _warning("{skills} differ only in case.", "Rename one of them."),
+    "same-slug": _warning("{skills} differ only in separators.", "Rename one of them."),
     "shared-bare-name": _warning(
         "{skills} share the bare name `{bare}`, so it does not say which is meant.",
         "Write the full plugin:skill name, or disable a plugin that you do not need.",
@@ -336,23 +242,19 @@ CODES = {
     "dormant": _warning("`{name}` is on this machine, {where}.", "{how}"),
     "plugin-disabled": _warning("`{name}` is {where}.", "{how}"),
     "muted": _warning(
-        "`{name}` is muted: it is left out of the fitted listing, and is never offered.",
-        "Run `tss unmute {name}`.",
+        "`{name}` is muted: it is never listed or offered.", "Run `tss unmute {name}`."
     ),
     "manual-only": _warning(
         "Its frontmatter has `disable-model-invocation`, which hides it from the model.",
         "Remove that line to let the model use it.",
     ),
-    "manual-only/setting": _warning("`{setting}` in {file} hides it from Claude.", _REMOVE_IT),
-    "switched-off": _warning("`{setting}` in {file} turns it off.", _REMOVE_IT),
+    "manual-only/setting": _warning("`{setting}` in {file} hides it from Claude.", "Remove that."),
+    "switched-off": _warning("`{setting}` in {file} turns it off.", "Remove that."),
     "switched-off/unsaid": _warning(
         "It is on disk, but {agent} has not loaded it.",
         "Look for a flag, a variable or a setting that leaves it out, or start a new conversation.",
     ),
-    "denied": _warning(
-        "The deny rule `{rule}` in {file} refuses it to Claude.",
-        "Remove that rule from `permissions.deny`.",
-    ),
+    "denied": _warning("The deny rule `{rule}` in {file} refuses it.", "Remove that rule."),
     "denied/no-rule": _warning("The model cannot load it: {reason}.", _UNLESS_MEANT),
     "conditional": _warning(
         "It has `paths`: Claude Code loads it only once Claude reads a matching file.",
@@ -364,27 +266,18 @@ CODES = {
         "Start Claude Code in {folder}, or move the skill up.",
     ),
     "needs-listing": _warning(
-        "It has no file, and under --no-listing Claude can only read a skill's file.",
-        "Type its name, or run `tss install --listing`.",
+        "Under --no-listing, only a skill with a file loads.", "Type its name."
     ),
     # Only `tss check` reports these, since they are for a skill's author.
     "vague-description": _warning(
         'The description of `{name}` says no more than its name: "{text}"',
         "Say what the skill does and when to use it, in the words people ask with.",
     ),
-    "vague-first-sentence": _warning(
-        "Where room is short, Claude sees only the opening of `{name}`, which names no topic: "
-        '"{text}"',
-        "Begin with what the skill does.",
-    ),
     "description-cut": _warning(
-        "The description of `{name}` has {length:,} characters, and Claude Code lists only the "
-        "first {limit:,}.",
+        "The description of `{name}` has {length:,} characters. Claude Code lists {limit:,}.",
         "Shorten it, and move the detail into the body.",
     ),
-    "misspelt-key": _warning(
-        "Claude Code ignores the frontmatter key `{written}`.", "Write `{meant}`."
-    ),
+    "misspelt-key": _warning("Claude Code ignores the key `{written}`.", "Write `{meant}`."),
     "trigger-lost": _warning(
         "`{name}` quotes {phrases}, but {rival} is as good a match or better.",
         "Quote words that only this skill is for, or say when to use the other one.",
@@ -393,9 +286,7 @@ CODES = {
         "Claude Code does not know `{field}: {value}`.",
         "Write {known}, unless a newer Claude Code has added that value.",
     ),
-    "missing-file": _warning(
-        "`{name}` links to `{link}`, which does not exist.", "Add the file, or mend the link."
-    ),
+    "missing-file": _warning("`{name}` links to `{link}`, which is missing.", "Add or unlink it."),
     "spec-frontmatter": _error("The frontmatter cannot be read: {fault}.", _FOLLOW_SPEC),
     "spec-frontmatter/strict": _error(
         "The specification's validator refuses {fault}.",
@@ -413,13 +304,19 @@ CODES = {
 }
 
 # Earlier releases raised these, so `--ignore` takes them.
-_RETIRED = ("folder-too-deep", "setting-ignored", "transcripts-unread", "yaml-cycle")
+_RETIRED = (
+    "folder-too-deep",
+    "setting-ignored",
+    "transcripts-unread",
+    "vague-first-sentence",
+    "yaml-cycle",
+)
 KNOWN_CODES = sorted({key.partition("/")[0] for key in CODES}.union(_RETIRED))
 
 
 @dataclass(frozen=True)
 class Finding:
-    level: Level
+    level: str
     code: str
     subject: str  # The file, where there is one.
     message: str
@@ -433,33 +330,17 @@ class Finding:
         return {field: getattr(self, field) for field in fields}
 
 
-def finding(
-    key: str,
-    subject: str,
-    /,
-    *,
-    names: Iterable[str] = (),
-    files: Iterable[str] = (),
-    **details: object,
-) -> Finding:
-    """The finding for a row of CODES. `details` fill in its message and its remedy."""
-    wording = CODES[key]
-    return Finding(
-        level=wording.level,
-        code=key.partition("/")[0],
-        subject=subject,
-        message=wording.message.format(**details),
-        remedy=wording.remedy.format(**details),
-        names=tuple(names),
-        files=tuple(files),
-    )
-
-
 def from_problem(problem: Problem) -> Finding:
-    names = problem.names or [meant_name(problem.subject)]
-    return finding(
-        problem.code, problem.subject, names=names, files=problem.files, **problem.details
-    )
+    level, message, remedy = CODES[problem.code]
+    code, details = problem.code.partition("/")[0], problem.details
+    names = tuple(problem.names) or (meant_name(problem.subject),)
+    texts = message.format(**details), remedy.format(**details)
+    return Finding(level, code, problem.subject, *texts, names, tuple(problem.files))
+
+
+def finding(key: str, subject: str, /, **details: object) -> Finding:
+    """The finding for a row of CODES. `details` fill in its words, and `name` is its skill's."""
+    return from_problem(Problem(key, subject, details, names=[str(details.get("name", ""))]))
 
 
 def from_error(code: str, subject: str, error: TssError) -> Finding:
@@ -467,8 +348,8 @@ def from_error(code: str, subject: str, error: TssError) -> Finding:
 
 
 def about(key: str, skill: Skill, /, **details: object) -> Finding:
-    subject = skill.path or skill.name
-    return finding(key, subject, names=[skill.name], files=(), name=skill.name, **details)
+    details["name"] = skill.name
+    return from_problem(Problem(key, skill.path or skill.name, details, [skill.name]))
 
 
 def about_group(key: str, group: Sequence[Skill], /, **details: object) -> Finding:
@@ -476,7 +357,14 @@ def about_group(key: str, group: Sequence[Skill], /, **details: object) -> Findi
     named = [f"`{skill.name}` ({skill.origin(str)})" for skill in group[:MAX_NAMED_SKILLS]]
     if more := len(group) - len(named):
         named.append(f"{more:,} more")
-    skills = f"{', '.join(named[:-1])} and {named[-1]}"
+    details["skills"] = f"{', '.join(named[:-1])} and {named[-1]}"
     names = [skill.name for skill in group]
     files = [skill.path for skill in group if skill.path]
-    return finding(key, (files or names)[-1], names=names, files=files, skills=skills, **details)
+    return from_problem(Problem(key, (files or names)[-1], details, names, files))
+
+
+def for_agent(found: Finding, agent: str) -> Finding:
+    """With `--for` in each command of its remedy, which would otherwise be for Claude Code."""
+    command = r"`(tss (install|doctor|index|list)|python3 install\.py)\b(?![^`]*--for)"
+    remedy = re.sub(command, rf"\g<0> --for {agent}", found.remedy)
+    return found if agent == DEFAULT_AGENT else replace(found, remedy=remedy)

@@ -16,7 +16,8 @@ from tss.skill import Skill
 def _clashes(skills: Sequence[Skill]) -> Iterator[tuple[str, list[Skill]]]:
     """Each clash of names, as its code and the skills in it."""
     # One file reached by two paths is one skill, and a skill that is off competes with nothing.
-    present = [s for s in skills if not s.stub and s.unlisted != "off" and not s.is_twin]
+    files = {s.stamp or id(s): s for s in reversed(skills) if not s.stub and s.unlisted != "off"}
+    present = [skill for skill in skills if files.get(skill.stamp or id(skill)) is skill]
     winners = list({s.name: s for s in reversed(present) if s.unlisted != "shadowed"}.values())
     winners.sort(key=lambda skill: skill.name)
     for group in _sharing(present, str):

@@ -88,8 +88,7 @@ def _launchers(catalog: Catalog, place: Place, *, installed: bool) -> Iterator[F
     if os.path.exists(place.receipt) or (installed and os.path.exists(place.bin)):
         yield from upkeep.launcher_findings(place, catalog.agent.setup())
     elif not installed:
-        options = "".join(f" {word}" for word in catalog.agent.setup().arguments)
-        yield finding("not-installed", place.settings, options=options)
+        yield finding("not-installed", place.settings)
 
 
 def _causes(findings: Sequence[Finding]) -> list[Finding]:
@@ -119,7 +118,7 @@ def _pin_findings(catalog: Catalog, inventory: Inventory, carried: Carried) -> I
     for pin in review_pins(catalog, inventory, carried):
         if pin.state in _PIN_CODES:
             details = {"name": pin.name, "chars": pin.chars, "unpin": pin.unpin_command}
-            yield finding(_PIN_CODES[pin.state], pin.file, names=[pin.name], files=(), **details)
+            yield finding(_PIN_CODES[pin.state], pin.file, **details)
 
 
 def _owners(place: Place, inventory: Inventory) -> dict[str, str]:

@@ -55,7 +55,7 @@ def explain(
         own = [about("muted", skill)]
         summary = f"The model is not offered `{name}`, but a search finds it."
     else:
-        summary = f"The model can see `{name}`. {_how_it_is_seen(skill, carried)}"
+        summary = f"The model can see `{name}`. {_how_it_is_seen(catalog, skill, carried)}"
     paths = {each.path for each in (skill, *namesakes)}
     related = [found for found in findings if found.subject in paths or skill.name in found.names]
     told = {(found.code, found.subject) for found in related}
@@ -67,20 +67,22 @@ def _meant(ref: str, skills: Sequence[Skill]) -> list[Skill]:
     return [skill for skill in skills if skill.name in names]
 
 
-def _how_it_is_seen(skill: Skill, carried: Carried) -> str:
+def _how_it_is_seen(catalog: Catalog, skill: Skill, carried: Carried) -> str:
     if not carried.installed:
         if bare := [cost.window for cost in carried.costs if skill.name in cost.stock_dropped]:
-            return (
-                f"But on a {' or '.join(bare)} window the listing is over its budget, and has only "
-                "the name. `tss install` lets the model find the description."
-            )
+            windows = " or ".join(bare)
+            return f"But on a {windows} window the listing is over its budget, and cuts its text."
         return "It is in the listing."
-    state = "is listed by name, and a search finds its description"
-    if skill.name in carried.planned.described:
+    planned = carried.planned
+    state = "is not described in the listing, and a search finds its description"
+    if skill.name in planned.described:
         state = "is described in the listing"
+    elif carried.layer != "mod":
+        state = "is left to the agent's own listing, and a search finds its description"
+    advice = "" if skill.name in catalog.marks.pins else f", or run `tss pin {flatten(skill.name)}`"
     return (
-        f"It {carried.planned.gave_way.get(skill.name, state)}. If it never fires, put the words "
-        f"that people ask with in its description, or run `tss pin {flatten(skill.name)}`."
+        f"It {planned.gave_way.get(skill.name, state)}. If it never fires, put the words that "
+        f"people ask with in its description{advice}."
     )
 
 

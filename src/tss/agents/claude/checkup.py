@@ -37,7 +37,7 @@ def problems(place: Place, inventory: Inventory) -> Iterator[Problem]:
         yield Problem("hook-missing/cap-alone", cap_layer.path)
 
     if reason := inventory.skills_off:  # Then a search finds nothing, even with no install.
-        no_rule = Problem("skill-tool-denied/no-rule", place.cwd, {"reason": reason})
+        no_rule = Problem("skill-tool-denied", place.cwd, {"reason": reason})
         yield from list(_skill_tool_rules(layers, chosen)) or [no_rule]
     if isinstance(inventory, Discovery):
         yield from file_faults.faults_in(inventory)
@@ -54,9 +54,8 @@ def _own_entries(place: Place, layers: Sequence[Layer], chosen: Preferences) -> 
         code = "hook-missing/pointer-lost" if is_pointer_lost else "hook-missing"
         yield Problem(code, place.settings, {"events": ", ".join(missing)})
     if chosen.cap is not None and cap != chosen.cap:
-        yield Problem(
-            "cap-changed", place.settings, {"chosen": chosen.cap, "actual": cap or "unset"}
-        )
+        details = {"chosen": chosen.cap, "actual": cap or "unset"}
+        yield Problem("cap-changed", place.settings, details)
     # Each layer by itself, since a policy that voids the rule is another finding.
     if not any(any(search_rules([one], "allow")) for one in layers):
         yield Problem("allow-rule-missing", place.settings)
@@ -75,25 +74,21 @@ def conflicts(layers: Sequence[Layer], chosen: Preferences) -> Iterator[Problem]
     for ban in restrictions.hook_bans(layers):
         code = "hooks-disabled" if hides_descriptions else "hooks-disabled/no-cap"
         yield Problem(code, ban.layer.path, {"setting": ban.key})
-    yield from _allow_rule_beaten(layers)
+    for rule in (*search_rules(layers, "deny"), *search_rules(layers, "ask")):
+        yield Problem("allow-rule-void", rule.layer.path, {"rule": rule.text})
+    key = "allowManagedPermissionRulesOnly"
+    only_managed, layer = effective(layers, key)
+    if only_managed is True and layer and not any(search_rules(layers, "allow")):
+        yield Problem("allow-rule-void", layer.path, {"rule": key})
     yield from _skill_tool_rules(layers, chosen)
     if cap_layer and cap_layer.scope != "user" and chosen.cap not in (cap, None):
         details = {"scope": cap_layer.scope, "actual": cap, "chosen": chosen.cap}
         yield Problem("cap-overridden", cap_layer.path, details)
 
 
-def _allow_rule_beaten(layers: Sequence[Layer]) -> Iterator[Problem]:
-    """An ask or deny rule beats any allow rule, and a policy may void the user's rules."""
-    only_managed, layer = effective(layers, "allowManagedPermissionRulesOnly")
-    if only_managed is True and layer and not any(search_rules(layers, "allow")):
-        yield Problem("allow-rule-void/policy", layer.path)
-    for rule in (*search_rules(layers, "deny"), *search_rules(layers, "ask")):
-        yield Problem("allow-rule-void", rule.layer.path, {"kind": rule.kind, "rule": rule.text})
-
-
 def _skill_tool_rules(layers: Sequence[Layer], chosen: Preferences) -> Iterator[Problem]:
     for rule in restrictions.skill_tool_rules(layers, own_deny_rule=not chosen.listing):
-        yield Problem("skill-tool-denied", rule.layer.path, {"rule": rule.text})
+        yield Problem("skill-tool-denied", rule.layer.path, {"reason": f"`{rule.text}` is denied"})
     for rule in restrictions.skill_tool_rules(layers, "ask"):
         yield Problem("skill-tool-asks", rule.layer.path, {"rule": rule.text})
 
@@ -123,8 +118,9 @@ def _hiding_setting(discovery: Discovery, skill: Skill) -> tuple[str, Layer | No
     override = merged(layers, "skillOverrides").get(skill.name)
     if override in ("off", "user-invocable-only") and not skill.plugin:
         return "skillOverrides", deciding_layer(layers, "skillOverrides", skill.name)
-    if skill.source == "builtin":
-        return "disableBundledSkills", effective(layers, "disableBundledSkills")[1]
+    no_bundled, layer = effective(layers, "disableBundledSkills")
+    if skill.source == "builtin" and no_bundled:
+        return "disableBundledSkills", layer
     if plugin := discovery.switched_off.get(skill.path or ""):
         return "enabledPlugins", deciding_layer(layers, "enabledPlugins", plugin.key)
     return "", None

@@ -67,7 +67,9 @@ def discover(
     assign_names(skills)
 
     agents = _subagents(place, layers, plugins, disk)
-    skills_off = _why_skills_are_off(place, layers, agents, own_deny_rule=own_deny_rule)
+    skills_off = ""
+    for rule in restrictions.skill_tool_rules(layers, own_deny_rule=own_deny_rule):
+        skills_off = f"`{rule.text}` in {place.short(rule.layer.path)} denies the Skill tool"
     restrictions.mark_denied(layers, skills, everything=bool(skills_off))
     # With `--no-listing`, a skill is loaded through the shell.
     loaders = ("Bash", "PowerShell") if own_deny_rule else (SKILL_TOOL,)
@@ -133,16 +135,11 @@ def _skills_with_files(
     return skills
 
 
-def _is_on(place: Place, variable: str) -> bool:
-    return place.variables.get(variable, "").lower() in ("1", "true", "yes", "on")
-
-
 def _apply_switches(
     place: Place, layers: Sequence[Layer], skills: Sequence[Skill], switched_off: Container[object]
 ) -> None:
     overrides = settings.merged(layers, "skillOverrides")
     no_bundled = settings.effective(layers, "disableBundledSkills")[0] is True
-    no_bundled |= _is_on(place, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS")
     stub = stub_path(place)
     for skill in skills:
         if skill.source == "plugin" or skill.unlisted == "shadowed":
@@ -178,17 +175,3 @@ def _subagents(
             if folders[folder] == source:
                 agents += subagent_types.subagents_in(folder, source, disk)
     return list({agent.name: agent for agent in agents}.values())
-
-
-def _why_skills_are_off(
-    place: Place, layers: Sequence[Layer], agents: Sequence[Subagent], *, own_deny_rule: bool
-) -> str:
-    """The variable or setting that leaves the model no Skill tool, in words, or ""."""
-    if _is_on(place, "CLAUDE_CODE_SIMPLE"):
-        return "CLAUDE_CODE_SIMPLE is set"
-    for rule in restrictions.skill_tool_rules(layers, own_deny_rule=own_deny_rule):
-        return f"the rule `{rule.text}` in {place.short(rule.layer.path)} denies the Skill tool"
-    main = settings.effective(layers, "agent")[0]
-    if any(agent.name == main and not agent.has_tool(SKILL_TOOL) for agent in agents):
-        return f"the main agent, `{main}`, does not have the Skill tool"
-    return ""

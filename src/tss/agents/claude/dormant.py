@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 
 from tss.agents.claude import plugins, restrictions, switches
 from tss.agents.claude.discovery import Discovery
@@ -15,7 +16,6 @@ from tss.agents.claude.plugins import Plugin
 from tss.agents.claude.project import project_folders
 from tss.agents.claude.settings import deciding_layer, merged
 from tss.common.errors import TssError
-from tss.common.stamps import Watch
 from tss.place import Place
 from tss.skill import Skill, Source
 
@@ -24,14 +24,9 @@ _OTHERS_IN_HOME = (".agents", ".codex", os.path.join(".config", "opencode"))
 _OTHERS_IN_PROJECT = (".agents", ".codex", ".opencode")
 
 
-def dormant_skills(
-    place: Place, discovery: Discovery, *, read: Reader = read_afresh, watch: Watch | None = None
-) -> list[Skill]:
-    """Each has a `state` and a `how`. One that a rule or a policy forbids is `denied` instead.
-
-    What is read beyond `discovery.watch` is noted in `watch`.
-    """
-    loader = Loader(Disk(watch), read, place.home)
+def dormant_skills(place: Place, discovery: Discovery, read: Reader = read_afresh) -> list[Skill]:
+    """Each has a `state` and a `how`. One that a rule or a policy forbids is `denied` instead."""
+    loader = Loader(Disk(discovery.watch), read, place.home)
     unloaded = [*_in_plugins(place, discovery, loader), *_in_folders(place, discovery, loader)]
     restrictions.mark_denied(discovery.layers, unloaded, everything=bool(discovery.skills_off))
 
@@ -53,7 +48,7 @@ def _hidden(place: Place, discovery: Discovery) -> Iterator[Skill]:
     for found in discovery.skills:
         if found.offered or found.stub or found.unlisted == "shadowed":
             continue
-        skill = found.copy()
+        skill = copy(found)
         skill.state = skill.unlisted or "denied"
         layer = deciding_layer(discovery.layers, "skillOverrides", skill.name)
         if plugin := discovery.switched_off.get(skill.path or ""):
@@ -123,12 +118,11 @@ def _in_folders(place: Place, discovery: Discovery, loader: Loader) -> Iterator[
     for folder in project_folders(place, "skills", loader.disk):
         configs[os.path.dirname(folder)] = "project"
     known = {skill.name: skill.description for skill in discovery.skills}
-    for skill in discovery.skills:
-        if skill.path and (file := loader.disk.file(skill.name, skill.path)):
-            loader.list_once(skill.copy(), file)  # So that a file which is linked in is left out.
+    loaded = {skill.stamp for skill in discovery.skills}
     for config, source in configs.items():
         for state, skill in _around(place, config, source, loader):
-            if skill.path is None:  # A link that may lead to a private file.
+            # A link that may lead to a private file, or a file that is linked in already.
+            if skill.path is None or skill.stamp in loaded:
                 continue
             # Before it may be renamed, which must not get it past a rule.
             restrictions.mark_denied(discovery.layers, [skill], everything=is_locked)

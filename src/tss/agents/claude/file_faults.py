@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
+from tss import frontmatter
 from tss.agents.claude.discovery import Discovery
 from tss.agents.claude.disk import SKILL_FILE, Disk, File, entries, is_locked
 from tss.agents.claude.project import folders_from, git_root, project_files_named
@@ -23,6 +24,34 @@ from tss.skill import Facts, Skill, is_near_skill_file
 
 MAX_SEARCHED_FOLDERS = 5000  # Below the working folder.
 _NOT_SKILLS = ("agents", "changelog", "claude", "contributing", "index", "license", "readme")
+
+# It reads each of these keys in this spelling alone. Shorter ones are like other people's own.
+_KEYS = (
+    "allowed-tools",
+    "argument-hint",
+    "description",
+    "disable-model-invocation",
+    "user-invocable",
+    "when_to_use",
+)
+_LIKENESS = 0.85  # `user-invokable` is at 0.92.
+
+_ALIASES = "inherit|default|best|fable|opus|opusplan|sonnet|haiku"
+_BOOLEAN = ("true|yes|on|1|false|no|off|0", "true or false")
+# For each key, a pattern of its values and the advice. A model's full name depends on the provider,
+# so any name with a digit or a separator passes.
+_VALUES = {
+    "background": _BOOLEAN,
+    "context": ("(?-i:fork|inline)", "fork"),
+    "disable-model-invocation": _BOOLEAN,
+    "effort": (r"low|medium|high|xhigh|max|\d+", "low, medium, high, xhigh or max"),
+    "model": (
+        rf"({_ALIASES}|(?=[^\s\[]*[-\d:/])[^\s\[]+)(\[1m\])?",
+        "inherit, an alias such as sonnet, or a model's full name",
+    ),
+    "shell": ("bash|powershell", "bash or powershell"),
+    "user-invocable": _BOOLEAN,
+}
 
 
 def faults_in(discovery: Discovery) -> Iterator[Problem]:
@@ -42,6 +71,25 @@ def _misread(skill: Skill, facts: Facts) -> Iterator[Problem]:
         effect = f"leaves `{skill.name}` out of its listing"
     if code:
         yield Problem(code, skill.path or "", {"effect": effect}, [skill.name])
+
+
+def ignored_keys(path: str) -> Iterator[Problem]:
+    """The frontmatter keys and values that Claude Code does not know, and ignores in silence."""
+    fields = frontmatter.read_fields(path)
+    absent = {_letters(known): known for known in _KEYS if known not in fields}
+    for key, value in fields.items():
+        if key in _VALUES and value not in ("", "~", "null"):
+            pattern, known = _VALUES[key]
+            if not re.fullmatch(pattern, frontmatter.text_of(value).strip(), re.IGNORECASE):
+                details = {"field": key, "value": shorten(str(value), 40), "known": known}
+                yield Problem("unknown-value", path, details)
+        elif key not in _KEYS and not key.lower().startswith("disallowed"):
+            for close in get_close_matches(_letters(key), absent, n=1, cutoff=_LIKENESS):
+                yield Problem("misspelt-key", path, {"written": key, "meant": absent[close]})
+
+
+def _letters(key: str) -> str:
+    return re.sub("[-_ ]", "", key.lower())
 
 
 def _misplaced(discovery: Discovery) -> Iterator[Problem]:
@@ -77,7 +125,7 @@ def _folder_fault(folder: str) -> Problem | None:
             return Problem("dead-link", path)
     for entry in entries(folder):
         if is_near_skill_file(entry.name):
-            return Problem("wrong-file-name", entry.path, {"file": entry.name})
+            return Problem("wrong-file-name", entry.path)
     return None
 
 

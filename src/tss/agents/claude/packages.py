@@ -92,7 +92,7 @@ class Packages:
             if SKILL_FILE in names:
                 self._read_file(os.path.join(folder, SKILL_FILE))
             elif names and folder == target:
-                self._report("wrong-file-name", os.path.join(folder, names[0]), file=names[0])
+                self._report("wrong-file-name", os.path.join(folder, names[0]))
 
     def _declared_in(self, folder: str) -> Iterator[Plugin]:
         """The plugins that a folder's marketplace.json lists, and the one that it is itself."""

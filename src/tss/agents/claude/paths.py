@@ -12,12 +12,8 @@ PLUGIN_STUB_NAME = "tss:tss"  # The same skill, where tss is installed as a plug
 # Marks the installed stub skill, which tells it from a user's own skill of that name.
 STUB_MARKER = "toolsearch-for-skills stub"
 
-# The variables that change which skills Claude Code (2.1.358) loads.
-VARIABLES = (
-    "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS",
-    "CLAUDE_CODE_PLUGIN_CACHE_DIR",
-    "CLAUDE_CODE_SIMPLE",
-)
+# It moves the plugins, and so changes which skills Claude Code (2.1.358) loads.
+VARIABLES = ("CLAUDE_CODE_PLUGIN_CACHE_DIR",)
 
 
 def place_at(home: str, config: str, cwd: str) -> Place:

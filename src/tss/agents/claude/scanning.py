@@ -66,7 +66,7 @@ def _fileless(place: Place, index: Index, loaded: Loaded) -> list[Skill]:
 
 def scan_dormant(place: Place, index: Index) -> Inventory:
     live = scan(place, index, Loaded())
-    skills = dormant_skills(place, live, read=index.facts_of_file, watch=live.watch)
+    skills = dormant_skills(place, live, index.facts_of_file)
     return Inventory(skills, live.watch)
 
 
