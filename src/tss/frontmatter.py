@@ -37,10 +37,6 @@ _NOT_FOR_PYYAML = r"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029]|\\u[dD][89
 _INVISIBLE = r"[\x00-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060-\u206f\ufeff]+"
 
 
-class _TooComplexError(Exception):
-    """Past MAX_YAML_DEPTH or MAX_YAML_ALIASES."""
-
-
 def _split(text: str) -> tuple[str | None, str]:
     """The frontmatter, which ends at the next `---` even in mid-line, and the body."""
     opening = _OPENING.match(text)
@@ -50,8 +46,8 @@ def _split(text: str) -> tuple[str | None, str]:
     return block, body
 
 
-def _load_yaml(block: str) -> dict[str, Any] | None:
-    """The keys, or None if this is not YAML. Every scalar stays text, and no tag runs code."""
+def _load_yaml(block: str) -> tuple[dict[str, Any], str]:
+    """The keys, and a doctor code or "". Every scalar stays text, and no tag runs code."""
     import yaml  # Slow, and not needed while every file's facts are in the index.
 
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -65,10 +61,10 @@ def _load_yaml(block: str) -> dict[str, Any] | None:
             elif isinstance(event, yaml.AliasEvent):
                 aliases += 1
             if depth > MAX_YAML_DEPTH or aliases > MAX_YAML_ALIASES:
-                raise _TooComplexError
-        return as_object(yaml.load(block, loader))
+                return {}, "yaml-limit"
+        return as_object(yaml.load(block, loader)), ""
     except (yaml.YAMLError, ValueError, OverflowError):
-        return None
+        return {}, "broken-frontmatter"
 
 
 def _repair(line: str) -> str:
@@ -83,19 +79,12 @@ def _repair(line: str) -> str:
 
 
 def _fields(block: str) -> tuple[dict[str, Any], str]:
-    """The keys of a frontmatter block, and the doctor code of what went wrong, or ""."""
+    """As `_load_yaml`, with a second try after a repair, as the agent makes."""
     block = re.sub(_NOT_FOR_PYYAML, " ", block)
-    if not block:
-        return {}, ""
-    try:
-        fields = _load_yaml(block)
-        if fields is None:
-            fields = _load_yaml("\n".join(map(_repair, block.splitlines())) + "\n")
-    except _TooComplexError:
-        return {}, "yaml-limit"
-    if fields is None:
-        return {}, "broken-frontmatter"
-    return fields, ""
+    fields, problem = _load_yaml(block) if block else ({}, "")
+    if problem == "broken-frontmatter":
+        return _load_yaml("\n".join(map(_repair, block.splitlines())) + "\n")
+    return fields, problem
 
 
 def text_of(value: object) -> str:
@@ -111,7 +100,7 @@ def texts_of(value: object) -> list[str]:
     return [text for text in map(text_of, values) if text]
 
 
-def as_listed(text: str) -> str:
+def _as_listed(text: str) -> str:
     """`text` with each run of invisible characters as one space, and `<` and `>` escaped."""
     return re.sub(_INVISIBLE, " ", text).replace("<", "&lt;").replace(">", "&gt;")
 
@@ -203,10 +192,9 @@ def facts_of(content: bytes) -> Facts:
         compatibility=_meant(meant, typed, "compatibility"),
         argument_hint=_meant(meant, typed, "argument-hint"),
         empty_body=not meant_body.strip(),
-        size_bytes=len(content),
         problem=problem,
-        summary=as_listed(description or _listed_first_line(body)),
-        when_to_use=as_listed(when_to_use),
+        summary=_as_listed(description or _listed_first_line(body)),
+        when_to_use=_as_listed(when_to_use),
         described=bool(description or when_to_use),
         name=text_of(fields.get("name")),
         manual_only=manual_only,

@@ -33,7 +33,6 @@ if TYPE_CHECKING:
         compatibility: str
         argument_hint: str
         empty_body: bool
-        size_bytes: int
         problem: str  # Why Claude Code skips or misreads the file, as a doctor code, or "".
         # The rest is the file as Claude Code reads it.
         summary: str  # Its description or first line, as listed. "" when it has neither.

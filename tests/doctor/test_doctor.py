@@ -6,7 +6,8 @@ import pytest
 from tests.doctor.running import report
 from tests.support.home import REPO
 from tests.support.installed import install
-from tss.doctor.codes import CODES
+from tests.support.transcripts import inside
+from tss.doctor.codes import CODES, KNOWN_CODES
 from tss.store import preferences
 
 SKILL = "---\ndescription: Text.\n---\nWork.\n"
@@ -183,3 +184,45 @@ def test_the_docs_explain_exactly_the_codes_that_exist():
     codes = {key.partition("/")[0] for key in CODES}
     first_cells = re.findall(r"^\| `[^|]+", page, re.MULTILINE)
     assert set(re.findall("`(.+?)`", "".join(first_cells))) == codes
+
+
+def test_it_says_when_a_skill_gave_way_in_the_listing(home):
+    for number in range(30):
+        home.skill(f"s{number:02}", f"About w{number}x. " + "And much more. " * 40)
+    pins = tuple(f"s{number:02}" for number in range(20))
+    preferences.save(home.place, preferences.Preferences(pins=pins))
+    install(home, "--budget", "2000")
+    assert "for lack of room" in check(home, "s19").summary
+    assert "tss pin s19" not in check(home, "s19").summary
+    assert "tss pin s29" in check(home, "s29").summary
+
+
+def test_in_a_conversation_it_goes_by_what_was_loaded(home):
+    home.skill("left-out", "Text.")
+    told = {"name": "kit:extra", "source": "plugin", "description": "Given by --plugin-dir."}
+    home.hook("Loaded", skills=[told], deny_rules=[], has_skill_tool=True)
+    known, absent = (
+        report(home, "doctor", name, env=inside("s1")) for name in ("kit:extra", "left-out")
+    )
+    assert (known.status, known.summary.split(".")[0]) == (0, "The model can see `kit:extra`")
+    assert [finding.code for finding in absent.findings] == ["switched-off"]
+    assert check(home, "kit:extra").status == 1
+
+
+def test_a_plugins_user_is_not_told_to_install(home):
+    home.skill("a", "Text.")
+    assert report(home, "doctor", env={"TSS_PLUGIN_DATA": str(home.root / "data")}).findings == []
+
+
+@pytest.mark.parametrize("agent", ["codex", "opencode"])
+def test_another_agent_gets_its_own_remedies_and_nothing_of_claude_codes(home, agent):
+    home.write(".claude/settings.json", "{broken")
+    home.skill("empty", "Text.", body="", under=".agents/skills", extra="name: empty")
+    findings = report(home, "doctor", "--for", agent).findings
+    assert [finding.code for finding in findings] == ["not-installed", "empty-body"]
+    assert findings[0].remedy == f"Run `tss install --for {agent}`."
+
+
+def test_every_released_code_can_be_ignored():
+    release = json.loads((REPO / "tests/data/last-release.json").read_bytes())
+    assert set(release["codes"]) <= set(KNOWN_CODES)

@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from tss.cli import bare, check, console, costs, doctor, index, mute, pick, pin, tss_search, why
+from tss.cli import bare, console, costs, doctor, index, mute, pick, pin, tss_search, why
 from tss.cli.arguments import complete_skill, keeping_colons_in_bash
 from tss.cli.list import list_skills
 from tss.cli.show import show
@@ -94,7 +94,7 @@ _add("mute", mute.mute, "tss mute 'pack:*'", "tss mute --project playwright-expe
 _add("unmute", mute.unmute, "tss unmute pack:one")
 _add("why", why.why, 'tss why "tune it" --after "we run Postgres"')
 _add("doctor", doctor.doctor, "tss doctor my-skill")
-_add("check", check.check, "tss check .claude/skills/deploy", "tss check --strict .")
+_add("check", doctor.check, "tss check .claude/skills/deploy", "tss check --strict .")
 _add("stats", costs.stats, "tss stats --unused")
 _add("listing", costs.listing, "tss listing --json")
 _add("index", index.index, "tss index --force")

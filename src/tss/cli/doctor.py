@@ -1,4 +1,4 @@
-"""`tss doctor`."""
+"""`tss doctor` and `tss check`."""
 
 import os
 from collections import Counter, defaultdict
@@ -13,7 +13,6 @@ from tss.cli.console import out, paragraph, print_json, progress
 from tss.cli.findings import Ignore, Strict, chosen, exit_on_failure, print_findings, print_verdict
 from tss.doctor.codes import Finding, for_agent
 from tss.doctor.diagnosis import Diagnosis, diagnose
-from tss.place import Place
 
 SHOWN_WARNINGS = 8  # With its summary, a report then fits in about 60 lines.
 
@@ -33,12 +32,10 @@ def doctor(
 ) -> None:
     """Check the install and every skill, and say how to fix them.
 
-    It runs the real launcher and hook, and reads skill files, names and subagents' `skills:`.
-    What you can fix comes first, and findings in plugins are only counted. With a NAME it answers
-    "why can't Claude see this skill?". It exits 1 on an error.
+    With a NAME it says why the model can't see that skill. It exits 1 on an error.
     """
     catalog = Catalog.of_this_shell(agent_named(agent))
-    place = catalog.place
+    home = catalog.place.home + os.sep, "~" + os.sep
     with progress() as on_progress:
         diagnosis = diagnose(catalog, name, on_progress)
     findings = [for_agent(found, agent) for found in chosen(diagnosis.findings, ignore)]
@@ -47,38 +44,59 @@ def doctor(
         print_json({"findings": [finding.as_json() for finding in findings], **answer})
     elif name is not None:
         paragraph(diagnosis.summary, style="bold")
-        if findings:
-            out.print()
-            print_findings(findings, place.home + os.sep, "~" + os.sep)
+        print_findings(findings, *home)
     else:
-        if show_all:
-            left_out = print_findings(findings, place.home + os.sep, "~" + os.sep)
-        else:
-            left_out = _print_in_brief(place, diagnosis, findings)
+        own = [found for found in findings if show_all or not diagnosis.owner_of(found)]
+        left_out = print_findings(own, *home, None if show_all else SHOWN_WARNINGS)
+        if len(own) < len(findings):
+            _print_tally(diagnosis, findings)
         print_verdict(diagnosis.summary, findings)
         if diagnosis.layer:
             paragraph(diagnosis.layer)
-        if left_out:
+        if left_out or len(own) < len(findings):
             paragraph("`tss doctor --all` shows every finding.", style="dim")
     exit_on_failure(findings, strict=strict)
 
 
-def _print_in_brief(place: Place, diagnosis: Diagnosis, findings: list[Finding]) -> int:
-    """What the user can mend comes first, and the rest is counted. Returns how many it left out."""
-    own = []
+def _print_tally(diagnosis: Diagnosis, findings: list[Finding]) -> None:
     counted: dict[str, Counter[str]] = defaultdict(Counter)
     for found in findings:
         if owner := diagnosis.owner_of(found):
             counted[found.code][owner] += 1
-        else:
-            own.append(found)
-    left_out = print_findings(own, place.home + os.sep, "~" + os.sep, SHOWN_WARNINGS)
-    if counted:
-        out.print()
-        paragraph("In plugins and other files that are not yours to edit:", style="bold")
+    out.print()
+    paragraph("In plugins and other files that are not yours to edit:", style="bold")
     for code, by_owner in counted.items():
         where = ", ".join(f"{number:,} in {owner}" for owner, number in by_owner.most_common(3))
         if len(by_owner) > 3:
             where += f", and more in {len(by_owner) - 3:,} others"
         paragraph(where, label=f"  {code}  ", label_style="yellow")
-    return left_out + len(findings) - len(own)
+
+
+def check(
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", hidden=True)],
+    against: Annotated[
+        Optional[list[str]],
+        typer.Option("--against", metavar="PATH", help="Compare with these too. Repeatable."),
+    ] = None,
+    spec: Annotated[
+        bool, typer.Option("--spec", help="Fail on a breach of the agentskills.io specification.")
+    ] = False,
+    ignore: Ignore = None,
+    strict: Strict = False,
+    json: Json = False,
+) -> None:
+    """Check a skill, a plugin, a marketplace or a project that you are writing.
+
+    It needs no install, reads no settings and writes nothing.
+    """
+    from tss.doctor.authoring import check_paths  # Slow: it brings a Markdown parser.
+
+    with progress() as on_progress:
+        findings, summary = check_paths(paths, against or [], on_progress, with_spec=spec)
+    findings = chosen(findings, ignore)
+    if json:
+        print_json({"findings": [finding.as_json() for finding in findings]})
+    else:
+        print_findings(findings, os.path.join(os.getcwd(), ""), "")
+        print_verdict(summary, findings)
+    exit_on_failure(findings, strict=strict)

@@ -28,12 +28,7 @@ def _known_codes(codes: Optional[list[str]]) -> Optional[list[str]]:
 Strict = Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")]
 Ignore = Annotated[
     Optional[list[str]],
-    typer.Option(
-        "--ignore",
-        metavar="CODE",
-        callback=_known_codes,
-        help="Leave out findings with this code. May be repeated.",
-    ),
+    typer.Option("--ignore", metavar="CODE", callback=_known_codes, help="Leave this code out."),
 ]
 
 

@@ -12,7 +12,7 @@ from tss.agents.claude.packages import Packages
 from tss.agents.claude.project import upwards
 from tss.common.progress import Progress
 from tss.common.text import count
-from tss.doctor import duplicates, spec, triggers
+from tss.doctor import collisions, spec, triggers
 from tss.doctor.codes import Finding, from_problem
 from tss.doctor.diagnosis import file_findings
 from tss.doctor.missing_files import missing_files
@@ -57,7 +57,7 @@ def check_paths(
 
     distinct = _without_copies([*given, *skills])
     own = _without_copies(given)
-    findings += duplicates.near_duplicates(distinct)
+    findings += collisions.near_duplicates(distinct)
     findings += triggers.weak_descriptions(own)
     findings += triggers.lost_triggers(own, distinct[len(own) :])
 

@@ -12,7 +12,7 @@ from tss.agents.reports import Carried
 from tss.common.errors import TssError
 from tss.common.progress import Progress
 from tss.common.text import count
-from tss.doctor import collisions, duplicates, upkeep
+from tss.doctor import collisions, upkeep
 from tss.doctor.codes import Finding, about, finding, from_error, from_problem
 from tss.doctor.visibility import explain
 from tss.inventory import Inventory
@@ -66,7 +66,7 @@ def diagnose(catalog: Catalog, name: str | None, progress: Progress) -> Diagnosi
         findings.append(from_problem(carried.problem))
     findings += map(from_problem, agent.problems(place, inventory))
     findings += file_findings(inventory)
-    findings += duplicates.near_duplicates(inventory.skills)
+    findings += collisions.near_duplicates(inventory.skills)
     findings += _pin_findings(catalog, inventory, carried)
     findings = _causes(findings)
     if name is not None:

@@ -96,7 +96,7 @@ def _layer_by_settings(
     policies = settings.managed_sources(place)
     if not paths.is_run_by_plugin():  # Then it has just been seen to run.
         for ban in restrictions.hook_bans(discovery.layers):
-            return "none", f"`{ban.key}` in {place.short(ban.layer.path)} turns them off.", None
+            return "none", f"`{ban.text}` in {place.short(ban.layer.path)} turns them off.", None
     if not chosen.mod:
         return "base", "`--no-mod` leaves the mod out.", None
     if not chosen.wants_fitted_listing:

@@ -73,7 +73,7 @@ def conflicts(layers: Sequence[Layer], chosen: Preferences) -> Iterator[Problem]
     hides_descriptions = chosen.cap is not None or cap is not None or not chosen.listing
     for ban in restrictions.hook_bans(layers):
         code = "hooks-disabled" if hides_descriptions else "hooks-disabled/no-cap"
-        yield Problem(code, ban.layer.path, {"setting": ban.key})
+        yield Problem(code, ban.layer.path, {"setting": ban.text})
     for rule in (*search_rules(layers, "deny"), *search_rules(layers, "ask")):
         yield Problem("allow-rule-void", rule.layer.path, {"rule": rule.text})
     key = "allowManagedPermissionRulesOnly"

@@ -64,7 +64,7 @@ class Marketplaces:
                 raise TssError(f"the marketplace `{name}` is not known", remedy=REINSTALL)
             folder = os.path.normpath(os.path.join(self._place.cwd, location))
             catalogue = os.path.join(folder, plugins.CATALOGUE)
-            if os.path.isfile(folder):
+            if os.path.isfile(folder):  # It was added by its marketplace.json.
                 catalogue, folder = folder, os.path.dirname(os.path.dirname(folder))
             entries = plugins.catalogue_entries(self._disk, catalogue)
             self._opened[name] = Marketplace(source, folder, entries)

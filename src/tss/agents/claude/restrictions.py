@@ -18,13 +18,7 @@ Kind = Literal["allow", "ask", "deny"]
 
 
 class Rule(NamedTuple):
-    kind: Kind
-    text: str
-    layer: Layer
-
-
-class Ban(NamedTuple):
-    key: str  # The setting.
+    text: str  # A permission rule, or the key of a setting that bans something.
     layer: Layer
 
 
@@ -63,7 +57,7 @@ def permission_rules(layers: Sequence[Layer], kind: Kind) -> list[Rule]:
     for layer in layers:
         texts = as_object(layer.values.get("permissions")).get(kind)
         if isinstance(texts, list):
-            rules += [Rule(kind, text, layer) for text in texts_of(texts)]
+            rules += [Rule(text, layer) for text in texts_of(texts)]
     return rules
 
 
@@ -76,7 +70,7 @@ def skill_tool_rules(
     """
     rules = [one for one in permission_rules(layers, kind) if _covers_tool(one.text, SKILL_TOOL)]
     for rule in rules:
-        if own_deny_rule and (kind, rule.text, rule.layer.scope) == ("deny", SKILL_TOOL, "user"):
+        if own_deny_rule and (rule.text, rule.layer.scope) == (SKILL_TOOL, "user"):
             return [other for other in rules if other is not rule]
     return rules
 
@@ -103,22 +97,22 @@ def search_rules(layers: Sequence[Layer], kind: Kind) -> Iterator[Rule]:
             yield rule
 
 
-def plugins_only(layers: Sequence[Layer], what: str) -> Ban | None:
+def plugins_only(layers: Sequence[Layer], what: str) -> Rule | None:
     """The policy that lets "skills", "agents" or "hooks" come from plugins and itself alone."""
     key = "strictPluginOnlyCustomization"
     value, layer = effective(_managed(layers), key)
     if layer and (value is True or what in texts_of(value)):
-        return Ban(key, layer)
+        return Rule(key, layer)
     return None
 
 
-def hook_bans(layers: Sequence[Layer]) -> list[Ban]:
+def hook_bans(layers: Sequence[Layer]) -> list[Rule]:
     """Every setting that stops the hooks in the user's settings from running."""
     bans = []
     for key, among in (("disableAllHooks", layers), ("allowManagedHooksOnly", _managed(layers))):
         value, layer = effective(among, key)
         if layer and value is True:
-            bans.append(Ban(key, layer))
+            bans.append(Rule(key, layer))
     if ban := plugins_only(layers, "hooks"):
         bans.append(ban)
     return bans
