@@ -20,7 +20,9 @@ def odd(home):
     fields = f"description: {escaped}\nargument-hint: {escaped}\nallowed-tools: {escaped}"
     home.write(".claude/skills/odd/SKILL.md", f"---\n{fields}\n---\n{HOSTILE}\n")
     home.skill("bad\x1b[2Jname", "Skipped by the host.")
-    home.write(".claude/agents/a.md", f"---\nskills: {escaped}\n---\nHelp.")
+    home.write(
+        ".claude/agents/a.md", f"---\nname: a\ndescription: Help.\nskills: {escaped}\n---\nHelp."
+    )
 
 
 def test_version(home):

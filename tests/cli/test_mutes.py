@@ -7,6 +7,7 @@ import pytest
 from tests.support.claude import claude
 from tests.support.installed import install
 from tests.support.scripted_api import call
+from tests.support.shelf import stock
 from tss.cli.app import app
 from tss.common.errors import TssError
 from tss.store import preferences
@@ -126,13 +127,16 @@ def test_a_bare_mute_lists_them_and_list_and_show_label_them(home):
 
 def test_a_muted_skill_is_not_offered_and_a_search_has_it_marked_and_after_its_equals(home):
     def offered():
-        candidates = json.loads(home.tss("why", "tame the zebras", "--json").stdout)["candidates"]
+        candidates = json.loads(home.tss("why", "flatten a PDF form", "--json").stdout)[
+            "candidates"
+        ]
         return {each["name"] for each in candidates if each["offered"]}
 
+    stock(home)
     home.skill("alpha", "Feed llamas.", "One.")
     home.skill("omega", "Feed llamas.", "Two.")
-    assert (home.names("llamas"), bool(offered())) == (["alpha", "omega"], True)
-    run("mute alpha pack:*")
+    assert (home.names("llamas"), offered()) == (["alpha", "omega"], {"pdf-forms"})
+    run("mute alpha pdf-*")
     assert (home.names("llamas"), offered()) == (["omega", "alpha"], set())
     assert "- alpha: (muted) Feed" in home.search("llamas").stdout
 

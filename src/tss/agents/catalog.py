@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 
-from tss.agents.registry import DEFAULT_AGENT
 from tss.common.progress import unreported
 from tss.store import preferences
 from tss.store.blocks import DamagedCache
@@ -63,8 +62,7 @@ class Catalog:
 
     def command(self, words: str) -> str:
         """A `tss` command for this agent, in backticks, as advice names it."""
-        option = "" if self.agent.name == DEFAULT_AGENT else f" --for {self.agent.name}"
-        return f"`tss {words}{option}`"
+        return f"`{' '.join(['tss', words, *self.agent.setup().arguments])}`"
 
     def move_to(self, cwd: str) -> None:
         """Make this the conversation's folder."""

@@ -95,24 +95,25 @@ def report(catalog: Catalog, inventory: Inventory, activity: Activity, *, json: 
             }
         )
     elif rows:
-        _print_group("In use", in_use, "of the plugins that you use")
-        _print_group(f"Not used in {UNUSED_AFTER_DAYS} days", not_used, "of the table below")
+        _print_mute(in_use, "of the plugins that you use")
+        _print_mute(not_used, "outside any plugin that you use")
+        for title, group in (("In use", in_use), ("Unused", not_used)):
+            if group:
+                table([title, "Source", *_NUMBERS, "Last used"], map(_cells, group), right=_NUMBERS)
+                out.print()
         _print_switches([row for row in not_used if row.removable.command])
         paragraph(_evidence(catalog.agent.title, history))
-        paragraph("Characters are those of whole descriptions. Nothing was changed.", style="dim")
+        paragraph(f"Unused means for {UNUSED_AFTER_DAYS} days. Nothing was changed.", style="dim")
     else:
         paragraph("There are no plugins or skills here to switch off.")
 
 
-def _print_group(title: str, rows: list[Row], which: str) -> None:
+def _print_mute(rows: list[Row], which: str) -> None:
     """A command is for copying, so it has a line of its own."""
     if command := _mute_command(rows):
         idle = count(sum(len(row.idle) for row in rows), "unused skill")
         paragraph(f"To mute the {idle} {which} (a search still finds them):", style="bold")
         print_verbatim(f"  {command}\n")
-    if rows:
-        table([title, "Source", *_NUMBERS, "Last used"], map(_cells, rows), right=_NUMBERS)
-        out.print()
 
 
 def _cells(row: Row) -> list[str]:

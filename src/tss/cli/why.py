@@ -58,7 +58,7 @@ def why(
 def _summary(offer: Offer) -> str:
     chance = offer.chance
     if not chance.candidates:
-        return "No skill holds any word of this prompt."
+        return "No skill holds any word of this prompt, apart from any that are muted."
     if not chance.eligible:
         return "Every match is ruled out."
     reading = ", read with the message before it," if chance.prompt.is_follow_up else ""
