@@ -24,6 +24,7 @@ IN_FOLDERS = {
     "team": ("proj/.agents/skills", "other-folder"),
     "filed": (".claude/skills/category", "category-folder"),
     "loom": (".claude/skills/.trash/1758-1-a", "trashed"),
+    "swept": (".claude/skills/.trash/1758-1-b/synced/org_me", "trashed"),
     "moved": (".claude/skills-off", "put-away"),
 }
 

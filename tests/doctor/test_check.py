@@ -109,6 +109,10 @@ SIBLINGS = {
     "pack": "Put a .NET project in a container, with a Dockerfile for it.",
     "ship-dev": "Build the shop, run its migrations, warm caches and roll out to development.",
     "ship-prod": "Build the shop, run its migrations, warm caches and roll out to production.",
+    "scale-up": "Scale a Kubernetes deployment up, wait for pods and verify readiness probes.",
+    "scale-down": "Scale a Kubernetes deployment down, wait for pods and verify readiness probes.",
+    "vue2": "Build components, stores, routers and directives in Vue 2 single page applications.",
+    "vue3": "Build components, stores, routers and directives in Vue 3 single page applications.",
     "db-backup": "Back up the Postgres cluster with pgBackRest, checksums, WAL archives and S3.",
     "db-restore": "Restore the Postgres cluster with pgBackRest, checksums, WAL archives and S3.",
 }
@@ -129,8 +133,8 @@ def test_a_manifest_that_lists_its_skills_has_left_the_others_out_on_purpose(hom
     home.write("proj/.claude-plugin/plugin.json", {"name": "kit"})
     assert [code for code, _ in check(home, ".")] == ["category-folder"] * 2
     home.write("proj/.claude-plugin/plugin.json", {"name": "kit", "skills": ["./skills/ready/pdf"]})
-    assert check(home, ".") == []
-    assert check(home, "skills/drafts/bisect/SKILL.md") == []
+    for path in (".", "skills", "skills/drafts", "skills/drafts/bisect/SKILL.md"):
+        assert check(home, path) == []
 
 
 MISSPELT = {

@@ -44,6 +44,7 @@ def doctor(
         print_json({"findings": [finding.as_json() for finding in findings], **answer})
     elif name is not None:
         paragraph(diagnosis.summary, style="bold")
+        out.print(end="\n" if findings else "")
         print_findings(findings, *home)
     else:
         own = [found for found in findings if show_all or not diagnosis.owner_of(found)]

@@ -160,6 +160,8 @@ def _are_siblings(one: _Wording, other: _Wording) -> bool:
     # A word such as "helper" is not enough, unless each has one, as `list-agents` and `list-tools`.
     if (ones and others) or (ones | others) - FILLER:
         return True
+    if _small_words(one.skill, other.skill) and _small_words(other.skill, one.skill):
+        return True
     return refer_to_each_other(one.skill, other.skill)
 
 
@@ -173,3 +175,10 @@ def _own_words(one: _Wording, other: _Wording) -> set[str]:
     # A later sentence counts only if the other never says that word.
     said = (one.opening | set(one.description).difference(other.description)) - other.opening
     return {start for start in named if any(word.startswith(start) for word in said)}
+
+
+def _small_words(one: Skill, other: Skill) -> set[str]:
+    """The same for words that are no terms, as in `scale-up` and `scale-down`, or `vue3`."""
+    texts = (bare_name(one.name), one.description, other.description)
+    name, ours, theirs = (set(re.findall(r"\d+|[^\W\d_]+", folded(text))) for text in texts)
+    return name & (ours - theirs)

@@ -117,7 +117,8 @@ class Disk:
             entry.path
             for entry in self.subfolders(folder)
             if not entry.name.startswith(".")
-            and entry.name not in (SYNCED_FOLDER, "node_modules")
+            and entry.name != "node_modules"
+            and not entry.path.endswith(os.path.join(os.sep, "skills", SYNCED_FOLDER))
             and not os.path.exists(os.path.join(entry.path, SKILL_FILE))
             and not os.path.exists(os.path.join(entry.path, MANIFEST))
         ]

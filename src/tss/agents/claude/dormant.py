@@ -19,9 +19,10 @@ from tss.common.errors import TssError
 from tss.place import Place
 from tss.skill import Skill, Source
 
-# Where Codex and OpenCode read skills, from the home folder and from a project's.
-_OTHERS_IN_HOME = (".agents", ".codex", os.path.join(".config", "opencode"))
-_OTHERS_IN_PROJECT = (".agents", ".codex", ".opencode")
+# Where other agents read skills, from the home folder and from a project's.
+_OTHERS = (".agents", ".codex", ".cursor", ".gemini")
+_OTHERS_IN_HOME = (*_OTHERS, os.path.join(".config", "opencode"))
+_OTHERS_IN_PROJECT = (*_OTHERS, ".opencode", ".github")
 
 
 def dormant_skills(place: Place, discovery: Discovery, read: Reader = read_afresh) -> list[Skill]:

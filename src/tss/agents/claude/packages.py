@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from tss import frontmatter
 from tss.agents.claude import plugins
@@ -45,11 +45,15 @@ class Packages:
                 f"{path} holds more than {MAX_SEARCHED_FOLDERS:,} folders.",
                 remedy="Give the folders that hold your skills, such as .claude, one by one.",
             )
-        for folder in (*above, *below):
+        for folder in above:
             self._read_at(folder, target)
+        # What the package around it has left out is read by itself.
+        passed_over = [] if self._holds_what_was_read(target) else above
+        for folder in below:
+            self._read_at(folder, target, passed_over)
         if os.path.isfile(target) and target.endswith(".md") and not self._is_read(target):
             self._read_file(target)
-        if not self._is_read(target) and not any(is_inside(one, target) for one in self._paths):
+        if not self._holds_what_was_read(target):
             raise TssError(
                 f"{path} holds no skill, command or plugin.",
                 remedy="Give a skill's folder or its SKILL.md, or a plugin's or project's folder.",
@@ -62,7 +66,10 @@ class Packages:
             return True
         return any(is_inside(path, os.path.join(root, "agents")) for root in self._roots)
 
-    def _read_at(self, folder: str, target: str) -> None:
+    def _holds_what_was_read(self, target: str) -> bool:
+        return self._is_read(target) or any(is_inside(one, target) for one in self._paths)
+
+    def _read_at(self, folder: str, target: str, passed_over: Sequence[str] = ()) -> None:
         if folder not in self._plugins:
             self._plugins[folder] = list(self._declared_in(folder))
         for plugin in list(self._plugins[folder]):
@@ -75,13 +82,13 @@ class Packages:
 
         parent, name = os.path.split(folder)
         loader = self._loader()
-        is_in_a_package = not self._roots.isdisjoint(upwards(folder))
+        is_in_a_package = any(f in self._roots and f not in passed_over for f in upwards(folder))
         if name == ".claude" and folder not in self._roots:
             skills = loader.skills_in(os.path.join(folder, "skills"), "project")
             skills += loader.commands_in(os.path.join(folder, "commands"), "project")
             package = self._keep(folder, skills, loader)
             package.agents += subagents_in(os.path.join(folder, "agents"), "project", loader.disk)
-        elif (is_in_a_package and folder != target) or self._is_read(folder):
+        elif is_in_a_package or self._is_read(folder):
             return
         elif name == "skills" and (os.path.dirname(target) == folder or _holds_a_skill(folder)):
             self._keep(folder, loader.skills_in(folder, "user"), loader)
