@@ -20,6 +20,8 @@ from tss.skill import Skill
 DUPLICATE_COSINE = 0.7  # docs/check.md says how often this is right.
 MAX_COMPARISONS = 12  # For one skill, so that the time grows only with the number of skills.
 
+_WORD = re.compile(r"\d+|[^\W\d_]+")
+
 
 def _clashes(skills: Sequence[Skill]) -> Iterator[tuple[str, list[Skill]]]:
     """Each clash of names, as its code and the skills in it."""
@@ -84,6 +86,14 @@ class _Wording:
     @cached_property
     def opening(self) -> set[str]:
         return set(_terms(first_sentence(self.skill.description)))
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(_WORD.findall(folded(self.skill.description)))
+
+    @cached_property
+    def words_of_both(self) -> set[str]:
+        return self.words.intersection(_WORD.findall(folded(bare_name(self.skill.name))))
 
 
 def _terms(text: str) -> list[str]:
@@ -160,7 +170,8 @@ def _are_siblings(one: _Wording, other: _Wording) -> bool:
     # A word such as "helper" is not enough, unless each has one, as `list-agents` and `list-tools`.
     if (ones and others) or (ones | others) - FILLER:
         return True
-    if _small_words(one.skill, other.skill) and _small_words(other.skill, one.skill):
+    # These are too small to be terms, as in `scale-up` and `scale-down`, or `vue2` and `vue3`.
+    if one.words_of_both - other.words and other.words_of_both - one.words:
         return True
     return refer_to_each_other(one.skill, other.skill)
 
@@ -175,10 +186,3 @@ def _own_words(one: _Wording, other: _Wording) -> set[str]:
     # A later sentence counts only if the other never says that word.
     said = (one.opening | set(one.description).difference(other.description)) - other.opening
     return {start for start in named if any(word.startswith(start) for word in said)}
-
-
-def _small_words(one: Skill, other: Skill) -> set[str]:
-    """The same for words that are no terms, as in `scale-up` and `scale-down`, or `vue3`."""
-    texts = (bare_name(one.name), one.description, other.description)
-    name, ours, theirs = (set(re.findall(r"\d+|[^\W\d_]+", folded(text))) for text in texts)
-    return name & (ours - theirs)

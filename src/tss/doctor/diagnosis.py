@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePath
 
 from tss.agents.catalog import Catalog
 from tss.agents.reports import Carried
@@ -38,12 +37,12 @@ class Diagnosis:
 
     def owner_of(self, found: Finding) -> str:
         """Whose files a finding is about, or "" if the user can mend it in one of them."""
-        for file in (*found.files, found.subject):
-            folders = map(str, PurePath(file).parents)
-            owner = next(filter(None, map(self.owners.get, [file, *folders])), "")
-            if not owner:
-                break
-        return owner
+        for path in (*found.files, found.subject):
+            while path not in self.owners and path != os.path.dirname(path):
+                path = os.path.dirname(path)
+            if path not in self.owners:
+                return ""
+        return self.owners[path]
 
 
 def diagnose(catalog: Catalog, name: str | None, progress: Progress) -> Diagnosis:

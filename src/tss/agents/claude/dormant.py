@@ -20,9 +20,8 @@ from tss.place import Place
 from tss.skill import Skill, Source
 
 # Where other agents read skills, from the home folder and from a project's.
-_OTHERS = (".agents", ".codex", ".cursor", ".gemini")
-_OTHERS_IN_HOME = (*_OTHERS, os.path.join(".config", "opencode"))
-_OTHERS_IN_PROJECT = (*_OTHERS, ".opencode", ".github")
+_OTHERS_IN_HOME = [".agents", ".codex", ".cursor", ".gemini", os.path.join(".config", "opencode")]
+_OTHERS_IN_PROJECT = [".agents", ".codex", ".cursor", ".gemini", ".github", ".opencode"]
 
 
 def dormant_skills(place: Place, discovery: Discovery, read: Reader = read_afresh) -> list[Skill]:
