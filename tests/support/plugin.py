@@ -4,13 +4,17 @@ import json
 import shutil
 import sys
 import time
+from functools import partial
+
+import pytest
 
 from tests.support.claude import binary
-from tests.support.home import REPO
+from tests.support.home import REPO, Home
 from tests.support.installed import seed_library
 
 KEY = "tss@toolsearch-for-skills"
 _OFFLINE = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "ANTHROPIC_API_KEY": "dummy"}
+_UNSHARE, _MOUNT = shutil.which("unshare"), shutil.which("mount")  # Before PATH is replaced.
 
 
 def cli(home, *arguments):
@@ -82,3 +86,32 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+def manage(home, settings):
+    """Give whatever `home` runs these managed settings, in a private mount namespace.
+
+    Claude Code seats its guard only for /etc/claude-code, so /etc gets a read-only overlay.
+    """
+    layer = home.root / "etc"
+    home.write(layer / "claude-code/managed-settings.json", settings)
+    script = '"$1" -t overlay overlay -o "lowerdir=$2:/etc" /etc && shift 2 && exec "$@"'
+    prefix = [_UNSHARE, "-rm", "/bin/sh", "-c", script, "sh", _MOUNT, layer]
+    home.run = partial(Home.run, home, *prefix)
+    if not (_UNSHARE and _MOUNT) or home.run("/bin/sh", "-c", "true").returncode:
+        pytest.skip("This machine gives no private mount namespace with an overlay")
+
+
+def turn_mods_off(home):
+    """As the server does. Claude Code keeps its flags in this file."""
+    flags = {"cachedGrowthBookFeatures": {"tengu_plugin_hooks_modules": False}}
+    home.merge_json(".claude.json", lambda state: state.update(flags))
+
+
+def other_mod(home, name, answer):
+    """A mod that gives the JavaScript expression `answer` for the listing."""
+    folder = f".claude/skills/{name}"
+    home.write(f"{folder}/.claude-plugin/plugin.json", {"name": name})
+    home.write(f"{folder}/hooks/hooks.json", {"modules": ["./register.js"]})
+    hook = f'on("prompt.attachment", {{type: "skill_listing"}}, async ($, e, next) => {answer})'
+    home.write(f"{folder}/hooks/register.js", f"export function register(on) {{ {hook}; }}\n")
