@@ -8,7 +8,7 @@ const NOTE = /\n?<tss-note>\n.*?<\/tss-note>/s;
 const MOST_CHECKED_AT_ONCE = 100;
 const GIT_BASH = "C:/Program Files/Git/bin/bash.exe";
 
-const threads = new Map(); // By subagent: the note that was held back, and the listing's answer.
+const threads = new Map(); // By subagent: the note that was held back, and whether the listing was fitted.
 const flagRules = new Set(); // Deny rules that are in no settings, as from --disallowedTools.
 let hello; // The answer that has the search tool's definition.
 let lastLoaded = "";
@@ -43,6 +43,8 @@ async function ask($, kind, fields = {}, timeoutMs = 30_000) {
     notReady = reply?.not_ready;
     return notReady ? undefined : reply;
   } catch (error) {
+    // An organisation's guard (2.1.358) refuses a call whose text names a settings file.
+    if (`${error}`.includes("outside policy")) return { refused: true };
     if (kind !== "Failed") await ask($, "Failed", { text: `${kind} got no answer: ${error}`, agent_id: fields.agent_id }, 5000);
   }
 }
@@ -85,9 +87,13 @@ async function sayWhatIsLoaded($) {
 
   if (listed.length <= MOST_CHECKED_AT_ONCE) await findFlagRules($, listed.map((skill) => skill.name));
   const texts = new Map((await $.command.list()).reverse().map((one) => [one.name, one.description]));
-  const skills = listed.map(({ name, source }) => ({ name, source, description: texts.get(name) }));
+  const names = listed.map(({ name, source }) => ({ name, source }));
+  const skills = names.map((skill) => ({ ...skill, description: texts.get(skill.name) }));
   const deny_rules = [...new Set([...state.deny_rules, ...flagRules])];
-  const reply = await ask($, "Loaded", { ...state, ...(await model($)), skills, deny_rules });
+  const fields = { ...state, ...(await model($)), deny_rules };
+  let reply = await ask($, "Loaded", { ...fields, skills });
+  // What was refused stays unsaid. Most skills have their description on disk.
+  if (reply?.refused) reply = await ask($, "Loaded", { ...fields, skills: names });
   if (reply) lastLoaded = summary();
 }
 
@@ -101,6 +107,7 @@ async function fitListing($, e) {
 async function search($, text) {
   await sayWhatIsLoaded($);
   const reply = await ask($, "Search", { text }, 120_000);
+  if (reply?.refused) return "The organisation's policy refused this search. Go on without it.";
   return (await findFlagRules($, reply?.names ?? [])) ? search($, text) : textOf(reply);
 }
 
@@ -112,17 +119,24 @@ export function register(on) {
 
   on("prompt.attachment", { type: "skill_listing" }, async ($, e, next) => {
     const own = thread(e);
-    const text = await (own.answer = fitListing($, e).catch(() => undefined));
-    const note = own.note ?? "";
-    own.note = "";
-    return next({ ...e, text: text ?? e.text + note });
+    const fitted = fitListing($, e).catch(() => undefined);
+    const passedOn = fitted.then((text) => {
+      const note = own.note ?? "";
+      own.note = "";
+      return next({ ...e, text: text ?? e.text + note });
+    });
+    // A mod that comes after this one may drop the text, or replace it.
+    own.isFitted = passedOn.then(async ({ text }) => (await fitted) && text?.includes(await fitted)).catch(() => false);
+    return await passedOn;
   });
 
   on("prompt.attachment", { type: "hook_additional_context" }, async ($, e, next) => {
     const own = thread(e);
     const note = e.text.match(NOTE);
-    if (!note || (own.answer && !(await own.answer))) return next(e);
-    if (!own.answer) own.note = `\n\n${note[0].trim()}`;
+    // The note of a start comes before the listing, and that of a prompt after it.
+    const isEarly = !own.isFitted && e.origin.event !== "UserPromptSubmit";
+    if (!note || !(isEarly || (await own.isFitted))) return next(e);
+    if (isEarly) own.note = `\n\n${note[0].trim()}`;
     const text = e.text.replace(NOTE, "");
     return /^[^\n:]*:\s*$/.test(text) ? { text: null } : next({ ...e, text });
   });

@@ -1,9 +1,12 @@
 """tss as a plugin in a test's home, with no network."""
 
 import json
+import re
 import shutil
+import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from functools import partial
 
 import pytest
@@ -11,6 +14,7 @@ import pytest
 from tests.support.claude import binary
 from tests.support.home import REPO, Home
 from tests.support.installed import seed_library
+from tests.support.scripted_api import ScriptedApi
 
 KEY = "tss@toolsearch-for-skills"
 _OFFLINE = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "ANTHROPIC_API_KEY": "dummy"}
@@ -18,9 +22,38 @@ _UNSHARE, _MOUNT = shutil.which("unshare"), shutil.which("mount")  # Before PATH
 
 
 def cli(home, *arguments):
-    done = home.run(binary(), *arguments, env=_OFFLINE)
+    with ScriptedApi() as api:
+        done = home.run(binary(), *arguments, env={**_OFFLINE, "ANTHROPIC_BASE_URL": api.url})
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+@contextmanager
+def conversation(home, *turns, args=()):
+    """One open conversation. Gives `say(prompt)`, which returns the answer, and the requests."""
+    streams = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
+    with (
+        ScriptedApi(turns) as api,
+        subprocess.Popen(
+            [binary(), "-p", "--permission-mode", "default", *streams, *args],
+            cwd=home.cwd,
+            env={**home.env, **_OFFLINE, "ANTHROPIC_BASE_URL": api.url},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+        ) as process,
+    ):
+
+        def say(prompt):
+            message = {"type": "user", "message": {"role": "user", "content": prompt}}
+            print(json.dumps(message), file=process.stdin, flush=True)
+            events = map(json.loads, process.stdout)
+            return next(event["result"] for event in events if event["type"] == "result")
+
+        try:
+            yield say, api.requests
+        finally:
+            process.kill()
 
 
 class Plugin:
@@ -106,6 +139,7 @@ def turn_mods_off(home):
     """As the server does. Claude Code keeps its flags in this file."""
     flags = {"cachedGrowthBookFeatures": {"tengu_plugin_hooks_modules": False}}
     home.merge_json(".claude.json", lambda state: state.update(flags))
+    home.env["CLAUDE_CODE_GB_DISK_CACHE_WHEN_TELEMETRY_OFF"] = "1"
 
 
 def other_mod(home, name, answer):
@@ -115,3 +149,10 @@ def other_mod(home, name, answer):
     home.write(f"{folder}/hooks/hooks.json", {"modules": ["./register.js"]})
     hook = f'on("prompt.attachment", {{type: "skill_listing"}}, async ($, e, next) => {answer})'
     home.write(f"{folder}/hooks/register.js", f"export function register(on) {{ {hook}; }}\n")
+
+
+def documented(key, clone):
+    """The first settings in docs/teams.md that have `key`, with `clone` as the marketplace."""
+    blocks = re.findall(r"```json\n(.*?)```", (REPO / "docs/teams.md").read_text(), re.DOTALL)
+    block = next(block for block in blocks if f'"{key}"' in block)
+    return json.loads(block.replace('"/opt/toolsearch-for-skills"', json.dumps(str(clone))))

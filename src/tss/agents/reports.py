@@ -71,6 +71,7 @@ class Carried:
     reason: str = ""  # Why the listing is not fitted, where that is meant.
     problem: Problem | None = None  # Why not, where it is not meant.
     measured_at: float = 0  # When the conversation began that `text` and `costs` are from.
+    predicted_windows: list[str] = field(default_factory=list)  # It ran on another than these.
     layer_seen_at: float = 0  # The same for `layer`, which outlasts a change of skills or pins.
     subagents: SubagentCost = field(default_factory=SubagentCost)
 

@@ -43,6 +43,17 @@ def _misread(cause: str, remedy: str) -> Wording:
 
 _INSTALL = "Run `tss install`."
 _REINSTALL = "Run `tss install`, or `python3 install.py` in a clone if `tss` does not start."
+_GUARD = (
+    "The listing is not fitted. Under {cause}, Claude Code lets no user's mod change it. "
+    "Search and offers still work."
+)
+_SEAT = "An administrator can seat tss as the organisation's plugin: see docs/teams.md."
+_NO_MOD = (
+    "The listing is not fitted: Claude Code {version} did not run the mod. Mods need 2.1.287, "
+    "and `allowManagedModsOnly`, `--safe-mode` or a server-side flag can turn them off."
+)
+_ALLOW_MODS = "Update Claude Code or ask your administrator."
+_CAP_INSTEAD = "Or run `tss install`, whose cap shortens the listing with no mod."
 _FOLLOW_SPEC = "See https://agentskills.io/specification."
 _UNLESS_MEANT = "Change that, unless it is meant."
 _SKIPPED_BY_CODEX = "Codex skips tss's hook for {events}: it is untrusted, switched off or missing."
@@ -80,15 +91,15 @@ CODES = {
         "`{setting}` turns the tss hook off: no search and no offers.", _UNLESS_MEANT
     ),
     "not-fitted/guard": _warning(
-        "The listing is not fitted. Under {cause}, Claude Code lets no user's mod change it. "
-        "Search and offers still work.",
-        "An administrator can seat tss as the organisation's plugin: see docs/teams.md. "
-        "`tss install --no-cap` gives the stock listing.",
+        _GUARD, f"{_SEAT} `tss install --no-cap` gives the stock listing."
     ),
+    "not-fitted/guard-plugin": _warning(_GUARD, f"{_SEAT} {_CAP_INSTEAD}"),
     "not-fitted/no-mod": _warning(
-        "The listing is not fitted: Claude Code {version} did not run the mod. Mods need 2.1.287, "
-        "and `allowManagedModsOnly`, `--safe-mode` or a server-side flag can turn them off.",
-        "Update Claude Code or ask your administrator. `tss install --no-mod` ends this warning.",
+        _NO_MOD, f"{_ALLOW_MODS} `tss install --no-mod` ends this warning."
+    ),
+    "not-fitted/no-mod-plugin": _warning(_NO_MOD, f"{_ALLOW_MODS} {_CAP_INSTEAD}"),
+    "not-fitted/earlier": _not_fitted(
+        "this conversation began before tss was ready", "Start another."
     ),
     "not-fitted/old": _not_fitted(
         "the `claude` on PATH runs no mods", "Update Claude Code to 2.1.287 or later."

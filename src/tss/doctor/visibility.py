@@ -75,7 +75,7 @@ def _how_it_is_seen(catalog: Catalog, skill: Skill, carried: Carried) -> str:
         return "It is in the listing."
     planned = carried.planned
     state = "is not described in the listing, and a search finds its description"
-    if skill.name in planned.described:
+    if skill.name in (carried.described if carried.measured_at else planned.described):
         state = "is described in the listing"
     elif carried.layer != "mod":
         state = "is left to the agent's own listing, and a search finds its description"

@@ -71,7 +71,7 @@ def run_tss(arguments: list[str], cwd: str, variables: dict[str, str], time_limi
             creationflags=_FLAGS,
         )
     except subprocess.TimeoutExpired:
-        return f"That takes over {time_limit_s:g} seconds. Run `tss {arguments[0]}` in a terminal."
+        return f"That takes over {time_limit_s:g} seconds. Try again, or run it in a terminal."
     except (OSError, ValueError) as error:
         return f"Could not run `tss {arguments[0]}` ({error})."
     return done.stdout.decode("utf-8", "replace")

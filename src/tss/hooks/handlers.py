@@ -47,7 +47,8 @@ def start(catalog: Catalog, event: Event) -> None:
         said = catalog.agent.opening(catalog, event)
     if said and said.text:
         event.context.append(said.text)
-    if said and not is_resumed:  # A resumed conversation keeps what it began with.
+    # A resumed conversation keeps what it began with. With no note, only the mod can tell.
+    if said and said.text and not is_resumed:
         conversation.described = list(said.described)
     if live.unindexed or cache.rebuild_is_due(catalog.place):
         _start_rebuild(catalog)

@@ -77,6 +77,8 @@ def _read_input() -> dict[str, object]:
 def _warning(error: BaseException) -> str:
     if isinstance(error, TssError):
         cause = f"{error} {error.remedy}"
+    elif os.environ.get("TSS_PLUGIN_DATA"):
+        cause = f"It failed with {type(error).__name__}. Uninstall and install it in /plugin."
     else:
         cause = (
             f"It failed with {type(error).__name__}. Run `tss install` to repair it "

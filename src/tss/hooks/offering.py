@@ -42,19 +42,18 @@ def for_prompt(catalog: Catalog, event: Event, prompt: str) -> None:
     in_case_not_fitted = [
         entry(skill, shorten(inert(skill.description), offers.MAX_DESCRIPTION_CHARS), routes)
         for skill in (candidate.skill for candidate in offer.named)
-        if offer.verdicts[skill.name] == offers.LISTED and skill.name not in conversation.described
+        if offer.verdicts[skill.name] == offers.LISTED
     ]
-    if in_case_not_fitted:
+    if in_case_not_fitted and expected:  # The courier drops this once the listing is fitted.
         event.context.append(as_note("\n".join(in_case_not_fitted)))
 
 
 def for_task(catalog: Catalog, event: Event, task: str) -> None:
     """A subagent has its own history, so what the conversation was offered does not count."""
-    if offers.OFFER_MARK in task:  # The plugin and an install are both there.
-        return
     conversation = catalog.conversation
     # It gets the fitted listing too, but not a hook's note.
-    known = Known(listed=set(conversation.expected).intersection(conversation.described))
+    fitted = conversation.expected if conversation.listing in ("fitted", "asked") else []
+    known = Known(listed=set(fitted).intersection(conversation.described))
     offer = _current_offer(catalog, task, known, offers.MAX_OFFER_CHARS, str)
     event.context += [offer.text] if offer.text else []
 

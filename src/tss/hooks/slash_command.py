@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
+import re
 import shlex
 
 from tss.agents import events
 from tss.agents.catalog import Catalog
+from tss.agents.claude.paths import is_run_by_plugin
 from tss.agents.events import Event
 from tss.agents.searching import answer_for_model
 from tss.common.text import printable, shorten
@@ -18,13 +21,14 @@ HELP = """\
 /tss mute [--project] [NAME...] Keep skills out of the listing and of offers, or list the mutes
 /tss unpin NAME...              Undo a pin. So does /tss unmute for a mute
 /tss listing                    Show what Claude reads about skills
+/tss list                       List the skills, and who can run each
 /tss stats [--unused]           Show what that costs, and which skills get used
 /tss doctor [NAME]              Check the set-up, or say why Claude can't see a skill
 /tss why PROMPT                 Show what a prompt would be offered"""
 ANSWERED = "[tss] The user has been shown this answer. It needs no action and no repeating:"
 
 # Each command, with the most words that are not options which it takes. More make it a search.
-_MOST_WORDS = {"listing": 0, "stats": 0, "doctor": 1}
+_MOST_WORDS = {"listing": 0, "list": 0, "index": 0, "stats": 0, "doctor": 1}
 _ANY_WORDS = ("pin", "unpin", "mute", "unmute")
 _MAX_SCREEN_CHARS = 30_000
 _MAX_HOOK_CHARS = 9000  # Claude Code turns a hook's text of over 10,000 into a file.
@@ -37,7 +41,9 @@ def answer(catalog: Catalog, event: Event) -> None:
     words = event.text("text").strip()
     if event.name == events.COMMAND:
         if text := _run(catalog, event, words, time_limit_s=50):
-            event.screen.append(shorten(text, _MAX_SCREEN_CHARS))
+            # Claude Code puts `tss: ` in front, which would shift a table's first line.
+            text = text.removeprefix("tss: ")
+            event.screen.append("\n" * ("\n" in text) + shorten(text, _MAX_SCREEN_CHARS))
         return
     if text := shorten(_run(catalog, event, words, time_limit_s=4), _MAX_HOOK_CHARS):
         event.context += [ANSWERED, shorten(text.replace("<", "&lt;"), _MAX_ECHO_CHARS)]
@@ -60,7 +66,17 @@ def _run(catalog: Catalog, event: Event, words: str, *, time_limit_s: float) -> 
         "COLUMNS": str(max((event.number("columns") or 80) - _MARGIN_COLUMNS, 60)),
     }
     output = run_tss(arguments, catalog.place.cwd, variables, time_limit_s)
+    if is_run_by_plugin():
+        output = _with_no_tss_on_path(output)
     return printable(output).rstrip() or "No output."
+
+
+def _with_no_tss_on_path(output: str) -> str:
+    """Turn each command that the output advises into one that a plugin's user can run."""
+    commands = "|".join([*_MOST_WORDS, *_ANY_WORDS, "search", "why"])
+    output = re.sub(rf"(`|^ +)tss(?= ({commands})\b)", r"\1/tss", output, flags=re.MULTILINE)
+    installer = os.path.join(os.environ.get("CLAUDE_PLUGIN_ROOT", ""), "install.py")
+    return output.replace("`tss install", f"`python3 {shlex.quote(installer)}")
 
 
 def _arguments(words: str) -> list[str]:

@@ -44,7 +44,8 @@ def basis_in_words(carried: Carried) -> str:
         return "This is a prediction: there has been no conversation with this set-up yet."
     when = datetime.fromtimestamp(carried.layer_seen_at).strftime("%Y-%m-%d at %H:%M")
     if carried.measured_at:
-        return f"This is what the conversation that began on {when} carried."
+        others = (f" Figures for {one} are a prediction." for one in carried.predicted_windows)
+        return f"This is what the conversation that began on {when} carried.{''.join(others)}"
     return (
         f"The conversation that began on {when} showed that. The text and its size are a "
         "prediction, since that one had other skills or pins."

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
+from tss.agents import measured
 from tss.agents import opening as shared
 from tss.agents.catalog import Catalog, is_switched_off
 from tss.agents.claude import (
@@ -19,11 +20,11 @@ from tss.agents.claude import (
 )
 from tss.agents.claude.discovery import Discovery
 from tss.agents.claude.stock import Window
-from tss.agents.claude.stock_text import HEADING
+from tss.agents.claude.stock_text import CUT_MARK, HEADING, split_entry
 from tss.agents.claude.transcripts import LISTING_MARKER, attachment, texts_in
 from tss.agents.events import NOTE_START, as_note
 from tss.agents.reports import Carried, Cost, Layer, SubagentCost
-from tss.common.jsonl import lines_with, record_in
+from tss.common.jsonl import lines_with, record_in, time_of
 from tss.common.lightjson import as_object
 from tss.common.problems import Problem
 from tss.common.text import units
@@ -33,8 +34,9 @@ from tss.frontmatter import facts_of
 from tss.inventory import Inventory
 from tss.skill import Skill
 from tss.store import index_file
-from tss.store.conversation import Conversation, latest_first
+from tss.store.conversation import Conversation
 
+_GUARD = "cc-plugin-sec-default"  # The mod that Claude Code seats for an organisation (2.1.358).
 MOD_SWITCH = "tss@skills-dir"  # Its key in `enabledPlugins`.
 # With the Skill tool denied, the Workflow tool's text grows by this much more than the Skill
 # tool's own took (2.1.358). tests/stats/test_cost.py measures it.
@@ -43,13 +45,13 @@ _FRAME = "<system-reminder>\n", "\n</system-reminder>"
 _HEAD_BYTES = 8 << 20  # Of a transcript. The listing follows the first prompt.
 
 
-@dataclass
-class _Sent:
+class _Sent(NamedTuple):
     """What one real conversation began with."""
 
     conversation: Conversation
     listing: str  # With its heading.
     note: str
+    time: float
     version: str  # Claude Code's.
     other_mods: list[str]  # Those that had a say, if the listing was changed.
 
@@ -63,24 +65,23 @@ def carried(catalog: Catalog, discovery: Inventory, *, planned: bool) -> Carried
         cap = catalog.preferences.cap or catalog.quick_skills().setup["cap_without_tss"]
         catalog.quick_skills().setup.update(cap=cap, stub=paths.STUB_NAME)
 
-    layer, reason, problem = _layer_by_settings(catalog, discovery, planned)
-    sent = None if planned or is_switched_off() else _last_sent(catalog, discovery)
-    if sent and fitting.is_left_to_the_mod(catalog) and (layer == "mod" or problem):
-        seen = _why_not_fitted(catalog, sent)
-        # A setting that stops the mod says more than that it did not run.
-        if not (problem and seen and seen.code == "not-fitted/no-mod"):
-            problem = seen
+    layer, reason = _layer_as_chosen(catalog, discovery)
+    sent = None if planned or is_switched_off() else _last_sent(catalog)
+    problem = None
+    if layer == "mod":
+        problem = _obstacle_on_disk(catalog, discovery, planned)
+        problem = _obstacle_seen(catalog, sent, problem) if sent else problem
         layer = "base" if problem else "mod"
 
-    has_tool = layer == "mod" or (problem is not None and problem.code == "not-fitted/guard")
+    has_tool = layer == "mod" or (problem is not None and "guard" in problem.code)
     catalog.conversation.has_tool = sent.conversation.has_tool if sent else has_tool
     found = _predicted(catalog, discovery, layer, planned)
     found.installed, found.reason, found.problem = installed, reason, problem
     if not installed or is_switched_off():
         found.text, found.described = _without_tss(catalog, found), []
     if sent:
-        found.layer_seen_at = sent.conversation.started_ms / 1000
-        if _still_holds(catalog, discovery, sent.conversation):
+        found.layer_seen_at = sent.time
+        if measured.still_holds(catalog, discovery, sent.conversation, discovery.folders):
             _take_in(catalog, found, sent)
     return found
 
@@ -88,64 +89,73 @@ def carried(catalog: Catalog, discovery: Inventory, *, planned: bool) -> Carried
 # Whether the listing is fitted.
 
 
-def _layer_by_settings(
-    catalog: Catalog, discovery: Discovery, planned: bool
-) -> tuple[Layer, str, Problem | None]:
-    """The layer, with the option or else the problem that keeps it from being the mod."""
-    place, chosen = catalog.place, catalog.preferences
-    policies = settings.managed_sources(place)
-    if not paths.is_run_by_plugin():  # Then it has just been seen to run.
-        for ban in restrictions.hook_bans(discovery.layers):
-            return "none", f"`{ban.text}` in {place.short(ban.layer.path)} turns them off.", None
+def _layer_as_chosen(catalog: Catalog, discovery: Discovery) -> tuple[Layer, str]:
+    """With the setting or the option that keeps it from being the mod."""
+    chosen, bans = catalog.preferences, restrictions.hook_bans(discovery.layers)
+    if bans and not paths.is_run_by_plugin():  # The plugin has just been seen to run.
+        where = catalog.place.short(bans[0].layer.path)
+        return "none", f"`{bans[0].text}` in {where} turns them off."
     if not chosen.mod:
-        return "base", "`--no-mod` leaves the mod out.", None
+        return "base", "`--no-mod` leaves the mod out."
     if not chosen.wants_fitted_listing:
         option = f"--cap {chosen.cap}" if chosen.listing else "--no-listing"
-        return "base", f"With `{option}`, the mod leaves the listing alone.", None
+        return "base", f"With `{option}`, the mod leaves the listing alone."
+    return "mod", ""
 
-    if not paths.is_run_by_plugin():
+
+def _obstacle_on_disk(catalog: Catalog, discovery: Discovery, planned: bool) -> Problem | None:
+    """The plugin's mod loads in place of the installed one."""
+    place, layers = catalog.place, discovery.layers
+    keys = [one.key for one in discovery.plugins if one.name == paths.STUB_NAME]
+    plugin = next((key for key in keys if key != MOD_SWITCH), "")
+    if not (plugin or paths.is_run_by_plugin()):
         folder = next(filter(skill_folder.has_mod, skill_folder.mod_folders(place)), None)
         if not (folder or planned):
-            return "base", "", Problem("not-fitted/missing", paths.stub_path(place))
+            return Problem("not-fitted/missing", paths.stub_path(place))
         if folder and skill_folder.is_linked_from_elsewhere(folder):
-            return "base", "", Problem("not-fitted/linked", str(folder))
-        if settings.merged(discovery.layers, "enabledPlugins").get(MOD_SWITCH) is False:
-            return "base", "", Problem("not-fitted/disabled", place.settings, {"key": MOD_SWITCH})
-    if not paths.is_run_by_plugin() and fileless.runs_no_mods(index_file.load(place).index):
-        return "base", "", Problem("not-fitted/old", place.config)
-    if policies:
-        return "base", "", _guard(catalog)
-    return "mod", "", None
+            return Problem("not-fitted/linked", str(folder))
+        if settings.merged(layers, "enabledPlugins").get(MOD_SWITCH) is False:
+            return Problem("not-fitted/disabled", place.settings, {"key": MOD_SWITCH})
+        if fileless.runs_no_mods(index_file.load(place).index):
+            return Problem("not-fitted/old", place.config)
+    is_guarded = settings.managed_sources(place) and not restrictions.is_seated(layers, plugin)
+    return _guard(catalog) if is_guarded else None
+
+
+def _obstacle_seen(catalog: Catalog, sent: _Sent, on_disk: Problem | None) -> Problem | None:
+    conversation, transcript = sent.conversation, sent.conversation.transcript
+    is_left_alone = conversation.listing == "asked" and sent.listing  # Stock said it all.
+    if fitting.FITTED_MARK in sent.listing and NOTE_START not in sent.listing:
+        return None
+    if conversation.listing == "failed" or NOTE_START in sent.listing:
+        return Problem("not-fitted/no-answer", transcript)
+    if sent.other_mods and not is_left_alone:
+        return Problem("not-fitted/other-mod", transcript, {"mods": ", ".join(sent.other_mods)})
+    if conversation.listing:
+        return None if is_left_alone else Problem("not-fitted/no-answer", transcript)
+    if not conversation.started_ms:
+        return on_disk or Problem("not-fitted/earlier", transcript)
+    if conversation.has_courier:  # It ran, and was not asked for the listing.
+        return _guard(catalog)
+    if on_disk and "guard" not in on_disk.code:  # That says why it did not run.
+        return on_disk
+    code = "not-fitted/no-mod-plugin" if paths.is_run_by_plugin() else "not-fitted/no-mod"
+    return Problem(code, transcript, {"version": sent.version})
 
 
 def _guard(catalog: Catalog) -> Problem:
     policies = settings.managed_sources(catalog.place)
     cause = "managed settings" if policies else "a Team or Enterprise plan, or remote settings"
-    return Problem("not-fitted/guard", (policies or [catalog.place.config])[0], {"cause": cause})
+    code = "not-fitted/guard-plugin" if paths.is_run_by_plugin() else "not-fitted/guard"
+    return Problem(code, (policies or [catalog.place.config])[0], {"cause": cause})
 
 
-def _why_not_fitted(catalog: Catalog, sent: _Sent) -> Problem | None:
-    conversation = sent.conversation
-    is_lost = conversation.listing == "fitted" and fitting.FITTED_MARK not in sent.listing
-    if is_lost or (sent.other_mods and not sent.listing):
-        mods = ", ".join(sent.other_mods)
-        return Problem("not-fitted/other-mod", conversation.transcript, {"mods": mods})
-    if NOTE_START in sent.listing or conversation.listing == "failed":
-        return Problem("not-fitted/no-answer", conversation.transcript)
-    if conversation.listing:
-        return None
-    if conversation.has_courier:
-        return _guard(catalog)
-    return Problem("not-fitted/no-mod", conversation.transcript, {"version": sent.version})
-
-
-def _last_sent(catalog: Catalog, discovery: Discovery) -> _Sent | None:
-    """This conversation, else the newest one since the settings changed, if possible here."""
-    mod_files = [os.path.join(f, "hooks") for f in skill_folder.mod_folders(catalog.place)]
-    since_ms = _changed_ms([*(layer.path for layer in discovery.layers), *mod_files])
-    others = [each for each in latest_first(catalog.place) if each.started_ms > since_ms]
-    others.sort(key=lambda each: each.cwd != catalog.place.cwd)
-    return next(filter(None, map(_sent_in, [catalog.conversation, *others])), None)
+def _last_sent(catalog: Catalog) -> _Sent | None:
+    """This conversation, else the newest one since the set-up changed, if possible here."""
+    files = [layer.path for layer in settings.read_layers(catalog.place)]
+    files += [str(folder / "hooks") for folder in skill_folder.mod_folders(catalog.place)]
+    conversations = [catalog.conversation, *measured.conversations_since(catalog, files)]
+    return next(filter(None, map(_sent_in, conversations)), None)
 
 
 def _sent_in(conversation: Conversation) -> _Sent | None:
@@ -161,24 +171,10 @@ def _sent_in(conversation: Conversation) -> _Sent | None:
             rendered = record.get("rendered") or [{"content": text and f"{HEADING}\n\n{text}"}]
             text = rendered[0]["content"].removeprefix(_FRAME[0]).removesuffix(_FRAME[1])
             asked = texts_in(as_object(record.get("textRewritten")).get("askedOf"))
-            mods = {mod.partition("@")[0] for mod in asked} - {paths.STUB_NAME}
-            return _Sent(conversation, text, note, str(record.get("version")), sorted(mods))
+            mods = sorted({mod.partition("@")[0] for mod in asked} - {paths.STUB_NAME, _GUARD})
+            version = str(record.get("version"))
+            return _Sent(conversation, text, note, time_of(record), version, mods)
     return None
-
-
-def _changed_ms(files: list[str]) -> float:
-    return max((os.path.getmtime(f) * 1000 for f in files if os.path.exists(f)), default=0)
-
-
-def _still_holds(catalog: Catalog, discovery: Discovery, conversation: Conversation) -> bool:
-    """Whether it is this conversation, or one in this folder with today's skills and pins."""
-    marks = [*catalog.marks.written["pins"], *catalog.marks.written["mutes"]]
-    files = [catalog.place.preferences, *{mark.file for mark in marks}, *discovery.folders]
-    files += [skill.path for skill in discovery.skills if skill.path]
-    is_unchanged = _changed_ms(files) < conversation.started_ms
-    return conversation is catalog.conversation or (
-        conversation.cwd == catalog.place.cwd and is_unchanged
-    )
 
 
 # What that comes to.
@@ -236,8 +232,11 @@ def _take_in(catalog: Catalog, found: Carried, sent: _Sent) -> None:
     for number, cost in enumerate(found.costs):
         if cost.listing == nearest:
             found.costs[number] = _with_note(catalog, replace(cost, listing=listing), sent.note)
+        else:
+            found.predicted_windows.append(cost.window)
     found.text = "\n\n".join(filter(None, [sent.listing, sent.note]))
-    found.described = [n for n in sent.conversation.described if f"- {n}: " in found.text]
+    texts = {name: text for name, _, text in map(split_entry, found.text.split("\n"))}
+    found.described = [name for name, text in texts.items() if text not in ("", CUT_MARK)]
     found.measured_at = found.layer_seen_at
 
 

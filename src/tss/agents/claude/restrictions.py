@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from tss.agents.claude.settings import Layer, effective
+from tss.agents.claude.settings import Layer, effective, merged
 from tss.common.lightjson import as_object
 from tss.common.text import fits_stars
 from tss.frontmatter import texts_of
@@ -116,6 +116,13 @@ def hook_bans(layers: Sequence[Layer]) -> list[Rule]:
     if ban := plugins_only(layers, "hooks"):
         bans.append(ban)
     return bans
+
+
+def is_seated(layers: Sequence[Layer], plugin_key: str) -> bool:
+    """Whether a plugin is the organisation's, so that the guard lets its mod change the prompt."""
+    is_enabled = merged(_managed(layers), "enabledPlugins").get(plugin_key) is True
+    marketplaces = merged(_managed(layers), "extraKnownMarketplaces")
+    return is_enabled and plugin_key.partition("@")[2] in marketplaces
 
 
 def may_be_banned(layers: Sequence[Layer], source: dict[str, Any]) -> bool:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 LISTING_MARKER = b'"skill_listing"'
 _MARKERS = (LISTING_MARKER, b'"dynamic_skill"', b'"additionalWorkingDirectories"')
-_MOST_BYTES_AT_ONCE = 8 << 20  # Of a longer backlog, the next hook reads on.
+_BYTES_AT_ONCE = 8 << 20  # Of a longer backlog, the next hook reads on.
 _TAIL_BYTES = 1 << 20  # Where the message before this one is looked for.
 
 # Claude Code submits other agents' messages and its own notices as prompts, each in a tag that
@@ -84,10 +84,10 @@ def catch_up(catalog: Catalog) -> None:
     if not conversation.transcript:  # No hook has named it.
         projects = _entries(os.path.join(catalog.place.config, "projects"))
         paths = (os.path.join(project, f"{conversation.id}.jsonl") for project in projects)
-        conversation.transcript, conversation.offset = next(filter(os.path.isfile, paths), ""), 0
-    markers = _MARKERS[1:] if conversation.has_courier else _MARKERS
+        conversation.transcript = next(filter(os.path.isfile, paths), conversation.transcript)
+        conversation.offset = 0
     lines, conversation.offset = lines_with(
-        conversation.transcript, markers, start=conversation.offset, limit_bytes=_MOST_BYTES_AT_ONCE
+        conversation.transcript, _MARKERS, start=conversation.offset, limit_bytes=_BYTES_AT_ONCE
     )
     records = [record for record in map(record_in, lines) if attachment(record)]
     if conversation.resumed_ms:
@@ -99,8 +99,11 @@ def catch_up(catalog: Catalog) -> None:
     for record in records:
         loaded.folders = list(dict.fromkeys([*loaded.folders, *_added_folders(record)]))
     for record in records:
-        if skills := listed_in(record):
+        if not conversation.has_courier and (skills := listed_in(record)):
             _take_in(catalog, loaded, record, skills)
+        elif attachment(record).get("isInitial") and is_rewritten(record):
+            sent = str(attachment(record).get("content"))  # Another mod may have dropped ours.
+            conversation.described = [n for n in conversation.described if f"- {n}" in sent]
     if loaded.name != name_before:
         catalog.note_loaded(loaded)
 
