@@ -46,14 +46,18 @@ def assert_figures_match(home, plugin, request, *, layer, window="1M"):
     assert cost["total_chars"] - cost["tool_growth_chars"] - frame_chars == pytest.approx(
         len(request.listing) + len(note), abs=len("\n\n")
     )
-    assert cost["tool_growth_chars"] == pytest.approx(len(json.dumps(tool[0])) if tool else 0, abs=2)
+    assert cost["tool_growth_chars"] == pytest.approx(
+        len(json.dumps(tool[0])) if tool else 0, abs=2
+    )
     assert "- pdf-forms: Fill out PDF forms, and flatten" in request.text  # It was offered.
 
 
 def test_the_plugin_under_the_guard(home, plugin):
     manage(home, ANY_POLICY)
     assert "managed settings" in not_fitted(home, plugin)  # As predicted.
-    searches = [call("SkillSearch", query=words) for words in ("helm", "edit ~/.claude/settings.json")]
+    searches = [
+        call("SkillSearch", query=words) for words in ("helm", "edit ~/.claude/settings.json")
+    ]
     request = converse(home, *searches, model=MODEL_200K)
 
     found, refused = (text for text, _ in request.tool_results)
@@ -139,12 +143,12 @@ def test_a_listing_that_is_dropped_behind_tss_back_is_known_by_the_next_prompt(h
 def test_other_mods_text_is_kept_in_either_order(home, skills):
     install(home)
     for name in ("before", "zafter"):
-        other_mod(home, name, f'next({{...e, text: `{name} head\\n${{e.text}}\\n{name} tail`}})')
+        other_mod(home, name, f"next({{...e, text: `{name} head\\n${{e.text}}\\n{name} tail`}})")
     request = converse(home)
     text = ask(home, None, "listing")["text"]
     assert text in request.text
     assert text.startswith("before head\nzafter head\nThe following skills")
     assert text.endswith("\nzafter tail\nbefore tail")
     assert "\n[tss] " in text
-    assert request.text.count(SKILLS["pdf-forms"]) == 1
+    assert request.text.count("- pdf-forms: Fill") == 1
     assert not_fitted(home, None) == ""

@@ -1,13 +1,24 @@
-import shutil
+import json
 
-from tests.support.claude import binary
 from tests.support.home import REPO
+from tests.support.installed import install
+from tests.support.plugin import cli
+from tss.version import VERSION
 
 
-def test_claude_plugin_validate_accepts_the_mod(home):
-    mod = shutil.copytree(REPO / "hooks/mod", home.root / "mod")
-    env = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "ANTHROPIC_API_KEY": "dummy"}
-    done = home.run(binary(), "plugin", "validate", mod, env=env)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert "Validation passed" in done.stdout
-    assert "register.js" in done.stdout
+def test_claude_plugin_validate_accepts_the_repository(home):
+    said = cli(home, "plugin", "validate", REPO)
+    assert "Validation passed" in said
+    assert "register.js hooks:" in said
+    assert "skills: tss:tss" in said
+
+
+def test_claude_plugin_validate_accepts_the_installed_mod(home):
+    install(home)
+    said = cli(home, "plugin", "validate", home.config / "skills/tss")
+    assert "Validation passed" in said
+    assert "register.js hooks:" in said
+
+
+def test_the_plugin_has_the_version_of_tss():
+    assert json.loads((REPO / ".claude-plugin/plugin.json").read_bytes())["version"] == VERSION

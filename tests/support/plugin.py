@@ -74,9 +74,8 @@ class Plugin:
             home.add_program("python3", sys.executable)
 
     def add(self):
-        """The two commands of the README."""
-        cli(self.home, "plugin", "marketplace", "add", self.root)
-        cli(self.home, "plugin", "install", KEY)
+        """As `claude plugin install` leaves the settings."""
+        self.home.write(self.home.settings, documented("enabledPlugins", self.root))
         return self
 
     def seed(self):
