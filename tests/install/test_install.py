@@ -18,6 +18,7 @@ from tests.support.installed import (
 )
 from tss.agents.claude.entries import CAP
 from tss.agents.claude.paths import STUB_MARKER
+from tss.cli import bare
 from tss.store import preferences
 
 pytestmark = pytest.mark.usefixtures("pdf")
@@ -139,6 +140,16 @@ def test_linked_settings_draw_a_warning_about_other_machines(home):
 def test_it_warns_when_hooks_are_switched_off(home):
     home.write("proj/.claude/settings.json", {"disableAllHooks": True})
     assert "disableAllHooks" in install(home, "--dry-run").stderr
+
+
+def test_it_warns_when_managed_settings_are_on_disk(home, monkeypatch, capsys):
+    # In this process, since no variable moves the folder of managed settings.
+    policy = home.write("managed/managed-settings.json", {"model": "opus"})
+    monkeypatch.setattr("tss.agents.claude.settings.managed_dir", lambda: str(policy.parent))
+    assert bare.main("install", ["--dry-run"], program="install.py") == 0
+    printed = capsys.readouterr()
+    assert "warning: ~/managed/managed-settings.json" in printed.err
+    assert "not fitted" in printed.out
 
 
 def test_options_and_pins_persist_until_changed(home):

@@ -1,6 +1,7 @@
 """The installed copy: it has all that tss imports, and damage to it is noticed and repaired."""
 
 import ast
+import errno
 import os
 import re
 import shutil
@@ -11,6 +12,7 @@ import pytest
 from tests.support.home import REPO
 from tests.support.installed import install, run_hook, snapshot
 from tests.support.outside import OFFLINE
+from tss.cli import bare
 from tss.install import launchers, library
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="runs the shell launchers")
@@ -90,25 +92,34 @@ def test_bytecode_that_was_cleaned_away_calls_for_no_fetch(home, copy):
 
 
 @pytest.mark.parametrize(
-    ("pattern", "kept"),
+    ("pattern", "kept", "commands"),
     [
-        pytest.param("**/*", 0, id="all emptied"),
-        pytest.param("tss/**/jsontext.*", 0, id="one module emptied"),
-        pytest.param("rich/**/console.*.pyc", 100, id="bytecode cut short"),
+        pytest.param("**/*", 0, "doctor install uninstall", id="all emptied"),
+        pytest.param("tss/**/jsontext.*", 0, "install uninstall", id="one module emptied"),
+        pytest.param("rich/**/console.*.pyc", 100, "doctor", id="bytecode cut short"),
     ],
 )
-def test_damage_gets_a_remedy_and_install_py_repairs_it(home, copy, pattern, kept):
+def test_damage_gets_a_remedy_and_install_py_repairs_it(home, copy, pattern, kept, commands):
     replace(copy.glob(pattern), lambda content: content[:kept])
     tss = home.tools / "bin/tss"
-    for command in (["doctor"], ["install"], ["uninstall", "--dry-run"]):
-        done = home.run(tss, *command, env=OFFLINE)
-        assert "Traceback" not in done.stderr
-        assert done.returncode == 0 or "install.py" in done.stderr or "again" in done.stderr
+    for command in commands.split():
+        done = home.run(tss, command, env=OFFLINE)
+        assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+        assert "install.py" in done.stderr
     assert run_hook(home, "UserPromptSubmit", prompt="Hello").returncode == 0
 
     assert "copied tss" in install(home).stdout
 
     assert home.run(tss, "doctor").returncode == 0
+
+
+def test_a_copy_that_cannot_be_finished_gives_its_room_back(home, monkeypatch):
+    def fill_the_disk(folder):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(library, "_compile", fill_the_disk)
+    assert bare.main("install", [], program="install.py") == 1
+    assert (library.installed(home.place), home.settings.exists()) == ([], False)
 
 
 def test_uninstall_py_needs_nothing_of_an_emptied_library(home, copy):

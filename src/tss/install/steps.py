@@ -95,7 +95,12 @@ class Programs(Step):
         yield Change("", partial(remove_empty_folders, place.bin, lib))
 
     def _build(self, job: Install, folder: Path) -> None:
-        library.build(folder, job.earlier_libraries, job.progress)
+        try:
+            library.build(folder, job.earlier_libraries, job.progress)
+        except (OSError, TssError):
+            if folder.name not in job.receipt.libraries:  # Half a library would keep a disk full.
+                shutil.rmtree(folder, ignore_errors=True)
+            raise
         if missing := library.missing_speedups(folder):
             job.report.notes.append(
                 f"Going on without {' and '.join(missing)}, for want of a wheel for this Python. "
