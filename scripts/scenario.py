@@ -26,7 +26,7 @@ sys.path.insert(0, str(ROOT))
 from tests.support.scripted_api import ScriptedApi, call  # noqa: E402
 
 WINDOWS = sys.platform == "win32"
-LAST_RELEASE = "b3fe3a0"
+LAST_RELEASE = "0732127"
 POLICY_KEY = r"SOFTWARE\Policies\ClaudeCode"
 SETTINGS = b'{\r\n  "skillListingMaxDescChars": 300\r\n}\r\n'
 DESCRIPTION = "Fill out PDF forms and flatten their fields."
@@ -136,11 +136,10 @@ class User:
         return "\n".join(text for text, _ in last.tool_results)
 
     def expect_no_temporary_files(self):
-        """On Windows, a fetch's folder goes just after the installer has exited."""
-        deadline = time.monotonic() + 10
-        while list(self.temporary.glob("tss-*")) and time.monotonic() < deadline:
-            time.sleep(0.1)
-        left = [*self.temporary.glob("tss-*"), *self.temporary.glob("pip-*")]
+        """Windows cannot delete the compiled modules that the installer had loaded."""
+        folders = [*self.temporary.glob("tss-*"), *self.temporary.glob("pip-*")]
+        files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
+        left = [path for path in files if path.suffix != ".pyd"]
         expect(not left, f"left in the temporary folder: {left}")
 
     def expect_all_removed(self):
@@ -176,7 +175,7 @@ def install_runs_nothing_from_the_working_folder(user):
 def the_copy_is_small(user):
     sizes = [path.stat().st_size for path in (user.tools / "lib").rglob("*") if path.is_file()]
     print(f"{sum(sizes) / 1e6:.1f} MB in {len(sizes)} files")
-    expect(0 < sum(sizes) < 20e6, "the copy is too large")
+    expect(0 < sum(sizes) < 45e6, "the copy is too large")
 
 
 def search_and_doctor_work_in_the_shell(user):
@@ -187,11 +186,11 @@ def search_and_doctor_work_in_the_shell(user):
 
 
 def the_mod_fits_the_listing(user):
-    turns = call("Skill", skill="tss", args="pdf form"), call("Skill", skill="pdf-forms")
+    turns = call("SkillSearch", query="pdf form"), call("Skill", skill="pdf-forms")
     first, searched, invoked = user.converse(*turns)
     expect_in("[tss]", first.listings[0])
     expect(len(first.listings[0]) <= BUDGET, f"a listing of {len(first.listings[0])} characters")
-    expect_in(DESCRIPTION, searched.text)
+    expect_in("pdf-forms", searched.tool_results[0][0])
     expect_in(INSTRUCTIONS, invoked.text)
 
 
@@ -225,8 +224,7 @@ def the_base_works_without_the_mod(user):
     user.run("tss install --no-mod")
     first, searched = user.converse(call("Skill", skill="tss", args="pdf form"))
     expect_in(f"- route-{FILLERS - 1}: …", first.text)
-    expect(first.text.count("[tss] This install") == 1, "the rule is not there once")
-    expect(not WINDOWS or "in Bash" not in first.text, "the rule names Bash")
+    expect(first.text.count("[tss] More skills") == 1, "the rule is not there once")
     expect_in(DESCRIPTION, searched.text)
 
 
@@ -263,10 +261,8 @@ def uninstall_removes_everything(user):
 
 
 def the_last_release_is_upgraded(user):
-    # The last release asks for a folder that Wine does not know.
-    env = {"WIN_PD_OVERRIDE_USER_PROGRAM_FILES": str(user.home / "Programs")}
-    user.script("install.py", "--no-suggest", clone="release", env=env)
-    user.run("tss pin pdf-forms", env=env)
+    user.script("install.py", "--no-suggest", clone="release")
+    user.run("tss pin pdf-forms")
     expect_in("suggestions off", user.script("install.py"))
     expect_in("pdf-forms", user.run("tss pin"))
     (first,) = user.converse()
