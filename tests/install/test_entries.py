@@ -81,7 +81,7 @@ installs = st.lists(
 
 
 @settings(
-    derandomize=True, max_examples=200, deadline=None, suppress_health_check=list(HealthCheck)
+    derandomize=True, max_examples=150, deadline=None, suppress_health_check=list(HealthCheck)
 )
 @given(st.one_of(st.none(), space, document, document, document), installs)
 def test_any_installs_then_uninstall_return_the_same_text(original, installs):

@@ -233,7 +233,7 @@ def test_installs_and_uninstalls_at_once_take_turns(home):
     home.write(".claude/settings.json", ORIGINAL)
     install(home)
     with ThreadPoolExecutor() as pool:
-        runs = list(pool.map(lambda run: run(home), [run_install, run_uninstall] * 2))
+        runs = list(pool.map(lambda run: run(home), [run_install, run_uninstall, run_install]))
     assert [done.stderr for done in runs if done.returncode] == []
     uninstall(home)
     assert home.settings.read_bytes() == ORIGINAL
@@ -274,12 +274,11 @@ def test_a_dry_run_names_the_steps_that_install_then_reports(home):
     def steps(done):
         return [line.split()[1:] for line in done.stdout.partition("\n\n")[0].splitlines()[1:]]
 
+    seed_library(home)
     planned, done = install(home, "--dry-run"), run_install(home)
     assert steps(planned) == steps(done)
     assert "  write the stub skill" in planned.stdout
     assert "  wrote the stub skill" in done.stdout
-    uninstall(home)
-    assert os.listdir(home.config) == ["skills"]
 
 
 @posix

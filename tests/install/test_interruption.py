@@ -175,7 +175,12 @@ def test_until_an_upgrade_is_complete_the_old_release_can_uninstall(home, monkey
     shutil.copytree(home.path, home.root / "before", symlinks=True)
 
     make_quick(monkeypatch)
+    tried = set()
     for _ in each_stop(home, "full disk", lambda: do_install(home)):
+        stored = (home.settings, home.tools / "receipt.json", home.tools / "preferences.json")
+        if (state := tuple(path.read_bytes() for path in stored)) in tried:
+            continue  # These are all that an uninstall reads.
+        tried.add(state)
         if home.settings.read_bytes() == old_settings:
             done = home.run(sys.executable, "-S", folder / "uninstall.py")
             assert done.returncode == 0, done.stderr

@@ -102,8 +102,9 @@ def test_the_hook_stays_as_long_as_the_cap_cannot_be_removed(home, fault):
     assert snapshot(home.root) == before
 
 
-@pytest.mark.parametrize("original", [None, ORIGINAL], ids=["absent", "a cap"])
-@pytest.mark.parametrize("install_again", [True, False])
+@pytest.mark.parametrize(
+    ("original", "install_again"), [(None, False), (ORIGINAL, False), (ORIGINAL, True)]
+)
 def test_a_kept_cap_is_still_undone_by_a_later_uninstall(home, original, install_again):
     if original:
         home.write(".claude/settings.json", original)

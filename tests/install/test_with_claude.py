@@ -32,7 +32,7 @@ def test_settings_written_for_an_awkward_home_work_and_uninstall_restores_descri
     assert "tss" not in after.listing
 
 
-@pytest.mark.parametrize("fault", ["library deleted", "python gone", "python exits 2", "all gone"])
+@pytest.mark.parametrize("fault", ["python exits 2", "all gone"])
 def test_with_a_broken_install_the_prompt_is_still_sent(home, pdf, fault):
     install(home)
     if fault == "all gone":

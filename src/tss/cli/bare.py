@@ -97,12 +97,9 @@ def _parse(command: str, arguments: list[str], program: str) -> tuple[Agent, boo
 
 
 def _install(agent: Agent, options: dict[str, Any], dry_run: bool) -> None:
-    def announce(label: str, done: int, total: int) -> None:
-        say(sys.stderr, f"{label}...")
-
     others = [agent_named(name).place() for name in AGENT_NAMES if name != agent.name]
     earlier = [folder for each in (agent.place(), *others) for folder in library.installed(each)]
-    with library.importable(earlier, announce) as sources:
+    with library.importable(earlier, setup_output.announce) as sources:
         from tss.cli.setup_summary import install_and_report  # This needs the libraries.
 
         install_and_report(agent, options, others, sources, dry_run=dry_run)

@@ -30,6 +30,12 @@ def paragraph(stream: TextIO, text: str, *, label: str = "") -> None:
     say(stream, printable(line))
 
 
+def announce(label: str, done: int, total: int) -> None:
+    """One line as each piece of long work begins, for someone who is watching."""
+    if done == 0 and sys.stderr.isatty():
+        say(sys.stderr, f"{label}...")
+
+
 def show_changes(job: Job, command: str) -> None:
     """`command` is "Install" or "Uninstall"."""
     if job.dry_run:

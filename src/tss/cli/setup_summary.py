@@ -15,8 +15,7 @@ from typing import Any
 
 from tss.agents.catalog import Catalog
 from tss.agents.interface import Agent
-from tss.cli import console
-from tss.cli.setup_output import paragraph, show_changes, show_remarks
+from tss.cli.setup_output import announce, paragraph, show_changes, show_remarks
 from tss.common.streams import say
 from tss.common.text import count, printable
 from tss.doctor.codes import from_problem
@@ -42,7 +41,7 @@ def install_and_report(
     notes: list[str] = []
 
     def build_index() -> list[Skill]:
-        built = refresh.rebuild(indexed, agent, progress=progress)
+        built = refresh.rebuild(indexed, agent, progress=announce)
         notes.extend(built.notes)
         return built.inventory.skills
 
@@ -51,17 +50,16 @@ def install_and_report(
             indexed = place.moved(tools=scratch)
             with suppress(FileNotFoundError):
                 shutil.copyfile(place.index, indexed.index)
-        with console.progress() as progress:
-            job = run.install(
-                place,
-                agent.setup(),
-                options,
-                other_agents=other_agents,
-                earlier_libraries=earlier_libraries,
-                build_index=build_index,
-                progress=progress,
-                dry_run=dry_run,
-            )
+        job = run.install(
+            place,
+            agent.setup(),
+            options,
+            other_agents=other_agents,
+            earlier_libraries=earlier_libraries,
+            build_index=build_index,
+            progress=announce,
+            dry_run=dry_run,
+        )
         job.report.notes += [] if dry_run else notes
         catalog = Catalog(agent, place=indexed)
         catalog.preferences = job.preferences
