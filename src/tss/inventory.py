@@ -16,6 +16,4 @@ class Inventory:
     skipped: list[Problem] = field(default_factory=list)  # Files and plugins that do not load.
     # Why the user has left the model no way to load a skill, or "". Every skill is then `denied`.
     skills_off: str = ""
-    # By folder, whose its files are, such as "managed". The plugins of `skills` need no entry.
-    owners: dict[str, str] = field(default_factory=dict)
     subagents_without_skills: list[str] = field(default_factory=list)  # Types with no Skill tool.

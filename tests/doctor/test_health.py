@@ -125,19 +125,6 @@ def test_a_kept_cap_is_not_taken_for_a_broken_install(home):
     assert found(home) == {("error", "hook-missing")}
 
 
-def test_a_matcher_that_narrows_session_start_is_found_and_install_mends_it(home):
-    install(home)
-    for matcher, expected in [
-        ("startup|resume|clear|compact", set()),
-        ("startup", {("warning", "hook-missing")}),
-        ("resume", {("error", "hook-missing")}),
-    ]:
-        home.merge_json(USER, lambda v, m=matcher: v["hooks"]["SessionStart"][0].update(matcher=m))
-        assert found(home) == expected
-    install(home)
-    assert found(home) == set()
-
-
 def test_a_registry_policy_that_bans_hooks_is_named_with_its_key(home, monkeypatch):
     def registry(hive):
         policy = settings.Layer("managed", f"{hive}\\Policies", {"allowManagedHooksOnly": True})

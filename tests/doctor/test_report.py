@@ -16,7 +16,7 @@ def test_findings_in_plugins_are_counted_by_code_and_plugin_after_the_users_own(
         home.plugin(plugin)
         for number in range(commands):
             home.write(f"shop/{plugin}/commands/{plugin}{number}.md", "Do it.")
-    home.plugin("nested")
+    home.skill("top", "Other.", under=home.plugin("nested"))
     home.skill("deep", "Text.", under="shop/nested/skills/category")
     home.skill("mine", "Deploy the shop.", body="")
     home.skill("my-pdf", SAME)

@@ -12,11 +12,11 @@ from tss.agents.claude.packages import Packages
 from tss.agents.claude.project import upwards
 from tss.common.progress import Progress
 from tss.common.text import count
-from tss.doctor import collisions, spec, triggers
+from tss.doctor import collisions, spec
 from tss.doctor.codes import Finding, from_problem
+from tss.doctor.description_faults import bare_name, lost_triggers, weak_descriptions
 from tss.doctor.diagnosis import file_findings
 from tss.doctor.missing_files import missing_files
-from tss.doctor.triggers import bare_name
 from tss.skill import Skill, is_near_skill_file
 
 
@@ -58,8 +58,8 @@ def check_paths(
     distinct = _without_copies([*given, *skills])
     own = _without_copies(given)
     findings += collisions.near_duplicates(distinct)
-    findings += triggers.weak_descriptions(own)
-    findings += triggers.lost_triggers(own, distinct[len(own) :])
+    findings += weak_descriptions(own)
+    findings += lost_triggers(own, distinct[len(own) :])
 
     reported: dict[tuple[str, str, str], Finding] = {}
     for found in findings:

@@ -12,7 +12,7 @@ from math import fsum, hypot, log
 from tss.common.text import count, flatten, folded
 from tss.context.descriptions import first_sentence
 from tss.doctor.codes import Finding, about_group
-from tss.doctor.triggers import FILLER, bare_name, refer_to_each_other
+from tss.doctor.description_faults import FILLER, bare_name, refer_to_each_other
 from tss.inventory import Inventory
 from tss.search.terms import chunks, terms
 from tss.skill import Skill

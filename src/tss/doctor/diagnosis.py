@@ -33,7 +33,7 @@ class Diagnosis:
     findings: list[Finding]
     summary: str
     layer: str = ""  # Which is in force, in words. "" where tss is not installed or does not run.
-    owners: dict[str, str] = field(default_factory=dict)  # See `Inventory.owners`.
+    owners: dict[str, str] = field(default_factory=dict)  # By path, where it is not the user's.
 
     def owner_of(self, found: Finding) -> str:
         """Whose files a finding is about, or "" if the user can mend it in one of them."""
@@ -122,6 +122,6 @@ def _pin_findings(catalog: Catalog, inventory: Inventory, carried: Carried) -> I
 
 def _owners(place: Place, inventory: Inventory) -> dict[str, str]:
     own_folder = os.path.join(place.config, "skills", "")  # A plugin that lies here is the user's.
-    plugins = {skill.plugin_root: skill.plugin for skill in inventory.skills if skill.plugin_root}
-    others = {root: name for root, name in plugins.items() if not root.startswith(own_folder)}
-    return {**others, **inventory.owners}
+    theirs = [skill for skill in inventory.skills if skill.source in ("plugin", "managed")]
+    owners = {one.plugin_root or one.path or one.name: one.plugin or "managed" for one in theirs}
+    return {path: owner for path, owner in owners.items() if not path.startswith(own_folder)}

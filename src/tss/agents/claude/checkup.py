@@ -47,11 +47,8 @@ def problems(place: Place, inventory: Inventory) -> Iterator[Problem]:
 def _own_entries(place: Place, layers: Sequence[Layer], chosen: Preferences) -> Iterator[Problem]:
     values = settings.user_layer(layers).values
     hooks, cap = entries.our_hooks(values), values.get(CAP)
-    starts = entries.starts_without_pointer(values)
-    missing = [event for event in hook_entry.events() if event not in hooks]
-    if missing := missing + [f"SessionStart on {start}" for start in starts]:
-        is_pointer_lost = ("SessionStart" in missing or "startup" in starts) and cap is not None
-        code = "hook-missing/pointer-lost" if is_pointer_lost else "hook-missing"
+    if missing := [event for event in hook_entry.events() if event not in hooks]:
+        code = "hook-missing/pointer-lost" if "SessionStart" in missing and cap else "hook-missing"
         yield Problem(code, place.settings, {"events": ", ".join(missing)})
     if chosen.cap is not None and cap != chosen.cap:
         details = {"chosen": chosen.cap, "actual": cap or "unset"}

@@ -15,7 +15,7 @@ from tss.agents.claude.disk import SKILL_FILE, SYNCED_FOLDER, Disk
 from tss.agents.claude.loader import Loader, Reader, assign_names, read_afresh
 from tss.agents.claude.marketplaces import load_plugins
 from tss.agents.claude.paths import is_stub, stub_path
-from tss.agents.claude.plugins import IN_SKILLS_FOLDER, Plugin, skills_of
+from tss.agents.claude.plugins import Plugin, skills_of
 from tss.agents.claude.project import project_folders
 from tss.agents.claude.restrictions import SKILL_TOOL
 from tss.agents.claude.settings import Layer
@@ -78,11 +78,6 @@ def discover(
         watch=disk.watch,
         skipped=disk.skipped,
         skills_off=skills_off,
-        owners={
-            **{one.root: one.name for one in plugins if not one.key.endswith(IN_SKILLS_FOLDER)},
-            os.path.join(place.config, "skills", SYNCED_FOLDER): "claude.ai",
-            settings.managed_dir(): "managed",
-        },
         subagents_without_skills=[
             agent.name for agent in agents if not any(map(agent.has_tool, loaders))
         ],

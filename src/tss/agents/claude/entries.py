@@ -18,7 +18,6 @@ CAP = "skillListingMaxDescChars"
 ALLOW_BASH = "Bash(tss-search *)"
 ALLOW_POWERSHELL = "PowerShell(tss-search *)"
 DENY_LISTING = "Skill"
-_STARTS = ("startup", "resume", "clear", "compact")
 _JSON_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 _OLD_NOTE = " # toolsearch-for-skills"
 
@@ -50,18 +49,6 @@ def rules_in(values: Any, kind: str) -> list[Any]:
     permissions = values.get("permissions")
     rules = permissions.get(kind) if isinstance(permissions, dict) else None
     return rules if isinstance(rules, list) else []
-
-
-def starts_without_pointer(values: Any) -> list[str]:
-    """The kinds of session start that a matcher put on our hook leaves out."""
-    matchers = [
-        str(hook.group.get("matcher") or "*")
-        for hook in hooks_in(values)
-        if hook.event == "SessionStart" and hook_entry.is_ours(hook.handler)
-    ]
-    if not matchers or any("*" in matcher for matcher in matchers):
-        return []
-    return [start for start in _STARTS if start not in "|".join(matchers)]
 
 
 def stored_claims(undo: Undo) -> Claims | None:
