@@ -58,6 +58,8 @@ def test_an_edit_keeps_the_encoding(home, mark, codec):
         ("[]", "not a JSON object"),
         pytest.param("[" * 1_000_000, "nested too deeply", id="deep"),
         ('{\n"hooks": []}', "line 2, column 10: `hooks` must be an object"),
+        ('{"skillListingMaxDescChars": 0}', "a whole number of at least 1"),
+        ('{"skillListingMaxDescChars": 1.5}', "a whole number of at least 1"),
         ('{"hooks": null}', "`hooks` must be an object"),
         ('{"hooks": {"SessionStart": null}}', "`hooks.SessionStart` must be a list"),
         ('{"permissions": ["Read"]}', "`permissions` must be an object"),

@@ -32,7 +32,7 @@ def paragraph(stream: TextIO, text: str, *, label: str = "") -> None:
 
 def announce(label: str, done: int, total: int) -> None:
     """One line as each piece of long work begins, for someone who is watching."""
-    if done == 0 and sys.stderr.isatty():
+    if done <= 1 and sys.stderr.isatty():
         say(sys.stderr, f"{label}...")
 
 

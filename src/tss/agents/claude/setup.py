@@ -107,6 +107,10 @@ def _require_room(file: UserFile) -> None:
     kinds.update({("permissions", kind): list for kind in ("allow", "deny")})
     kinds.update({("hooks", event): list for event in hook_entry.events()})
     splice.require_kinds(file, kinds)
+    cap = splice.values_of(file).get(CAP, 1.0)
+    if cap < 1 or not cap.is_integer():  # Replacing it would switch the rest of the file on.
+        problem = f"is ignored by Claude Code (`{CAP}` must be a whole number of at least 1)"
+        raise file.refusal(problem, "Fix that value")
 
 
 def _recorded(job: Job, values: Any, undo: Undo) -> Claims | None:
