@@ -17,7 +17,7 @@ from tests.support import installed
 from tests.support.claude import MODEL_1M, binary, claude
 from tests.support.scripted_api import Request, strings
 
-NEEDY_PROMPTS = 20
+NEEDY = slice(20, 40)  # Of those that draw no offer. The rule was worded on earlier ones.
 # Model-written. None of them was used to word the rule.
 ROUTINE = [
     "Change the default timeout in client.py from 30 to 45 seconds.",
@@ -36,7 +36,7 @@ ROUTINE = [
     'There\'s a typo in the error message in config.rs, "recieved".',
     "Replace the nested ifs in validate() with early returns.",
     "Log the request id in the error handler.",
-    "Bump the version to 2.4.1 and commit.",
+    "Commit this and push it.",
     "Add a test for the empty list case of merge_ranges.",
     "Undo the last change, it broke the build.",
     "Make retries configurable through an environment variable.",
@@ -67,7 +67,8 @@ def main(folder: Path, out: Path) -> None:
             prompts: dict[str, list[str]] = {prompt: [] for prompt in routine}
             if size == len(skills):
                 unoffered = [q for q in strangers if not draws_an_offer(home, q.text)]
-                prompts.update((q.text, sorted(q.relevant)) for q in unoffered[:NEEDY_PROMPTS])
+                print(f"{len(unoffered)} of {len(strangers)} needy prompts draw no offer.")
+                prompts.update((q.text, sorted(q.relevant)) for q in unoffered[NEEDY])
             for prompt, right in prompts.items():
                 request = claude(home, prompt, args=["--model", MODEL_1M]).requests[0]
                 cases.append(({"skills": size, "prompt": prompt, "right": right}, request))

@@ -47,8 +47,8 @@ def test_the_rule_is_short_and_names_only_open_routes(home, listing, stub):
     if stub:
         home.skill("tss", "Search.", STUB_MARKER)
     text = next(line for line in said(home, "SessionStart").split("\n") if RULE in line)
-    assert len(text.replace(home.place.bin, "")) <= 560
-    assert all(part in text for part in ("English", "know-how", "Ordinary edits"))
+    assert len(text.replace(home.place.bin, "")) <= 640
+    assert all(part in text for part in ("English", "a search pays", "Plain edits"))
     assert ('skill="tss"' in text, "--show" in text) == (listing and stub, not listing)
     assert ("tss-search" in text) == (home.place.bin in text) == (not (listing and stub))
 

@@ -46,9 +46,11 @@ def rule(routes: Routes, languages: Sequence[str]) -> str:
         f"{RULE_START} "
         f"{routes.search} searches them all, given a few {in_words(languages)} keywords. "
         f"Any name it returns can be loaded, listed or not. {how_to_load(routes)} "
-        "A search pays when no name here fits and the request calls for know-how: a named tool, "
-        "service or format, a specialist field, a kind of document or audit, or a redesign of "
-        "code. Ordinary edits, fixes and questions about the project's code, and chat, need none."
+        "Unless a name here fits, a search pays when the request is about a particular tool, "
+        "framework, service or format, a specialist field, a kind of document or audit, or a "
+        "redesign. That holds for quick and familiar tasks too, since a skill has this user's way "
+        "of doing them. Plain edits, fixes, commits and questions about the project's own code, "
+        "and chat, need none."
     )
 
 
