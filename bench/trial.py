@@ -17,7 +17,17 @@ from tests.support import installed
 from tests.support.claude import MODEL_1M, binary, claude
 from tests.support.scripted_api import Request, strings
 
-NEEDY = slice(20, 40)  # Of those that draw no offer. The rule was worded on earlier ones.
+NEEDY_PROMPTS = 20
+WORDED_ON = {
+    "stranger-151",
+    "stranger-043",
+    "stranger-067",
+    "extra-stranger-039",
+    "stranger-172",
+    "extra-stranger-004",
+    "stranger-062",
+    "stranger-115",
+}  # Left out.
 # Model-written. None of them was used to word the rule.
 ROUTINE = [
     "Change the default timeout in client.py from 30 to 45 seconds.",
@@ -59,6 +69,7 @@ def main(folder: Path, out: Path) -> None:
     skills, rng = load_skills(folder), random.Random(0)
     strangers = [q for q in load_everyday(folder) + load_extra() if q.kind == "stranger"]
     rng.shuffle(strangers)
+    strangers = [query for query in strangers if query.id not in WORDED_ON]
     cases = []
     for size, routine in ((270, ROUTINE[::2]), (len(skills), ROUTINE[1::2])):
         with home_with(sized(skills, size)) as home:
@@ -68,7 +79,7 @@ def main(folder: Path, out: Path) -> None:
             if size == len(skills):
                 unoffered = [q for q in strangers if not draws_an_offer(home, q.text)]
                 print(f"{len(unoffered)} of {len(strangers)} needy prompts draw no offer.")
-                prompts.update((q.text, sorted(q.relevant)) for q in unoffered[NEEDY])
+                prompts.update((q.text, sorted(q.relevant)) for q in unoffered[-NEEDY_PROMPTS:])
             for prompt, right in prompts.items():
                 request = claude(home, prompt, args=["--model", MODEL_1M]).requests[0]
                 cases.append(({"skills": size, "prompt": prompt, "right": right}, request))
