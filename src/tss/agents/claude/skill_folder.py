@@ -71,7 +71,7 @@ def mod_folders(place: Place) -> tuple[Path, Path]:
 
 def has_mod(folder: Path) -> bool:
     module = folder / _MODULE
-    return module.is_file() and _MARKER in module.read_bytes()
+    return os.path.isfile(module) and _MARKER in module.read_bytes()
 
 
 def is_linked_from_elsewhere(folder: Path) -> bool:
