@@ -10,6 +10,7 @@ from dataclasses import replace
 from tss.agents.claude import file_faults
 from tss.agents.claude.packages import Packages
 from tss.agents.claude.project import upwards
+from tss.agents.claude.stock import STOCK_CAP
 from tss.common.progress import Progress
 from tss.common.text import count
 from tss.doctor import collisions, spec
@@ -58,7 +59,7 @@ def check_paths(
     distinct = _without_copies([*given, *skills])
     own = _without_copies(given)
     findings += collisions.near_duplicates(distinct)
-    findings += weak_descriptions(own)
+    findings += weak_descriptions(own, STOCK_CAP)
     findings += lost_triggers(own, distinct[len(own) :])
 
     reported: dict[tuple[str, str, str], Finding] = {}

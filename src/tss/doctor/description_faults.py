@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from tss.agents.claude.stock import STOCK_CAP
 from tss.common.text import folded, shorten, units
 from tss.context.descriptions import first_sentence
 from tss.doctor.codes import Finding, about
@@ -52,13 +51,13 @@ def _chosen_by_description(skills: Sequence[Skill]) -> list[Skill]:
     return [skill for skill in listed if skill.facts and skill.facts["described"]]
 
 
-def weak_descriptions(skills: Sequence[Skill]) -> Iterator[Finding]:
+def weak_descriptions(skills: Sequence[Skill], cap: int) -> Iterator[Finding]:
     for skill in _chosen_by_description(skills):
         is_its_name = folded(skill.description).replace(" ", "-") == folded(bare_name(skill.name))
         if is_its_name or _says_nothing(skill.description):
             yield about("vague-description", skill, text=shorten(skill.description, 80))
-        if units(skill.listed) > STOCK_CAP:
-            yield about("description-cut", skill, length=units(skill.listed), limit=STOCK_CAP)
+        if units(skill.listed) > cap:
+            yield about("description-cut", skill, length=units(skill.listed), limit=cap)
 
 
 def lost_triggers(skills: Sequence[Skill], others: Sequence[Skill]) -> Iterator[Finding]:
