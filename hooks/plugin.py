@@ -34,32 +34,28 @@ def build(in_use: str) -> None:
     from tss.agents.claude.paths import here
     from tss.common.errors import TssError
     from tss.common.files import remove_quietly, write_atomically
-    from tss.common.locking import Lock
     from tss.common.text import flatten, shorten
     from tss.install import launchers, library
 
     place = here().moved(tools=DATA)
-    with Lock(os.path.join(DATA, "lock"), wait_s=0) as is_alone:
-        if not is_alone:
-            return
-        try:
-            source, folder = fingerprint(), library.folder_in(place)
-            library.build(folder, library.installed(place))
-        except (TssError, OSError) as error:
-            said = (
-                "tss is off: it needs pip or uv, a package index and 50 MB of disk. Each new "
-                f"conversation tries again. The last try: {shorten(flatten(str(error)), 300)}"
-            )
-            remove_quietly(READY)
-            write_atomically(PROBLEM, f"{json.dumps(said)}\n".encode())
-            return
-        python = launchers.real_python().replace(os.sep, "/")
-        write_atomically(READY, os.fsencode(f"{python}\n{folder.name}\n{source}\n"))
-        remove_quietly(PROBLEM)
-        remove_quietly(os.path.join(DATA, "told"))
-        for old in library.installed(place):
-            if old.name not in (folder.name, in_use):
-                shutil.rmtree(old, ignore_errors=True)
+    try:
+        source, folder = fingerprint(), library.folder_in(place)
+        library.build(folder, library.installed(place))
+    except (TssError, OSError) as error:
+        said = (
+            "tss is off: it needs pip or uv, a package index and 40 MB of disk. Each new "
+            f"conversation tries again. The last try: {shorten(flatten(str(error)), 300)}"
+        )
+        remove_quietly(READY)
+        write_atomically(PROBLEM, f"{json.dumps(said)}\n".encode())
+        return
+    python = launchers.real_python().replace(os.sep, "/")
+    write_atomically(READY, os.fsencode(f"{python}\n{folder.name}\n{source}\n"))
+    remove_quietly(PROBLEM)
+    remove_quietly(os.path.join(DATA, "told"))
+    for old in library.installed(place):
+        if old.name not in (folder.name, in_use):
+            shutil.rmtree(old, ignore_errors=True)
 
 
 def run(library: str, caller: str) -> None:
@@ -67,7 +63,11 @@ def run(library: str, caller: str) -> None:
     is_built = library and caller != "--build"
     sys.path.insert(0, os.path.join(DATA, "lib", library) if is_built else f"{ROOT}/src")
     if caller == "--build":
-        build(library)
+        from tss.common.locking import Lock
+
+        with Lock(os.path.join(DATA, "lock"), wait_s=0) as is_alone:
+            if is_alone:
+                build(library)
     if caller == "--start" and not (library and is_up_to_date()):
         from tss.hooks.background import start_detached
 

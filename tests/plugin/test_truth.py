@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.support import shelf
 from tests.support.claude import MODEL_1M, MODEL_200K, claude
 from tests.support.installed import install
 from tests.support.plugin import KEY, Plugin, documented, manage, other_mod, turn_mods_off
@@ -13,6 +14,14 @@ from tests.support.shelf import SKILLS
 
 PROMPT = "Fill out this PDF form"
 ANY_POLICY = {"cleanupPeriodDays": 30}
+
+
+def set_up(home, way):
+    """Returns the plugin, if that is the way."""
+    if way == "plugin":
+        return Plugin(home).add().set_up()
+    install(home)
+    return None
 
 
 def converse(home, *turns, model=MODEL_1M):
@@ -49,7 +58,7 @@ def assert_figures_match(home, plugin, request, *, layer, window="1M"):
     assert cost["tool_growth_chars"] == pytest.approx(
         len(json.dumps(tool[0])) if tool else 0, abs=2
     )
-    assert "- pdf-forms: Fill out PDF forms, and flatten" in request.text  # It was offered.
+    assert "pdf-forms: Fill out PDF forms, and flatten" in request.text  # It was offered.
 
 
 def test_the_plugin_under_the_guard(home, plugin):
@@ -65,17 +74,21 @@ def test_the_plugin_under_the_guard(home, plugin):
     assert "policy refused" in refused
     assert "[tss] " not in request.listing
     assert_figures_match(home, plugin, request, layer="base", window="200k")
+    stock_chars = ask(home, plugin, "stats")["windows"][0]["stock"]["listing_chars"]
+    assert stock_chars == pytest.approx(len(request.listing), rel=0.02)  # That has the stub too.
     said = not_fitted(home, plugin)
     assert "managed settings" in said
     assert "An administrator can seat" in said
 
 
-def test_an_install_under_the_guard(home, skills):
+def test_an_install_under_the_guard(home):
+    """A fitted listing would have described the plugin's skill, and the hook's note does not."""
+    shelf.stock(home, under=home.plugin("kit"))
     manage(home, ANY_POLICY)
     done = install(home)
     assert "managed settings" in " ".join((done.stdout + done.stderr).split())
     request = converse(home)
-    assert "- pdf-forms: …" in request.listing
+    assert "- kit:pdf-forms: …" in request.listing
     assert_figures_match(home, None, request, layer="base")
     assert "managed settings" in not_fitted(home, None)
 
@@ -96,9 +109,7 @@ def test_the_documented_policy_seats_the_plugin(home, skills):
 
 @pytest.mark.parametrize("way", ["plugin", "install"])
 def test_with_the_servers_flag_off(home, skills, way):
-    plugin = Plugin(home).add().set_up() if way == "plugin" else None
-    if not plugin:
-        install(home)
+    plugin = set_up(home, way)
     turn_mods_off(home)
     request = converse(home)
     assert_figures_match(home, plugin, request, layer="base")
@@ -107,9 +118,7 @@ def test_with_the_servers_flag_off(home, skills, way):
 
 @pytest.mark.parametrize("way", ["plugin", "install"])
 def test_after_a_timeout(home, skills, way):
-    plugin = Plugin(home).add().set_up() if way == "plugin" else None
-    if not plugin:
-        install(home)
+    plugin = set_up(home, way)
     mod = (plugin.root if plugin else home.config / "skills/tss") / "hooks/register.js"
     assert '"Listing", fields)' in mod.read_text()
     mod.write_text(mod.read_text().replace('"Listing", fields)', '"Listing", fields, 1)'))
@@ -121,18 +130,20 @@ def test_after_a_timeout(home, skills, way):
     assert "Listing got no answer" in found["hook-errors"]
 
 
-# Mods in the skills folder run in the order of their names.
-@pytest.mark.parametrize("name", ["before", "zafter"])
-def test_with_a_mod_that_drops_the_listing(home, skills, name):
-    install(home)
-    other_mod(home, name, "({text: null})")
+# The plugin's mod runs first. Those in the skills folder run in the order of their names.
+@pytest.mark.parametrize("way", ["plugin", "install"])
+def test_with_a_mod_that_drops_the_listing(home, way):
+    shelf.stock(home)  # So few that tss expects them all to be described.
+    plugin = set_up(home, way)
+    other_mod(home, "dropper", "({text: null})")
     request = converse(home)
     assert request.listing == ""
-    assert_figures_match(home, None, request, layer="base")
-    assert name in not_fitted(home, None)
+    assert_figures_match(home, plugin, request, layer="base")
+    assert "dropper" in not_fitted(home, plugin)
 
 
-def test_a_listing_that_is_dropped_behind_tss_back_is_known_by_the_next_prompt(home, skills):
+def test_a_listing_that_is_dropped_behind_tss_back_is_known_by_the_next_prompt(home):
+    shelf.stock(home)
     install(home)
     other_mod(home, "before", "(await next(e), {text: null})")
     first = claude(home, "Hello.")

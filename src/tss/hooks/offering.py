@@ -21,7 +21,7 @@ def for_prompt(catalog: Catalog, event: Event, prompt: str) -> None:
     conversation = catalog.conversation
     # The first prompt comes before the listing, which may yet fail to be fitted.
     expected = [] if conversation.spent_chars else conversation.expected
-    listed = {*conversation.described, *expected}
+    listed = set(expected or conversation.described)  # A fitted listing replaces the hook's note.
     known = Known(listed=listed, told=conversation.told, hinted=conversation.hinted)
 
     def earlier() -> str:
