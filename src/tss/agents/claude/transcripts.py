@@ -84,12 +84,15 @@ def catch_up(catalog: Catalog) -> None:
     if not conversation.transcript:  # No hook has named it.
         projects = _entries(os.path.join(catalog.place.config, "projects"))
         paths = (os.path.join(project, f"{conversation.id}.jsonl") for project in projects)
-        conversation.transcript = next(filter(os.path.isfile, paths), conversation.transcript)
-        conversation.offset = 0
+        conversation.transcript = next(filter(os.path.isfile, paths), "")
     lines, conversation.offset = lines_with(
         conversation.transcript, _MARKERS, start=conversation.offset, limit_bytes=_BYTES_AT_ONCE
     )
     records = [record for record in map(record_in, lines) if attachment(record)]
+    for record in records:
+        if attachment(record).get("isInitial") and is_rewritten(record):
+            sent = str(attachment(record).get("content"))  # Another mod may have dropped ours.
+            conversation.described = [n for n in conversation.described if f"- {n}" in sent]
     if conversation.resumed_ms:
         records = [each for each in records if time_of(each) * 1000 >= conversation.resumed_ms]
     if not records:
@@ -101,9 +104,6 @@ def catch_up(catalog: Catalog) -> None:
     for record in records:
         if not conversation.has_courier and (skills := listed_in(record)):
             _take_in(catalog, loaded, record, skills)
-        elif attachment(record).get("isInitial") and is_rewritten(record):
-            sent = str(attachment(record).get("content"))  # Another mod may have dropped ours.
-            conversation.described = [n for n in conversation.described if f"- {n}" in sent]
     if loaded.name != name_before:
         catalog.note_loaded(loaded)
 
