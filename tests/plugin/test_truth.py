@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support import shelf
-from tests.support.claude import MODEL_1M, MODEL_200K, binary, claude
+from tests.support.claude import MODEL_1M, MODEL_200K, claude
 from tests.support.installed import install
 from tests.support.plugin import KEY, Plugin, documented, manage, other_mod, turn_mods_off
 from tests.support.scripted_api import call
@@ -62,8 +62,6 @@ def assert_figures_match(home, plugin, request, *, layer, window="1M"):
 
 
 def test_the_plugin_under_the_guard(home, plugin):
-    home.add_program("claude", binary())  # It is asked for its built-in skills.
-    home.tss("index", env={"TSS_PLUGIN_DATA": str(plugin.data)})
     manage(home, ANY_POLICY)
     assert "managed settings" in not_fitted(home, plugin)  # As predicted.
     searches = [
@@ -77,7 +75,7 @@ def test_the_plugin_under_the_guard(home, plugin):
     assert "[tss] " not in request.listing
     assert_figures_match(home, plugin, request, layer="base", window="200k")
     stock_chars = ask(home, plugin, "stats")["windows"][0]["stock"]["listing_chars"]
-    assert stock_chars == pytest.approx(len(request.listing), rel=0.02)  # That has the stub too.
+    assert stock_chars == len(request.listing) - len("- tss:tss\n")
     said = " ".join(claude(home, "/tss doctor").stdout.split())
     assert "managed settings" in said
     assert "An administrator can seat" in said

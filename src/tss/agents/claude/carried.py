@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+import re
 from typing import NamedTuple
 
 from tss.agents import measured
@@ -19,7 +19,6 @@ from tss.agents.claude import (
     stock,
 )
 from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.stock import Window
 from tss.agents.claude.stock_text import CUT_MARK, HEADING, split_entry
 from tss.agents.claude.transcripts import LISTING_MARKER, attachment, texts_in
 from tss.agents.events import NOTE_START, as_note
@@ -42,6 +41,7 @@ MOD_SWITCH = "tss@skills-dir"  # Its key in `enabledPlugins`.
 # tool's own took (2.1.358). tests/stats/test_cost.py measures it.
 NO_LISTING_GROWTH_CHARS = 15_600
 _FRAME = "<system-reminder>\n", "\n</system-reminder>"
+_STUB_LINE = re.compile(r"^- tss(:tss)?(: .*)?\n", re.MULTILINE)
 _HEAD_BYTES = 8 << 20  # Of a transcript. The listing follows the first prompt.
 
 
@@ -194,46 +194,44 @@ def _predicted(catalog: Catalog, discovery: Discovery, layer: Layer, planned: bo
         said = fitting.note(catalog)
         note = said.text
     for window in stock.WINDOWS:
-        cost = _stock_cost(catalog, skills, window)
+        own = fitting.stock_listing(catalog, skills, window)
+        by_skill = {name: units(line) + 1 for name, line in own.lines.items()}
+        budget_chars = fitting.stock_budget_chars(catalog, window)
+        cost = Cost(window.label, budget_chars, own.chars, by_skill, own.dropped)
         if layer == "mod" and skills:
             said = fitting.whole_listing(catalog, skills, window) or said
             cost.listing = said.text.removeprefix(f"{HEADING}\n\n")
         elif skills and chosen.listing:
             cost.listing = fitting.stock_listing(catalog, with_stub, window, live.setup["cap"]).text
-        costs.append(_with_note(catalog, cost, note) if skills else cost)
+        if skills:
+            _count_note_and_tool(catalog, cost, note)
+        costs.append(cost)
     text = "\n\n".join(filter(None, [costs[-1].listing and HEADING, costs[-1].listing, note]))
     subagents = _subagent_cost(catalog, discovery, layer)
     return Carried(True, layer, costs, said, text, list(said.described), subagents=subagents)
 
 
-def _stock_cost(catalog: Catalog, skills: list[Skill], window: Window) -> Cost:
-    own = fitting.stock_listing(catalog, skills, window)
-    by_skill = {name: units(line) + 1 for name, line in own.lines.items()}
-    budget_chars = fitting.stock_budget_chars(catalog, window)
-    return Cost(window.label, budget_chars, own.chars, by_skill, own.dropped)
-
-
-def _with_note(catalog: Catalog, cost: Cost, note: str) -> Cost:
+def _count_note_and_tool(catalog: Catalog, cost: Cost, note: str) -> None:
     rule = next((line for line in note.split("\n") if line.startswith(RULE_START)), "")
     rule_chars = units(as_note(rule) if NOTE_START in note else rule)
-    tool_chars = SEARCH_TOOL_CHARS if catalog.conversation.has_tool else 0
-    return replace(
-        cost,
-        pointer_chars=rule_chars + fitting.HOOK_FRAME_CHARS if note else 0,
-        favourites_chars=units(note) - rule_chars,
-        tool_chars=tool_chars if catalog.preferences.listing else NO_LISTING_GROWTH_CHARS,
-    )
+    cost.pointer_chars = rule_chars + fitting.HOOK_FRAME_CHARS if note else 0
+    cost.favourites_chars = units(note) - rule_chars
+    cost.tool_chars = SEARCH_TOOL_CHARS if catalog.conversation.has_tool else 0
+    if not catalog.preferences.listing:
+        cost.tool_chars = NO_LISTING_GROWTH_CHARS
 
 
 def _take_in(catalog: Catalog, found: Carried, sent: _Sent) -> None:
     """A transcript does not give its window, so that is the one whose prediction is nearest."""
-    listing = sent.listing.replace(f"{HEADING}\n\n", "", 1)
+    listing, setup = sent.listing.replace(f"{HEADING}\n\n", "", 1), catalog.quick_skills().setup
+    is_stock = found.layer == "base" and setup["cap"] == setup["cap_without_tss"]
     nearest = min(found.costs, key=lambda cost: abs(cost.listing_chars - units(listing))).listing
-    for number, cost in enumerate(found.costs):
-        if cost.listing == nearest:
-            found.costs[number] = _with_note(catalog, replace(cost, listing=listing), sent.note)
-        else:
-            found.predicted_windows.append(cost.window)
+    found.predicted_windows = [cost.window for cost in found.costs if cost.listing != nearest]
+    for cost in [cost for cost in found.costs if cost.listing == nearest]:
+        cost.listing = listing
+        _count_note_and_tool(catalog, cost, sent.note)
+        if is_stock and not sent.other_mods:
+            cost.stock_chars = units(_STUB_LINE.sub("", listing))
     found.text = "\n\n".join(filter(None, [sent.listing, sent.note]))
     texts = {name: text for name, _, text in map(split_entry, found.text.split("\n"))}
     found.described = [name for name, text in texts.items() if text not in ("", CUT_MARK)]
