@@ -44,5 +44,12 @@ class Lock:
             time.sleep(0.02)
         return True
 
+    def is_in_place(self) -> bool:
+        """False if the file was deleted during the wait. The lock then keeps nobody out."""
+        try:
+            return os.path.samestat(os.fstat(self._descriptor), os.stat(self._path))
+        except FileNotFoundError:
+            return False
+
     def __exit__(self, *_: object) -> None:
         os.close(self._descriptor)

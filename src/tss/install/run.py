@@ -72,8 +72,11 @@ def uninstall(place: Place, setup: Setup, *, keep_cap: bool, dry_run: bool) -> U
         job = start()
         for step in reversed(steps.around(setup)):
             _go_through(job, step.uninstall(job))
+        if not dry_run:
+            remove_quietly(_lock_path(place))
     if not dry_run:
-        remove_quietly(_lock_path(place))  # Windows cannot delete it while it is held.
+        if os.name == "nt":  # It cannot delete the lock while that is held.
+            remove_quietly(_lock_path(place))
         steps.remove_empty_folders(place.tools, *job.receipt.folders)
     return job
 
@@ -124,13 +127,17 @@ def _lock_path(place: Place) -> str:
 
 @contextmanager
 def _alone(place: Place) -> Iterator[None]:
-    with Lock(_lock_path(place), wait_s=_LOCK_WAIT_S) as held:
-        if not held:
-            raise TssError(
-                "Another tss install or uninstall is still running.",
-                remedy="Wait for it to finish, then run the same command again.",
-            )
-        yield
+    lock = Lock(_lock_path(place), wait_s=_LOCK_WAIT_S)
+    while True:
+        with lock as held:
+            if not held:
+                raise TssError(
+                    "Another tss install or uninstall is still running.",
+                    remedy="Wait for it to finish, then run the same command again.",
+                )
+            if lock.is_in_place():  # Or an uninstall has deleted it during the wait.
+                yield
+                return
 
 
 @contextmanager
