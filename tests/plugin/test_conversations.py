@@ -29,6 +29,9 @@ def test_two_commands_set_it_up_and_one_gives_stock_again(home, skills):
         plugin.wait_for("ready")
         say(PROMPT)  # The conversation that is open starts to work.
         assert SKILLS["pdf-forms"] in requests[-1].text.partition("[tss offer]")[2]
+        say("/compact")
+        say("Go on.")
+        assert 'Skill(skill="tss:tss"' in requests[-1].listing
         assert "began before tss was ready" in " ".join(say("/tss doctor").split())
 
     turns = call("SkillSearch", query="helm"), call("Skill", skill="tss:tss", args="pin invoice")

@@ -131,10 +131,12 @@ def _obstacle_seen(catalog: Catalog, sent: _Sent, on_disk: Problem | None) -> Pr
         return Problem("not-fitted/no-answer", transcript)
     if sent.other_mods and not is_left_alone:
         return Problem("not-fitted/other-mod", transcript, {"mods": ", ".join(sent.other_mods)})
-    if conversation.listing:
-        return None if is_left_alone else Problem("not-fitted/no-answer", transcript)
+    if is_left_alone:
+        return None
     if not conversation.started_ms:
         return on_disk or Problem("not-fitted/earlier", transcript)
+    if conversation.listing:  # Only a later listing was fitted.
+        return Problem("not-fitted/no-answer", transcript)
     if conversation.has_courier:  # It ran, and was not asked for the listing.
         return _guard(catalog)
     if on_disk and "guard" not in on_disk.code:  # That says why it did not run.
