@@ -84,6 +84,7 @@ def skills(request):
         ("convert this Visio diagram", "diagrams"),
         ("our pages do not load webfonts", "fonts"),
         ("the page doesn't load its webfonts", "fonts"),
+        ("portrait photo not retouched", "photos"),
         ("发布吧", "land"),
         ("帮我把这个PDF合并一下", "pdf"),
         ("Terraformのモジュールを作ってください", "terraform"),

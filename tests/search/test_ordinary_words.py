@@ -38,3 +38,14 @@ def test_a_description_in_english_is_not_offered_for_its_ordinary_words_in_anoth
         {**ENGLISH, "audit": "Audit a site for SEO. Use it for 请检查网站 or 检查文件."}
     )
     assert offered(skills, "请检查一下这个文件") == []
+
+
+def test_one_word_that_a_skill_says_in_passing_draws_no_offer():
+    skills = Skills({"notes": "写小红书笔记的标题和正文。", "weekly": "生成周报，把周报发给主管。"})
+    assert offered(skills, "把登录按钮的标题改短一点") == []
+    assert offered(skills, "下班之前我得把周报交上去") == ["weekly"]
+
+
+def test_a_bare_request_in_english_draws_no_offer():
+    skills = Skills({**ENGLISH, "vat": "Please check an invoice for VAT errors."})
+    assert offered(skills, "please check this") == []

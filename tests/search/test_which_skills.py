@@ -27,6 +27,7 @@ def offered(home, prompt):
         ("deploy the site with kit:publish", ["kit:publish"]),
         ("deploy the site with the publish skill", ["kit:publish"]),
         ("deploy the site to staging, and don't use /deploy-prod", ["deploy-staging"]),
+        ("deploy the site to staging with a publish skill", ["deploy-staging"]),
         ("deploy the site from /srv/publish", ["deploy-staging"]),
     ],
 )

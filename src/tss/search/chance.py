@@ -25,16 +25,16 @@ if TYPE_CHECKING:
     from tss.search.results import Searchable
 
 NEED_WEIGHTS = {
-    "base": 2.74,
+    "base": 2.75,
     "score": 3.97,
-    "rare matches": 2.22,
-    "name matches": -3.65,
-    "workbench matches": -5.03,
-    "share of first sentence": 7.2,
+    "rare matches": 2.19,
+    "name matches": -3.66,
+    "workbench matches": -5.04,
+    "share of first sentence": 7.21,
     "rare words": 1.2,
     "points back": -13.65,
-    "introduces": 14.72,
-    "gives an order": 1.15,
+    "introduces": 14.67,
+    "gives an order": 1.16,
     "names a file": -2.76,
     "other language": 1.5,
     "skills": -0.24,
@@ -163,6 +163,7 @@ def _abridged(skills: Searchable, message: str) -> list[Chance]:
 def need_signals(chance: Chance) -> dict[str, float]:
     """What tells a request that a skill serves from plain chat."""
     best, prompt = chance.eligible[0], chance.prompt
+    is_language_known = prompt.is_english or prompt.language != "English"
     return {
         "base": 1.0,
         "score": _log(best.score),
@@ -179,7 +180,7 @@ def need_signals(chance: Chance) -> dict[str, float]:
         "gives an order": float(prompt.gives_an_order(best.claimed)),
         "names a file": float(prompt.names_a_file),
         # Across languages only names match, and a name is seldom said in passing.
-        "other language": float(prompt.language not in ("English", best.language)),
+        "other language": float(is_language_known and prompt.language != best.language),
         "skills": log(chance.corpus.size),
     }
 

@@ -11,6 +11,8 @@ from tss.search.vocabulary import CONVERSATIONAL, ORDINARY_WORDS_BY_LANGUAGE, WO
 from tss.skill import Skill
 
 MAX_DESCRIPTION_CHARS = 2000
+STRESSED_SHARE = 0.5  # Of the top impact: about that of a word which a description has twice.
+MIN_SUBJECT_TERMS = 3
 MIN_SUBJECT_CHARS = 12  # Two words, or one long one. The ordinary words of a language are short.
 
 # Why a skill is not offered, however well it scores. `tss why` prints these.
@@ -58,25 +60,28 @@ def objection(candidate: Candidate, prompt: Prompt, masses: dict[str, float]) ->
     in_favour = sum(masses[term] for term in candidate.claimed - candidate.disclaimed)
     if against > in_favour:
         return DISCLAIMED
-    return "" if prompt.is_english or _shares_subject(candidate) else NO_SUBJECT
+    return "" if _shares_subject(candidate, prompt, masses) else NO_SUBJECT
 
 
-def _shares_subject(candidate: Candidate) -> bool:
-    """Whether a prompt in another language has something that the skill is about.
+def _shares_subject(candidate: Candidate, prompt: Prompt, masses: dict[str, float]) -> bool:
+    """Whether the prompt has something that the skill is about.
 
     The score knows which English words are common. To it, every other word looks rare.
     """
     claimed = candidate.claimed
-    if looks_english(candidate.skill.description):
-        return any(map(str.isascii, candidate.gains))
     if claimed & candidate.name_terms:
         return True
+    if prompt.is_english or looks_english(candidate.skill.description):
+        return not prompt.is_bare and any(map(str.isascii, candidate.gains))
     if candidate.language not in LATIN_LANGUAGES and any(map(str.isascii, claimed)):
         return True  # Latin letters in another script name a tool or a format.
     in_opening = claimed & candidate.opening_terms
-    if candidate.language in ORDINARY_WORDS_BY_LANGUAGE:  # `Prompt` has left those words out.
-        return bool(in_opening) or len(claimed) > 1
-    return sum(map(len, in_opening)) >= MIN_SUBJECT_CHARS
+    if candidate.language not in ORDINARY_WORDS_BY_LANGUAGE:
+        return sum(map(len, in_opening)) >= MIN_SUBJECT_CHARS
+    # `Prompt` has left out the listed words. Of the rest, one said in passing is not enough.
+    is_stressed = any(candidate.gains[term] >= STRESSED_SHARE * masses[term] for term in claimed)
+    is_most_of_prompt = 2 * len(set("".join(in_opening))) > len(set("".join(prompt.own_terms)))
+    return is_stressed or is_most_of_prompt or len(claimed) >= MIN_SUBJECT_TERMS
 
 
 def is_own_job(candidate: Candidate, prompt: Prompt) -> bool:

@@ -44,16 +44,16 @@ def request_and_excerpts(text: str) -> tuple[str, list[str]]:
     errors = [line for line in lines if _tells_of_an_error(line)]
     request = "\n".join(line for line in request.split("\n") if line not in errors)
     excerpts = errors[:1] + errors[-1:]
-    if pasted and (not request or (errors and _is_bare(request))):
+    if pasted and (not request or (errors and is_bare(request))):
         excerpts += [pasted.strip().partition("\n")[0], pasted]
     return request, list(dict.fromkeys(excerpts))
 
 
 def _tells_of_an_error(line: str) -> bool:
-    return any(mark in line.lower() for mark in _ERROR_MARKS) and not _is_bare(line)
+    return any(mark in line.lower() for mark in _ERROR_MARKS) and not is_bare(line)
 
 
-def _is_bare(text: str) -> bool:
+def is_bare(text: str) -> bool:
     """Whether it says at most that something failed, and not what: "why does this fail?"."""
     words = (word.strip(",.:;!?") for word in text.lower().split())
     return all(word in TROUBLE_WORDS or word in STOPWORDS for word in words)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tss.search.corpus import is_rare
 from tss.search.languages import SAMPLE_CHARS, language_of
-from tss.search.pasted import both_ends, request_and_pasted
+from tss.search.pasted import both_ends, is_bare, request_and_pasted
 from tss.search.query import Word, query_of, words_of
 from tss.search.terms import is_unspaced, phrase_term, term, terms
 from tss.search.vocabulary import (
@@ -54,6 +54,7 @@ class Prompt:
         asked += [word for word in self._telling_words(context) if word.term not in self.refused]
         self._words = " ".join(clauses(f"{request}, {context}")).lower().split()
         self.query = query_of(asked, pasted)
+        self.is_bare = is_bare(f"{request} {pasted} {context}")  # Such as "please check this".
         # In words. Chinese and the like give about two terms for each.
         distinct = {word.term for word in self.query.request}
         self.size = len(distinct) - sum(is_unspaced(stem[0]) for stem in distinct) / 2
@@ -129,7 +130,10 @@ def _possible_names(wanted: str, pasted: str) -> set[str]:
     text = " ".join([wanted, *(word for word in pasted.split() if word.startswith("/"))])
     found = [word.strip(_QUOTES_AND_STOPS) for word in text.lower().split()]
     marked = {word.lstrip("/$") for word in found if any(mark in word for mark in "/$-_:")}
-    return marked | {word for word, after in zip(found, found[1:]) if after == "skill"}
+    for before, word, after in zip(found, found[1:], found[2:]):
+        if before in ("my", "our", "the", "use") and after == "skill":  # Not "write a PDF skill".
+            marked.add(word)
+    return marked
 
 
 def clauses(text: str) -> list[str]:
@@ -144,7 +148,8 @@ def wanted_and_refused(request: str) -> tuple[str, str]:
     """The request less what it rules out with "without X" or "don't X", and those parts."""
     wanted, refused = [], []
     for clause in clauses(request):
-        words = clause.replace("o not ", "on't ").replace("instead of ", "without ").split()
+        spaced = f" {clause} ".replace(" Do not ", " don't ").replace(" do not ", " don't ")
+        words = spaced.replace(" instead of ", " without ").split()
         start, end = _refusal([word.lower() for word in words])
         wanted.append(" ".join(words[:start] + words[end:]))
         refused += words[start + 1 : end]

@@ -45,11 +45,14 @@ FUNCTION_CHARACTERS = "的了是不我你他她它们这那个吗呢吧啊把在
 ORDINARY_WORDS_BY_LANGUAGE = {
     "Chinese": "检查 檢查 确认 確認 查看 看看 一下 修复 修復 修改 更改 运行 执行 執行 测试 測試"
     " 文件 檔案 代码 程式碼 错误 錯誤 报错 问题 問題 函数 变量 名字 结果 内容 保存 提交 添加 删除"
-    " 更新 创建 生成 使用 用户 需要 可以 是否 没有 正确 谢谢 麻烦 帮助 解释 然后 继续 现在 所有",
+    " 更新 创建 生成 使用 用户 需要 可以 是否 没有 正确 谢谢 麻烦 帮助 解释 然后 继续 现在 所有"
+    " 分析 优化 信息 格式 处理 支持 功能 方法 页面 项目 完整 重新 按照 根据",
     "Japanese": "確認 チェック 修正 変更 実行 テスト ファイル コード エラー 問題 関数 変数 名前"
-    " 結果 内容 保存 コミット 追加 削除 更新 作成 使用 ユーザー 必要 説明 表示 一度 対応",
+    " 結果 内容 保存 コミット 追加 削除 更新 作成 使用 ユーザー 必要 説明 表示 一度 対応"
+    " レビュー ページ 取得 手順 方法 処理 機能",
     "Korean": "확인 검사 체크 검토 수정 변경 실행 테스트 파일 코드 오류 에러 문제 함수 변수 이름"
-    " 결과 내용 저장 커밋 추가 삭제 작성 생성 사용 필요 설명 다시 주세요 부탁 합니다 있는지 만들",
+    " 결과 내용 저장 커밋 추가 삭제 작성 생성 사용 필요 설명 다시 주세요 부탁 합니다 있는지 만들"
+    " 리뷰 분석 정보 페이지 처리 기능 방법",
     "Russian": "пожалуи провер посмотр покаж исправ измен запус тест фаил код. кода коде ошиб"
     " проблем функци переменн результат сохран коммит добав удал обнов созда сдела напиш использ"
     " нужн помо объясн спасибо это есть еще все для как что или когда если",
@@ -70,6 +73,10 @@ ORDINARY_WORDS_BY_LANGUAGE = {
     "Italian": "favore controlla. controllare verifica. verificare guarda mostra correg modifica."
     " cambia esegu codice errore errori problemi funzion nome risultat salva. aggiung elimina."
     " aggiorn crea. scriv usa. puoi aiut spiega grazie questo questa tutt",
+    "Polish": "prosze sprawdz zobacz pokaz popraw napraw zmien uruchom testy plik kod. bład błed"
+    " funkcj nazw wynik zapisz dodaj usun. utworz napisz uzyj czy ten.",
+    "Turkish": "lutfen kontrol incele goster duzelt degistir calıstır dosya kod. kodu hata sorun"
+    " fonksiyon sonuc kaydet ekle sil. olustur yaz. kullan",
 }
 
 # How people ask, rather than what they ask for. These count for less in a query.
