@@ -26,20 +26,20 @@ if TYPE_CHECKING:
 
 NEED_WEIGHTS = {
     "base": 2.75,
-    "score": 3.97,
-    "rare matches": 2.19,
-    "name matches": -3.66,
-    "workbench matches": -5.04,
-    "share of first sentence": 7.21,
+    "score": 3.93,
+    "rare matches": 2.24,
+    "name matches": -3.68,
+    "workbench matches": -4.95,
+    "share of first sentence": 7.71,
     "rare words": 1.2,
-    "points back": -13.65,
-    "introduces": 14.67,
-    "gives an order": 1.16,
-    "names a file": -2.76,
-    "other language": 1.5,
-    "skills": -0.24,
+    "points back": -13.84,
+    "introduces": 14.63,
+    "gives an order": 1.15,
+    "names a file": -2.81,
+    "other language": 1.54,
+    "skills": -0.25,
 }
-CHOICE_WEIGHTS = {"base": -1.46, "lead": 3.57, "margin": 1.03, "name and first sentence": 0.26}
+CHOICE_WEIGHTS = {"base": -1.42, "lead": 3.58, "margin": 1.03, "name and first sentence": 0.2}
 # `python -m bench.fit` shows what these thresholds let through, on prompts that were left out.
 MIN_NEED = 0.56  # For any offer at all: the chance that one of the best hits is right.
 CONFIDENT_CHANCE = 0.5

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 # Raise this with any change to the terms or their weights. Every cache is then built again.
-SCORING_VERSION = 5
+SCORING_VERSION = 6
 
 MAX_IMPACT = 255
 FEATURE_SHIFT = 24

@@ -127,8 +127,7 @@ def impacts_of(document: Document, lexicon: Lexicon) -> tuple[list[int], bytes]:
             frequencies[feature] = frequencies.get(feature, 0) + count * weight
 
     headline = name[0] + claims[0]
-    inner = name[1] + claims[1] + keywords[1] + prose[1] + code[1]  # The parts of identifiers.
-    pairs = Counter(chain(_pairs(prose[0]), _pairs(code[0]), _pairs(inner), _pairs(inner, 2)))
+    pairs = Counter(chain(_pairs(prose[0]), _pairs(code[0])))
     for found, pair_weight in (
         (chain(_pairs(name[0]), _pairs(claims[0])), HEADLINE_PAIR_WEIGHT),
         (_pairs(headings), HEADING_PAIR_WEIGHT),
@@ -138,6 +137,10 @@ def impacts_of(document: Document, lexicon: Lexicon) -> tuple[list[int], bytes]:
     ):
         for feature in found:
             pairs[feature] = pairs.get(feature, 0) + pair_weight
+    # The parts of identifiers get the least impact: `rank` only asks whether they stand together.
+    inner = name[1] + claims[1] + keywords[1] + prose[1] + code[1]
+    for feature in chain(_pairs(inner), _pairs(inner, 2)):
+        pairs.setdefault(feature, 0)
     pairs.pop(0, None)  # A term beside itself.
 
     name_shares = dict.fromkeys(plugin[0] + claims[0] + keywords[0], 0)
