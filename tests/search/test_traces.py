@@ -14,6 +14,7 @@ SKILLS = Skills(
         "java-heap": "Diagnose a Java OutOfMemoryError from heap space and its dumps.",
         "npm-peers": "Resolve npm ERESOLVE conflicts in a dependency tree.",
         "pods": "Find why a Kubernetes pod is in CrashLoopBackOff and its container restarts.",
+        "tombstones": "Find why an Android app crashed, from its tombstone.",
         "profiler": "Profile a server's handlers, goroutines and threads.",
     }
 )

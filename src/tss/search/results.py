@@ -39,7 +39,8 @@ MAX_RIVAL_PLACE = 60
 MUTED_SHARE = 0.9  # Of its score, so that a muted skill goes after those that match about as well.
 
 MAX_SUPPORTERS, MAX_SUPPORT_PLACE = 2, 20
-SUPPORT_COSINE = 0.13  # Measured in docs/ranking.md.
+# In the benchmark, 52% of the hits from the top hit's plugin reach this, and 13% of the others.
+SUPPORT_COSINE = 0.13
 
 
 class Hit:

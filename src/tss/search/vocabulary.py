@@ -93,9 +93,10 @@ CONVERSATIONAL = frozenset(_CONVERSATIONAL_WORDS.split())
 
 # A request in these words alone says that something failed, and not what.
 _TROUBLE_WORDS = """
-broke broken bug cause causing check crash crashed crashes crashing debug error errors exception
-fail failed failing fails failure figure fix getting happened happening happens ideas investigate
-issue keeps log means output problem run running solve stack throws trace traceback what's whats
+app broke broken bug cause causing check code crash crashed crashes crashing debug error errors
+exception fail failed failing fails failure figure fix getting happened happening happens ideas
+investigate issue keeps log means output problem program run running solve stack throws trace
+traceback what's whats
 """
 TROUBLE_WORDS = CONVERSATIONAL.union(_TROUBLE_WORDS.split())
 
