@@ -119,7 +119,7 @@ def test_why_shows_the_hooks_own_offer_and_the_runners_up(home):
     assert (runner_up["name"], runner_up["offered"]) == ("kit:cron-explain", None)
     assert report["text"] == ask(home, prompt) != ""
     text = home.tss("why", prompt).stdout
-    assert text.index("kit:pdf-forms") < text.index("Runners-up") < text.index("Far behind")
+    assert text.index("kit:pdf-forms") < text.index("Runners-up") < text.index("far behind")
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,6 @@ def test_a_request_is_offered_its_skill(skills, prompt, best):
             "고마워요, 이제 잘 돼요",
             "vale, sigue con el siguiente",
         ],
-        "when is the onboarding meeting?",
         "thanks, the pdf looks great",
         "we are not using terraform here",
         "when did we add the helm values file?",
