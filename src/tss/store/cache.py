@@ -76,7 +76,7 @@ def built_path(place: Place) -> str:
 
 
 def mark_built(place: Place) -> None:
-    write_atomically(built_path(place), b"", sync=False)
+    open(built_path(place), "wb").close()  # Windows could not replace it while it is open.
 
 
 def rebuild_is_due(place: Place) -> bool:
