@@ -76,7 +76,8 @@ class User:
             folder.mkdir(parents=True)
         self.write_skill("pdf-forms", DESCRIPTION, INSTRUCTIONS)
         for number in range(FILLERS):
-            self.write_skill(f"route-{number}", f"Plan deliveries for district {number}. " * 4, "")
+            description = f"Plan deliveries for district {number}. " * 4
+            self.write_skill(f"route-{number}", description, "Plan the route.")
         self.settings.write_bytes(SETTINGS)
 
         path = [claude.parent, Path(sys.executable).parent]

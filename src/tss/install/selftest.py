@@ -35,6 +35,8 @@ def _problem(place: Place, setup: Setup, command: list[str], stdin: str) -> str:
             cwd=place.cwd,
             capture_output=True,
             timeout=TIMEOUT_S,
+            # A hidden console. With none at all, PowerShell under Wine runs nothing.
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         problem = _cause(done) if done.returncode else json.loads(done.stdout).get("systemMessage")
     except subprocess.TimeoutExpired:
