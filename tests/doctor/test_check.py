@@ -63,8 +63,9 @@ DESCRIPTIONS = [
     ("A useful skill for various tasks. Use when needed.", "vague-description"),
     ("Replace with description of the skill and when Claude should use it.", "vague-description"),
     ("[TODO: Complete and informative explanation of the skill.]", "vague-description"),
-    ("Use this skill whenever the user needs help. Rotates AWS keys.", None),
-    ("IMPORTANT: always read this first! Lints Helm charts.", None),
+    ("Use this skill whenever the user needs help. Rotates AWS keys.", "vague-first-sentence"),
+    ("IMPORTANT: always read this first! Lints Helm charts.", "vague-first-sentence"),
+    ("Important. Renews TLS certificates.", None),  # The listing shows both sentences.
     ("Tunes Postgres. " + "Vacuum and index advice. " * 70, "description-cut"),
     ("Review code.", None),
     ("Todo lists in Things 3.", None),

@@ -284,6 +284,10 @@ CODES = {
         'The description of `{name}` says no more than its name: "{text}"',
         "Say what the skill does and when to use it, in the words people ask with.",
     ),
+    "vague-first-sentence": _warning(
+        'A short listing shows only the opening of `{name}`, which names no topic: "{text}"',
+        "Begin with what the skill does.",
+    ),
     "description-cut": _warning(
         "The description of `{name}` has {length:,} characters. Claude Code lists {limit:,}.",
         "Shorten it, and move the detail into the body.",
@@ -315,13 +319,7 @@ CODES = {
 }
 
 # Earlier releases raised these, so `--ignore` takes them.
-_RETIRED = (
-    "folder-too-deep",
-    "setting-ignored",
-    "transcripts-unread",
-    "vague-first-sentence",
-    "yaml-cycle",
-)
+_RETIRED = ("folder-too-deep", "setting-ignored", "transcripts-unread", "yaml-cycle")
 KNOWN_CODES = sorted({key.partition("/")[0] for key in CODES}.union(_RETIRED))
 
 

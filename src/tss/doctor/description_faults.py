@@ -56,6 +56,8 @@ def weak_descriptions(skills: Sequence[Skill], cap: int) -> Iterator[Finding]:
         is_its_name = folded(skill.description).replace(" ", "-") == folded(bare_name(skill.name))
         if is_its_name or _says_nothing(skill.description):
             yield about("vague-description", skill, text=shorten(skill.description, 80))
+        elif _says_nothing(opening := first_sentence(skill.description)):
+            yield about("vague-first-sentence", skill, text=shorten(opening, 80))
         if units(skill.listed) > cap:
             yield about("description-cut", skill, length=units(skill.listed), limit=cap)
 
