@@ -90,6 +90,16 @@ def test_a_run_with_no_skill_tool_is_told_nothing(checkout):
         assert "[tss" not in everything_sent(claude(checkout, REQUEST, args=flags))
 
 
+def test_a_run_whose_settings_name_a_main_agent_with_no_skill_tool_is_told_nothing(checkout):
+    reader = "---\nname: reader\ndescription: Reads.\ntools: Read, Bash\n---\nRead.\n"
+    checkout.write(".claude/agents/reader.md", reader)
+    checkout.write("proj/.claude/settings.json", {"agent": "reader"})
+    run = claude(checkout, REQUEST, SEARCH)
+    assert not {"Skill", "SkillSearch"} & {tool["name"] for tool in run.requests[0]["tools"]}
+    assert "[tss" not in run.requests[0].text
+    assert "zucchini" not in everything_sent(run)
+
+
 def test_an_ask_rule_in_a_flag_stops_show(checkout):
     flags = ("--settings", '{"permissions": {"ask": ["Skill"]}}')
     [(text, failed)] = claude(checkout, REQUEST, SHOW, args=flags).requests[-1].tool_results
