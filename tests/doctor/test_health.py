@@ -60,7 +60,7 @@ SETTINGS_FAULTS = [
 
 
 def about_settings(home):
-    return map(from_problem, Claude().problems(home.place, Inventory()))
+    return map(from_problem, Claude().reporter().problems(home.place, Inventory()))
 
 
 def test_each_setting_that_defeats_the_install_is_named_with_its_file(home, monkeypatch):

@@ -156,9 +156,9 @@ def test_the_counts_follow_a_transcript_that_grows_is_replaced_or_goes(home):
 def test_reading_is_bounded_and_says_so(home, monkeypatch, limit):
     for name in ("one", "two"):
         transcript(home, [search("a")] * 3, name)
-    assert Claude().history(home.place, unreported).complete
+    assert Claude().reporter().history(home.place, unreported).complete
     monkeypatch.setattr(history, limit, 1)
-    found = Claude().history(home.place, unreported)
+    found = Claude().reporter().history(home.place, unreported)
     assert (found.conversations, found.complete) == (1, False)
 
 

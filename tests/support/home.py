@@ -48,7 +48,7 @@ class Home:
 
     def rebuild(self):
         """As `tss index` does, but in this process."""
-        return refresh.rebuild(self.place, Claude())
+        return refresh.rebuild(self.place, Claude().scanner())
 
     def add_program(self, name, target):
         if not (self.programs / name).exists():

@@ -97,7 +97,7 @@ class Catalog:
         """Scan now. The answer has the hidden skills too."""
         from tss.store.refresh import refresh
 
-        refreshed = refresh(self.place, self.agent, self.loaded(), progress=progress)
+        refreshed = refresh(self.place, self.agent.scanner(), self.loaded(), progress=progress)
         self._keep(refreshed.live)
         return refreshed
 
@@ -133,7 +133,7 @@ class Catalog:
     def _quick_refresh(self, loaded: Loaded) -> LiveSkills:
         from tss.store.refresh import refresh
 
-        return refresh(self.place, self.agent, loaded, quickly=True).live
+        return refresh(self.place, self.agent.scanner(), loaded, quickly=True).live
 
     def _keep(self, live: LiveSkills) -> LiveSkills:
         live.is_muted = lambda name: self.marks.is_muted(name)

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tss.agents.history import Use
+from tss.agents.catalog import Catalog
+from tss.agents.history import Activity, History, Use
 from tss.common.problems import Problem
+from tss.common.progress import Progress
 from tss.common.text import units
 from tss.context.listing import Listing
+from tss.install.job import Install
+from tss.inventory import Inventory
+from tss.place import Place
 from tss.skill import Skill
 
 # mod: tss fits the listing. base: the agent's own listing, and hooks. none: nothing of tss runs.
@@ -105,3 +110,21 @@ def removables_among(skills: Sequence[Skill]) -> list[Removable]:
         elif not skill.stub and skill.source != "builtin":
             alone.append(Removable("skill", skill.name, skill.source, [skill]))
     return [*plugins.values(), *alone]
+
+
+@dataclass(frozen=True)
+class Reporter:
+    """The functions with which an agent answers the commands."""
+
+    carried: Callable[[Catalog, Inventory], Carried]
+    planned: Callable[[Catalog, Inventory], Carried]  # After an install with `catalog.preferences`.
+    history: Callable[[Place, Progress], History]
+    removables: Callable[[Place, Inventory, Activity], list[Removable]] = (
+        lambda place, inventory, activity: removables_among(inventory.skills)
+    )
+    # What doctor should say of its settings and files. A failed scan leaves no skills.
+    problems: Callable[[Place, Inventory], Iterable[Problem]] = lambda place, inventory: []
+    # The settings that keep the named skill from its model. The name may be of no skill.
+    obstacles: Callable[[Place, Inventory, str], Iterable[Problem]] = lambda *_: []
+    # The settings that defeat an install, which may be a dry run.
+    conflicts: Callable[[Install], Iterable[Problem]] = lambda job: []

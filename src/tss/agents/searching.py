@@ -11,12 +11,8 @@ from tss.store.view import JoinedSkills, LiveSkills, open_view
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from tss.agents.catalog import Catalog
-    from tss.agents.interface import Agent
     from tss.inventory import Inventory
-    from tss.place import Place
     from tss.skill import Skill
     from tss.store.index_file import Index
 
@@ -43,70 +39,60 @@ def answer_for_model(catalog: Catalog, query: str, frame_chars: int = 0) -> tupl
 
 def every_skill(catalog: Catalog, live: LiveSkills) -> JoinedSkills:
     """For `--all`: the live skills, and then the dormant ones."""
-    scanner = _Dormant(catalog.agent, catalog.place)
-    return JoinedSkills(live, _dormant_view(catalog, scanner, "dormant"))
+    return JoinedSkills(live, _dormant_view(catalog, "dormant", ()))
 
 
 def with_switched_off(catalog: Catalog, live: LiveSkills) -> JoinedSkills:
     """The live skills, and then those that are installed but kept from the model."""
-    scanner = _Dormant(catalog.agent, catalog.place, _WORTH_POINTING_TO)
-    return JoinedSkills(live, _dormant_view(catalog, scanner, "switched-off"))
+    return JoinedSkills(live, _dormant_view(catalog, "switched-off", _WORTH_POINTING_TO))
 
 
 def _dormant_match(catalog: Catalog, live: LiveSkills, query: str) -> Skill | None:
     skills = with_switched_off(catalog, live)
     if len(skills.names) == len(live.names):
         return None
-    rules = catalog.loaded().deny_rules
     for hit in search(skills, query, 1).hits:
-        skill = hit.skill
-        if skill.how and not (hit.weak or skill.muted):
-            return None if rules and catalog.agent.is_denied(skill, rules) else skill
+        if hit.skill.how and not (hit.weak or hit.skill.muted):
+            return hit.skill
     return None
 
 
-def _dormant_view(catalog: Catalog, scanner: _Dormant, folder: str) -> LiveSkills:
+def _dormant_view(catalog: Catalog, folder: str, states: tuple[str, ...]) -> LiveSkills:
     """These have an index and a cache of their own, so that plain searches never pay for them."""
     apart = catalog.place.moved(tools=os.path.join(catalog.place.cache, folder))
-    skills = open_view(apart, "", every_file=True) if catalog.trusts_cache else None
+    rules = Loaded()
+    rules.deny_rules = catalog.loaded().deny_rules
+    skills = open_view(apart, rules.name, every_file=True) if catalog.trusts_cache else None
     if skills is None:
-        from tss.store.refresh import refresh  # Slow, and not needed while the view is fresh.
+        from tss.store.refresh import Scanner, refresh  # Slow, and a fresh view does not need it.
 
-        skills = refresh(apart, scanner, Loaded()).live
+        scanner = Scanner(lambda _, index, loaded: _scan_dormant(catalog, states, index, loaded))
+        skills = refresh(apart, scanner, rules).live
     skills.is_muted = catalog.marks.is_muted
     return skills
 
 
-class _Dormant:
-    """Shows the store an agent's dormant skills as though they were live."""
+def _scan_dormant(
+    catalog: Catalog, states: tuple[str, ...], index: Index, loaded: Loaded
+) -> Inventory:
+    """Shows the store the skills in these states, or in any, as though they were live.
 
-    def __init__(self, agent: Agent, place: Place, states: tuple[str, ...] = ()) -> None:
-        self._agent = agent
-        self._place = place
-        self._states = states  # None of them means all.
+    The live skills' files are the main index's business, both to read and to watch.
+    """
+    from tss.store.index_file import load
 
-    def scan(self, place: Place, index: Index, loaded: Loaded) -> Inventory:
-        """The live skills' files are the main index's business, both to read and to watch."""
-        from tss.store.index_file import load
-
-        main = load(self._place)
-        main.index.files.update(index.files)
-        inventory = self._agent.scan_dormant(self._place, main.index)
-        paths = {skill.path for skill in inventory.skills}
-        index.files = {path: entry for path, entry in main.index.files.items() if path in paths}
-        inventory.skills = [
-            skill
-            for skill in inventory.skills
-            if not skill.denied and skill.state in (self._states or [skill.state])
-        ]
-        for skill in inventory.skills:
-            skill.unlisted = ""
-        inventory.watch.files = {s.path: s.stamp for s in inventory.skills if s.path}
-        inventory.watch.folders[self._place.index] = main.stamp
-        return inventory
-
-    def recall(self, place: Place, index: Index) -> list[str]:
-        return []
-
-    def setup_notes(self, place: Place, inventory: Inventory) -> dict[str, Any]:
-        return {}
+    main = load(catalog.place)
+    main.index.files.update(index.files)
+    inventory = catalog.agent.scanner().dormant(catalog.place, main.index, loaded)
+    paths = {skill.path for skill in inventory.skills}
+    index.files = {path: entry for path, entry in main.index.files.items() if path in paths}
+    inventory.skills = [
+        skill
+        for skill in inventory.skills
+        if not skill.denied and (skill.state in states or not states)
+    ]
+    for skill in inventory.skills:
+        skill.unlisted = ""
+    inventory.watch.files = {s.path: s.stamp for s in inventory.skills if s.path}
+    inventory.watch.folders[catalog.place.index] = main.stamp
+    return inventory

@@ -34,7 +34,7 @@ class Stats:
     def __init__(self, catalog: Catalog, inventory: Inventory, activity: Activity) -> None:
         self.catalog = catalog
         self.activity = activity
-        self.carried = catalog.agent.carried(catalog, inventory)
+        self.carried = catalog.agent.reporter().carried(catalog, inventory)
         self.skills_off = inventory.skills_off
         self.listed = summary.stock_skills(inventory)
         self.verdict = summary.verdict(catalog, self.carried.costs, inventory)
@@ -82,7 +82,7 @@ class Stats:
 def listing(agent: For = "claude", json: Json = False) -> None:
     """Print what the model reads about skills here."""
     catalog, inventory = loading.skills_here(agent)
-    carried = catalog.agent.carried(catalog, inventory)
+    carried = catalog.agent.reporter().carried(catalog, inventory)
     if json:
         print_json(
             {

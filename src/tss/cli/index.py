@@ -21,7 +21,7 @@ def index(
     chosen = agent_named(agent)
     place = chosen.place()
     with progress() as report:
-        built = rebuild(place, chosen, force=force, progress=report)
+        built = rebuild(place, chosen.scanner(), force=force, progress=report)
     offered = set(built.live.names)
     sources = Counter(s.source for s in built.inventory.skills if s.offered and s.name in offered)
     if json:

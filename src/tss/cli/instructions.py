@@ -24,7 +24,7 @@ def show(catalog: Catalog, ref: str, *, as_json: bool) -> str:
         problem = f"Skills are turned off here: {inert(live.skills_off)}."
         raise TssError(problem, remedy="Go on without a skill.")
     skill = live.named(resolve_one(ref, live.names, live.aliases))
-    catalog.agent.require_permitted(catalog.place, skill)
+    catalog.agent.require_permitted(catalog, skill)
     if conversation.id:
         conversation.told.append(skill.name)
         conversation.save()

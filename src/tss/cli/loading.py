@@ -30,7 +30,7 @@ def skills_here(agent: str = DEFAULT_AGENT) -> tuple[Catalog, Inventory]:
 
 def activity_of(catalog: Catalog, inventory: Inventory) -> Activity:
     with console.progress() as progress:
-        history = catalog.agent.history(catalog.place, progress)
+        history = catalog.agent.reporter().history(catalog.place, progress)
     counted = uses.total(catalog.place, catalog.agent.uses(catalog.place))
     return Activity(history, inventory.skills, counted)
 

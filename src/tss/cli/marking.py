@@ -24,7 +24,7 @@ class Target:
         self.catalog.read_marks_again()  # Stop before the first write if they are damaged.
 
     def carried(self) -> Carried:
-        return self.catalog.agent.carried(self.catalog, self.inventory)
+        return self.catalog.agent.reporter().carried(self.catalog, self.inventory)
 
 
 class Marking:

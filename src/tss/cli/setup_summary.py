@@ -41,7 +41,7 @@ def install_and_report(
     notes: list[str] = []
 
     def build_index() -> list[Skill]:
-        built = refresh.rebuild(indexed, agent, progress=announce)
+        built = refresh.rebuild(indexed, agent.scanner(), progress=announce)
         notes.extend(built.notes)
         return built.inventory.skills
 
@@ -75,7 +75,7 @@ def _show(job: Install, catalog: Catalog, inventory: Inventory) -> None:
 
     offered = [skill for skill in inventory.skills if skill.offered]
     found = f"{count(len(offered), 'skill')} {'found' if job.dry_run else 'indexed'}."
-    carried = catalog.agent.carried(catalog, inventory, planned=True)
+    carried = catalog.agent.reporter().planned(catalog, inventory)
     lines = [f"{found} {_options_in_words(job)}.", summary.layer_in_words(catalog, carried)]
     lines += summary.before_and_after(carried.costs)
     lines += [summary.verdict(catalog, carried.costs, inventory), collision_line(inventory)]
@@ -83,7 +83,7 @@ def _show(job: Install, catalog: Catalog, inventory: Inventory) -> None:
     for line in filter(None, lines):
         paragraph(sys.stdout, line.lstrip(), label=line[: len(line) - len(line.lstrip())])
 
-    for problem in filter(None, [carried.problem, *catalog.agent.conflicts(job)]):
+    for problem in filter(None, [carried.problem, *catalog.agent.reporter().conflicts(job)]):
         said = from_problem(problem)
         report.warnings.append(f"{place.short(said.subject)}: {said.message} {said.remedy}")
     show_remarks(report)

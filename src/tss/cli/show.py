@@ -42,7 +42,7 @@ def show(
         raise TssError(problem, remedy="Leave out --body, or run this in a terminal.")
     pins = []
     if "pinned" in labels(catalog, skill):
-        carried = catalog.agent.carried(catalog, inventory)
+        carried = catalog.agent.reporter().carried(catalog, inventory)
         pins = [pin for pin in review_pins(catalog, inventory, carried) if pin.name == skill.name]
     activity = loading.activity_of(catalog, inventory)
     instructions = read_body(skill.path) if body else ""

@@ -76,7 +76,7 @@ def _mute_command(found: list[Row]) -> str | None:
 
 
 def report(catalog: Catalog, inventory: Inventory, activity: Activity, *, json: bool) -> None:
-    removables = catalog.agent.removables(catalog.place, inventory, activity)
+    removables = catalog.agent.reporter().removables(catalog.place, inventory, activity)
     rows = [row for row in (Row(each, catalog, activity) for each in removables) if row.chars]
     rows.sort(key=lambda row: (-row.chars, row.removable.name))
     history = activity.history

@@ -31,7 +31,9 @@ def why(
         raise TssError("The prompt is empty.", remedy='Give one: tss why "fill out this PDF form"')
     catalog, inventory = loading.skills_here(agent)
     chosen, conversation = catalog.preferences, catalog.conversation
-    listed = conversation.described or catalog.agent.carried(catalog, inventory).described
+    listed = (
+        conversation.described or catalog.agent.reporter().carried(catalog, inventory).described
+    )
     known = Known(listed=listed, told=conversation.told, hinted=conversation.hinted)
     event = Event({"hook_event_name": events.PROMPT, "prompt": text})
     catalog.agent.translate(event, catalog.place)

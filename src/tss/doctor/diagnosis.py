@@ -55,15 +55,15 @@ def diagnose(catalog: Catalog, name: str | None, progress: Progress) -> Diagnosi
     except TssError as error:  # With an index that loads, only the number of files stops it.
         findings.append(from_error("too-many-files", place.cwd, error))
         findings += _launchers(catalog, place, installed=os.path.exists(place.receipt))
-        findings += map(from_problem, agent.problems(place, Inventory()))
+        findings += map(from_problem, agent.reporter().problems(place, Inventory()))
         return Diagnosis(_causes(findings), "Checked the install, and could not read the skills.")
 
     progress("Checking the install and the skills", 0, 0)
-    carried = agent.carried(catalog, inventory)
+    carried = agent.reporter().carried(catalog, inventory)
     findings += _launchers(catalog, place, installed=carried.installed)
     if carried.installed and carried.problem:
         findings.append(from_problem(carried.problem))
-    findings += map(from_problem, agent.problems(place, inventory))
+    findings += map(from_problem, agent.reporter().problems(place, inventory))
     findings += file_findings(inventory)
     findings += collisions.near_duplicates(inventory.skills)
     findings += _pin_findings(catalog, inventory, carried)

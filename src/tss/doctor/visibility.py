@@ -15,6 +15,7 @@ from tss.inventory import Inventory
 from tss.search.names import aliases_of, named, resolve
 from tss.skill import Skill
 from tss.store import index_file
+from tss.store.loaded import Loaded
 
 # Where a skill of each dormant state is. The other states are those of skills that were found.
 _WHEREABOUTS = {
@@ -89,7 +90,9 @@ def _how_it_is_seen(catalog: Catalog, skill: Skill, carried: Carried) -> str:
 def obstacles(catalog: Catalog, inventory: Inventory, skill: Skill) -> list[Finding]:
     """What keeps a skill that the agent has found from being offered. Usually it is meant."""
     place = catalog.place
-    found = list(map(from_problem, catalog.agent.obstacles(place, inventory, skill.name)))
+    found = list(
+        map(from_problem, catalog.agent.reporter().obstacles(place, inventory, skill.name))
+    )
     codes = {each.code for each in found}
     if skill.unlisted == "shadowed":
         found.append(
@@ -123,12 +126,12 @@ def _why_missing(
     causes = list(filter(is_cause, findings))
     place, agent = catalog.place, catalog.agent
     told = {file for found in causes for file in found.files}
-    unloaded = agent.scan_dormant(place, index_file.load(place).index).skills
+    unloaded = agent.scanner().dormant(place, index_file.load(place).index, Loaded()).skills
     dormant = [skill for skill in unloaded if skill.state in _WHEREABOUTS]
     meant = _meant(ref, dormant) or _meant(bare, dormant)
     causes += [_dormant(skill) for skill in meant if skill.path not in told]
     if all(skill.name != bare for skill in inventory.skills):
-        causes += map(from_problem, agent.obstacles(place, inventory, bare))
+        causes += map(from_problem, agent.reporter().obstacles(place, inventory, bare))
     return causes
 
 

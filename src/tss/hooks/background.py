@@ -51,7 +51,7 @@ def rebuild(agent_name: str, cwd: str) -> None:
     try:
         with Lock(os.path.join(place.cache, "background.lock"), wait_s=0) as is_alone:
             if is_alone:
-                refresh.rebuild(place, agent)
+                refresh.rebuild(place, agent.scanner())
     except Exception as error:
         if os.path.isdir(place.tools):  # Or it has been uninstalled in the meantime.
             state.log_error("rebuild", error)

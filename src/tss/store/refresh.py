@@ -7,12 +7,12 @@ the view. Where nothing can be written, the same steps answer from memory.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from glob import escape, glob
-from typing import Any, Protocol
+from typing import Any
 from zlib import crc32
 
 from tss.common.errors import TssError
@@ -37,14 +37,23 @@ _LOCK_WAIT_S = 90
 Documents = dict[str, Skill]  # By a key that differs whenever the postings would.
 
 
-class Scanner(Protocol):
-    """What the store needs of an agent."""
+@dataclass(frozen=True)
+class Scanner:
+    """How an agent's skills are found. Both scans read files through `Index.facts_of_file`."""
 
-    def scan(self, place: Place, index: Index, loaded: Loaded) -> Inventory: ...
+    # The skills on disk, and those in `Loaded.extra`.
+    scan: Callable[[Place, Index, Loaded], Inventory]
+    # Those that are not live, each with its `state` and `how`, if `scan` does not find them all.
+    scan_dormant: Callable[[Place, Index, Loaded], Inventory] | None = None
+    # In a rebuild, adds the texts of skills that have no file. Returns remarks.
+    recall: Callable[[Place, Index], list[str]] = lambda place, index: []
+    # What the agent's hooks need of its settings. They find it in `LiveSkills.setup`.
+    setup_notes: Callable[[Place, Inventory], dict[str, Any]] = lambda place, inventory: {}
 
-    def recall(self, place: Place, index: Index) -> list[str]: ...
-
-    def setup_notes(self, place: Place, inventory: Inventory) -> dict[str, Any]: ...
+    def dormant(self, place: Place, index: Index, loaded: Loaded) -> Inventory:
+        inventory = (self.scan_dormant or self.scan)(place, index, loaded)
+        inventory.skills = [skill for skill in inventory.skills if skill.state != "live"]
+        return inventory
 
 
 @dataclass

@@ -10,25 +10,17 @@ from tss.agents.interface import Agent
 from tss.common.lightjson import as_object
 from tss.common.text import inert
 from tss.context.routes import SEARCH_TOOL, SEARCH_TOOL_CHARS, Routes
-from tss.store.conversation import Conversation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from tss.agents.catalog import Catalog
     from tss.agents.events import Event
-    from tss.agents.history import Activity, History
-    from tss.agents.reports import Carried, Removable
-    from tss.common.problems import Problem
-    from tss.common.progress import Progress
+    from tss.agents.reports import Reporter
     from tss.context.listing import Listing
-    from tss.install.job import Install, Setup
-    from tss.inventory import Inventory
+    from tss.install.job import Setup
     from tss.place import Place
     from tss.skill import Skill
-    from tss.store.index_file import Index
-    from tss.store.loaded import Loaded
+    from tss.store.refresh import Scanner
     from tss.store.uses import Uses
 
 # The Skill tool's own description (2.1.358) says that only listed names are valid.
@@ -53,26 +45,6 @@ class Claude(Agent):
 
     def place(self) -> Place:
         return paths.here()
-
-    def scan(self, place: Place, index: Index, loaded: Loaded) -> Inventory:
-        from tss.agents.claude.scanning import scan
-
-        return scan(place, index, loaded)
-
-    def scan_dormant(self, place: Place, index: Index) -> Inventory:
-        from tss.agents.claude.scanning import scan_dormant
-
-        return scan_dormant(place, index)
-
-    def recall(self, place: Place, index: Index) -> list[str]:
-        from tss.agents.claude.fileless import recall
-
-        return recall(place, index)
-
-    def setup_notes(self, place: Place, inventory: Inventory) -> dict[str, Any]:
-        from tss.agents.claude.scanning import setup_notes
-
-        return setup_notes(place, inventory)
 
     def catch_up(self, catalog: Catalog) -> None:
         transcripts.catch_up(catalog)
@@ -128,52 +100,25 @@ class Claude(Agent):
 
         return opening(catalog, event)
 
-    def is_denied(self, skill: Skill, deny_rules: list[str]) -> bool:
-        from tss.agents.claude.restrictions import covers_skill
-
-        return any(covers_skill(rule, skill) for rule in deny_rules)
-
-    def require_permitted(self, place: Place, skill: Skill) -> None:
+    def require_permitted(self, catalog: Catalog, skill: Skill) -> None:
         from tss.agents.claude.showing import require_permitted
 
-        conversation = Conversation(place, os.environ.get(self.conversation_variable, ""))
-        require_permitted(place, skill, conversation.ask_rules)
-
-    def carried(self, catalog: Catalog, inventory: Inventory, *, planned: bool = False) -> Carried:
-        from tss.agents.claude.carried import carried
-
-        return carried(catalog, inventory, planned=planned)
-
-    def history(self, place: Place, progress: Progress) -> History:
-        from tss.agents.claude.activity import history
-
-        return history(place, progress)
-
-    def removables(self, place: Place, inventory: Inventory, activity: Activity) -> list[Removable]:
-        from tss.agents.claude.activity import removables
-
-        return removables(place, inventory, activity)
+        require_permitted(catalog.place, skill, catalog.conversation.ask_rules)
 
     def has_tss(self, place: Place) -> bool:
         return super().has_tss(place) or paths.has_the_plugin(place)
+
+    def scanner(self) -> Scanner:
+        from tss.agents.claude.scanning import SCANNER
+
+        return SCANNER
+
+    def reporter(self) -> Reporter:
+        from tss.agents.claude.checkup import REPORTER
+
+        return REPORTER
 
     def setup(self) -> Setup:
         from tss.agents.claude.setup import SETUP
 
         return SETUP
-
-    def conflicts(self, job: Install) -> list[Problem]:
-        from tss.agents.claude.checkup import conflicts
-        from tss.agents.claude.setup import layers_afterwards
-
-        return list(conflicts(layers_afterwards(job), job.preferences))
-
-    def problems(self, place: Place, inventory: Inventory) -> list[Problem]:
-        from tss.agents.claude.checkup import problems
-
-        return list(problems(place, inventory))
-
-    def obstacles(self, place: Place, inventory: Inventory, name: str) -> list[Problem]:
-        from tss.agents.claude.checkup import obstacles
-
-        return list(obstacles(place, inventory, name))

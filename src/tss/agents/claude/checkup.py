@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from tss.agents.claude import entries, file_faults, hook_entry, paths, restrictions, settings
+from tss.agents.claude.activity import history, removables
+from tss.agents.claude.carried import carried
 from tss.agents.claude.discovery import Discovery
 from tss.agents.claude.entries import CAP
 from tss.agents.claude.restrictions import search_rules
 from tss.agents.claude.settings import Layer, deciding_layer, effective, merged
-from tss.agents.claude.setup import SETUP
+from tss.agents.claude.setup import SETUP, layers_afterwards
+from tss.agents.reports import Reporter
 from tss.common.problems import Problem
 from tss.install import selftest
 from tss.inventory import Inventory
@@ -121,3 +125,14 @@ def _hiding_setting(discovery: Discovery, skill: Skill) -> tuple[str, Layer | No
     if plugin := discovery.switched_off.get(skill.path or ""):
         return "enabledPlugins", deciding_layer(layers, "enabledPlugins", plugin.key)
     return "", None
+
+
+REPORTER = Reporter(
+    carried=partial(carried, planned=False),
+    planned=partial(carried, planned=True),
+    history=history,
+    removables=removables,
+    problems=problems,
+    obstacles=obstacles,
+    conflicts=lambda job: conflicts(layers_afterwards(job), job.preferences),
+)

@@ -7,6 +7,7 @@ from typing import Any
 from tss.agents.claude import stock
 from tss.agents.claude.discovery import Discovery, discover
 from tss.agents.claude.dormant import dormant_skills
+from tss.agents.claude.fileless import recall
 from tss.agents.claude.paths import PLUGIN_STUB_NAME
 from tss.agents.claude.restrictions import covers_skill
 from tss.agents.claude.settings import effective, merged
@@ -21,6 +22,7 @@ from tss.skill import Skill
 from tss.store import preferences
 from tss.store.index_file import Index
 from tss.store.loaded import Loaded
+from tss.store.refresh import Scanner
 
 
 def scan(place: Place, index: Index, loaded: Loaded) -> Discovery:
@@ -64,9 +66,11 @@ def _fileless(place: Place, index: Index, loaded: Loaded) -> list[Skill]:
     return skills
 
 
-def scan_dormant(place: Place, index: Index) -> Inventory:
+def scan_dormant(place: Place, index: Index, loaded: Loaded) -> Inventory:
     live = scan(place, index, Loaded())
     skills = dormant_skills(place, live, index.facts_of_file)
+    for skill in skills:
+        skill.denied |= any(covers_skill(rule, skill) for rule in loaded.deny_rules)
     return Inventory(skills, live.watch)
 
 
@@ -98,3 +102,6 @@ def _users_own_cap(place: Place, cap: int) -> int:
     if cap not in (1, preferences.load_or_default(place).cap):
         return cap
     return int(stock.positive(stored.get("cap_before"))) or stock.STOCK_CAP
+
+
+SCANNER = Scanner(scan, scan_dormant, recall, setup_notes)

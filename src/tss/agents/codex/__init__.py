@@ -15,14 +15,10 @@ from tss.place import Place, folder_in, working_folder
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tss.agents.catalog import Catalog
-    from tss.agents.history import History
-    from tss.agents.reports import Carried
-    from tss.common.progress import Progress
+    from tss.agents.reports import Reporter
     from tss.context.listing import Listing
     from tss.install.job import Setup
-    from tss.inventory import Inventory
-    from tss.store.index_file import Index
-    from tss.store.loaded import Loaded
+    from tss.store.refresh import Scanner
 
 
 class Codex(Agent):
@@ -36,11 +32,6 @@ class Codex(Agent):
         home = os.path.expanduser("~")
         config = folder_in("CODEX_HOME") or os.path.join(home, ".codex")
         return Place(self.name, home, config, working_folder(), settings="config.toml")
-
-    def scan(self, place: Place, index: Index, loaded: Loaded) -> Inventory:
-        from tss.agents.codex.roots import scan
-
-        return scan(place, index)
 
     def catch_up(self, catalog: Catalog) -> None:
         """A search in the sandbox cannot store what has changed, so each prompt's hook does."""
@@ -77,15 +68,15 @@ class Codex(Agent):
 
         return opening(catalog, event)
 
-    def carried(self, catalog: Catalog, inventory: Inventory, *, planned: bool = False) -> Carried:
-        from tss.agents.codex.status import carried
+    def scanner(self) -> Scanner:
+        from tss.agents.codex.roots import SCANNER
 
-        return carried(catalog, inventory, planned=planned)
+        return SCANNER
 
-    def history(self, place: Place, progress: Progress) -> History:
-        from tss.agents.codex.status import history
+    def reporter(self) -> Reporter:
+        from tss.agents.codex.status import REPORTER
 
-        return history(place, progress)
+        return REPORTER
 
     def setup(self) -> Setup:
         from tss.agents.codex.config_file import SETUP

@@ -21,12 +21,14 @@ from tss.inventory import Inventory
 from tss.place import Place
 from tss.skill import Skill, Source
 from tss.store.index_file import Index
+from tss.store.loaded import Loaded
+from tss.store.refresh import Scanner
 
 _MAX_NAME_CHARS = 64
 _MANUAL_ONLY = re.compile(rb"(?mi)^[^#\n]*\ballow_implicit_invocation\W+false")
 
 
-def scan(place: Place, index: Index) -> Inventory:
+def scan(place: Place, index: Index, loaded: Loaded) -> Inventory:
     """Every skill. One that is not live has its `state`, and `how` the user gets it."""
     found, seen = Inventory(), set()
     found.watch.folders[place.settings] = stamp(place.settings)
@@ -122,3 +124,6 @@ def _tell_apart(skills: list[Skill]) -> None:
         else:
             earlier.append(skill)
             skill.name += f"~{len(earlier)}" if len(earlier) > 1 else ""
+
+
+SCANNER = Scanner(scan)

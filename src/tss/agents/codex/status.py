@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from tss.agents import measured
@@ -12,7 +13,7 @@ from tss.agents import opening as shared
 from tss.agents.catalog import Catalog, is_switched_off
 from tss.agents.codex import hooks_file, lists, rollouts
 from tss.agents.history import History, Step, read_history, steps_in_output, steps_in_reading
-from tss.agents.reports import Carried, Cost, Layer
+from tss.agents.reports import Carried, Cost, Layer, Reporter
 from tss.common.errors import TssError
 from tss.common.jsonl import Record
 from tss.common.lightjson import as_object
@@ -98,3 +99,6 @@ def _steps_in(record: Record) -> Iterator[Step]:
     output = item.get("output", [])
     for text in [output] if isinstance(output, str) else [p.get("text", "") for p in output]:
         yield from steps_in_output(re.split(r'Output:\n|"output":"', text)[-1].replace("\\n", "\n"))
+
+
+REPORTER = Reporter(partial(carried, planned=False), partial(carried, planned=True), history)

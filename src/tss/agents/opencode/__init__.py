@@ -14,16 +14,11 @@ from tss.place import Place, folder_in, working_folder
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tss.agents.catalog import Catalog
-    from tss.agents.history import History
-    from tss.agents.reports import Carried
-    from tss.common.problems import Problem
-    from tss.common.progress import Progress
+    from tss.agents.reports import Reporter
     from tss.context.listing import Listing
     from tss.install.job import Setup
-    from tss.inventory import Inventory
     from tss.skill import Skill
-    from tss.store.index_file import Index
-    from tss.store.loaded import Loaded
+    from tss.store.refresh import Scanner
 
 _NO_CLAUDE_FOLDERS = ("OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_CLAUDE_CODE_SKILLS")
 _TASK_PREFIX = "You are a subagent spawned by another session.\n"
@@ -44,11 +39,6 @@ class OpenCode(Agent):
         if any(os.environ.get(name, "").lower() in ("1", "true") for name in _NO_CLAUDE_FOLDERS):
             place.variables["OPENCODE_DISABLE_CLAUDE_CODE"] = "1"
         return place
-
-    def scan(self, place: Place, index: Index, loaded: Loaded) -> Inventory:
-        from tss.agents.opencode.finding import scan
-
-        return scan(place, index, loaded)
 
     def translate(self, event: events.Event, place: Place) -> None:
         if event.kind == events.PROMPT:
@@ -71,34 +61,24 @@ class OpenCode(Agent):
 
         return opening(catalog, event)
 
-    def require_permitted(self, place: Place, skill: Skill) -> None:
+    def require_permitted(self, catalog: Catalog, skill: Skill) -> None:
         from tss.agents.opencode.finding import rule_for
 
-        if rule_for(skill.name, place)["effect"] == "ask":
+        if rule_for(skill.name, catalog.place)["effect"] == "ask":
             problem = f"{inert(skill.name)} is not shown: a permission asks for approval first."
             raise TssError(problem, remedy="Load it with the skill tool.")
 
-    def carried(self, catalog: Catalog, inventory: Inventory, *, planned: bool = False) -> Carried:
-        from tss.agents.opencode.reporting import carried
+    def scanner(self) -> Scanner:
+        from tss.agents.opencode.finding import SCANNER
 
-        return carried(catalog, inventory, planned=planned)
+        return SCANNER
 
-    def history(self, place: Place, progress: Progress) -> History:
-        from tss.agents.opencode.reporting import history
+    def reporter(self) -> Reporter:
+        from tss.agents.opencode.reporting import REPORTER
 
-        return history(place)
+        return REPORTER
 
     def setup(self) -> Setup:
         from tss.agents.opencode.plugin_file import SETUP
 
         return SETUP
-
-    def problems(self, place: Place, inventory: Inventory) -> list[Problem]:
-        from tss.agents.opencode.plugin_file import problems
-
-        return problems(place)
-
-    def obstacles(self, place: Place, inventory: Inventory, name: str) -> list[Problem]:
-        from tss.agents.opencode.finding import obstacles
-
-        return obstacles(place, name)

@@ -21,6 +21,7 @@ from tss.place import Place
 from tss.skill import Skill, Source
 from tss.store.index_file import Index
 from tss.store.loaded import Loaded
+from tss.store.refresh import Scanner
 
 _STRING_OR_COMMENT = r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/'
 _STRING_OR_LAST_COMMA = r'("(?:[^"\\]|\\.)*")|,(?=\s*[]}])'
@@ -59,7 +60,7 @@ def rule_for(name: str, place: Place) -> dict[str, str]:
     return deciding(name, _rules(_configs(place, Watch())))
 
 
-def obstacles(place: Place, name: str) -> list[Problem]:
+def obstacles(place: Place, inventory: Inventory, name: str) -> list[Problem]:
     rule = rule_for(name, place)
     if rule["effect"] != "deny":
         return []
@@ -133,3 +134,6 @@ def _rules(configs: dict[str, Any]) -> Rules:
             fields = {key: str(rule.get(key)) for key in ("action", "resource", "effect")}
             rules.append({**fields, "file": path})
     return rules
+
+
+SCANNER = Scanner(scan)

@@ -15,6 +15,7 @@ from tss.common.problems import Problem
 from tss.install.job import Changes, Install, Job, Setup, Step, Uninstall
 from tss.install.library import TEMPLATES
 from tss.install.steps import removal, writing
+from tss.inventory import Inventory
 from tss.place import Place
 
 _MARKER = b"toolsearch-for-skills plugin"
@@ -65,7 +66,7 @@ class PluginFile(Step):
             yield from removal(f"remove the plugin {job.place.short(path)}", [path])
 
 
-def problems(place: Place) -> list[Problem]:
+def problems(place: Place, inventory: Inventory) -> list[Problem]:
     path = path_in(place)
     if not os.path.exists(place.receipt) and not is_ours(path):
         return []

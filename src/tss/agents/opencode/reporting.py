@@ -6,6 +6,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +21,13 @@ from tss.agents.history import (
     steps_in_reading,
 )
 from tss.agents.opencode import plugin_file
+from tss.agents.opencode.finding import obstacles
 from tss.agents.opencode.system_text import HEADING, fit, stock_entry, stock_text
-from tss.agents.reports import Carried, Cost
+from tss.agents.reports import Carried, Cost, Reporter
 from tss.common import lightjson
 from tss.common.files import read_json_object
 from tss.common.problems import Problem
+from tss.common.progress import Progress
 from tss.common.text import units
 from tss.context.routes import SEARCH_TOOL
 from tss.inventory import Inventory
@@ -69,7 +72,7 @@ def carried(catalog: Catalog, inventory: Inventory, *, planned: bool) -> Carried
     return found
 
 
-def history(place: Place) -> History:
+def history(place: Place, progress: Progress) -> History:
     """From OpenCode's database, which is only read. It is empty if that cannot be done."""
     data = folder_in("XDG_DATA_HOME") or os.path.join(place.home, ".local", "share")
     address = Path(data, "opencode", os.environ.get("OPENCODE_DB") or "opencode.db").as_uri()
@@ -101,3 +104,12 @@ def _steps_in(text: str) -> Iterator[Step]:
             yield from steps_in_output(call["content"][0]["text"])
         elif part["name"] in ("read", "shell"):
             yield from steps_in_reading(str(call["input"]))
+
+
+REPORTER = Reporter(
+    partial(carried, planned=False),
+    partial(carried, planned=True),
+    history,
+    problems=plugin_file.problems,
+    obstacles=obstacles,
+)
