@@ -4,8 +4,8 @@ from tests.support.corpora import corpus_of, found, segment_bytes
 from tss.common.errors import TssError
 from tss.search.corpus import Corpus, feature_of
 from tss.search.rank import Ranking
-from tss.store import blocks, refresh
-from tss.store.blocks import Blocks, DamagedCache, pack
+from tss.store import cache, refresh
+from tss.store.cache import Blocks, DamagedCache, pack
 from tss.store.postings import Segment
 
 SKILLS = {
@@ -51,7 +51,7 @@ def test_too_many_documents_is_an_error_with_a_remedy(home, monkeypatch):
 
 def test_another_releases_file_does_not_open(monkeypatch):
     content = pack([b"one"])
-    monkeypatch.setattr(blocks, "_SIGNATURE", b"tss 9")
+    monkeypatch.setattr(cache, "_SIGNATURE", b"tss 9")
     with pytest.raises(DamagedCache):
         Blocks.from_bytes(content)
 

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import os
 
-from tss.common.progress import unreported
+from tss.common.streams import unreported
 from tss.store import preferences
-from tss.store.blocks import DamagedCache
+from tss.store.cache import DamagedCache
 from tss.store.conversation import Conversation
 from tss.store.loaded import Loaded
 from tss.store.marks import Marks
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     from tss.agents.interface import Agent
-    from tss.common.progress import Progress
+    from tss.common.streams import Progress
     from tss.context.routes import Routes
     from tss.place import Place
     from tss.skill import Skill

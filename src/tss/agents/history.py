@@ -11,7 +11,7 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from tss.common.jsonl import Record, lines_with, record_in, time_of
-from tss.common.progress import Progress
+from tss.common.streams import Progress
 from tss.context.answers import SEARCH_MARK
 from tss.context.offers import OFFER_MARK, names_in
 from tss.skill import Skill, accepted_names

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -9,13 +10,14 @@ from typing import Literal
 from tss.agents.catalog import Catalog
 from tss.agents.history import Activity, History, Use
 from tss.common.problems import Problem
-from tss.common.progress import Progress
+from tss.common.streams import Progress
 from tss.common.text import units
 from tss.context.listing import Listing
 from tss.install.job import Install
 from tss.inventory import Inventory
 from tss.place import Place
 from tss.skill import Skill
+from tss.store.conversation import Conversation, latest_first
 
 # mod: tss fits the listing. base: the agent's own listing, and hooks. none: nothing of tss runs.
 Layer = Literal["mod", "base", "none"]
@@ -128,3 +130,30 @@ class Reporter:
     obstacles: Callable[[Place, Inventory, str], Iterable[Problem]] = lambda *_: []
     # The settings that defeat an install, which may be a dry run.
     conflicts: Callable[[Install], Iterable[Problem]] = lambda job: []
+
+
+# Which real conversation a report goes by.
+
+
+def conversations_since(catalog: Catalog, set_up_files: Iterable[str]) -> list[Conversation]:
+    """Those that began after these files last changed: this folder's first, and the newest."""
+    since_ms = _changed_ms(set_up_files)
+    found = [each for each in latest_first(catalog.place) if each.started_ms > since_ms]
+    return sorted(found, key=lambda each: each.cwd != catalog.place.cwd)
+
+
+def still_holds(
+    catalog: Catalog, inventory: Inventory, conversation: Conversation, folders: Iterable[str]
+) -> bool:
+    """Whether it is this conversation, or one in this folder with today's skills and pins."""
+    marks = [*catalog.marks.written["pins"], *catalog.marks.written["mutes"]]
+    files = [catalog.place.preferences, *{mark.file for mark in marks}, *folders]
+    files += [skill.path for skill in inventory.skills if skill.path]
+    is_unchanged = _changed_ms(files) < conversation.started_ms
+    return conversation is catalog.conversation or (
+        conversation.cwd == catalog.place.cwd and is_unchanged
+    )
+
+
+def _changed_ms(files: Iterable[str]) -> float:
+    return max((os.path.getmtime(f) * 1000 for f in files if os.path.exists(f)), default=0)

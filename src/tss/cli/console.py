@@ -17,8 +17,7 @@ from rich.progress import Progress as Bar
 from rich.table import Table
 from rich.text import Text
 
-from tss.common.progress import Progress, unreported
-from tss.common.streams import say, silence
+from tss.common.streams import Progress, say, silence, unreported
 from tss.common.text import flatten
 
 # Prose is hard to read in longer lines, however wide the terminal is.

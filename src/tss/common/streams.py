@@ -1,4 +1,4 @@
-"""Printing, whatever the locale and whoever is reading."""
+"""Printing, in any locale and to any reader, and reporting the progress of long work."""
 
 from __future__ import annotations
 
@@ -10,7 +10,16 @@ from tss.common.errors import TssError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import IO
+
+    Progress = Callable[[str, int, int], None]  # A label, how much is done, and of how much.
+else:
+    Progress = object  # Searches and hooks import this, and cannot afford `collections`.
+
+
+def unreported(label: str, done: int, total: int) -> None:
+    pass
 
 
 def set_output_encoding() -> None:

@@ -11,7 +11,7 @@ from tss.agents.claude import file_faults
 from tss.agents.claude.packages import Packages
 from tss.agents.claude.project import upwards
 from tss.agents.claude.stock import STOCK_CAP
-from tss.common.progress import Progress
+from tss.common.streams import Progress
 from tss.common.text import count
 from tss.doctor import collisions, spec
 from tss.doctor.codes import Finding, from_problem

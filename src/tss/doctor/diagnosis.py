@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from tss.agents.catalog import Catalog
 from tss.agents.reports import Carried
 from tss.common.errors import TssError
-from tss.common.progress import Progress
+from tss.common.streams import Progress
 from tss.common.text import count
 from tss.doctor import collisions, upkeep
 from tss.doctor.codes import Finding, about, finding, from_error, from_problem

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tss.common.progress import Progress
+from tss.common.streams import Progress
 from tss.install.receipt import Receipt
 from tss.place import Place
 from tss.skill import Skill

@@ -27,7 +27,7 @@ from pathlib import Path
 from tss.common.errors import TssError
 from tss.common.files import read_json_object, read_or_none
 from tss.common.lightjson import as_object
-from tss.common.progress import Progress, unreported
+from tss.common.streams import Progress, unreported
 from tss.install import fetch
 from tss.place import Place
 

@@ -1,4 +1,4 @@
-"""Where the cache's files are, and how many are kept.
+"""The cache's files: where they are, how many are kept, and the format of views and segments.
 
 Nothing depends on being able to write them: in a read-only folder, as in a sandbox, the next
 search is slower and just as right. Uninstall imports this on a bare Python.
@@ -6,12 +6,22 @@ search is slower and just as right. Uninstall imports this on a bare Python.
 
 from __future__ import annotations
 
+import io
+import marshal
 import os
+import sys
 import time
 from zlib import adler32, crc32
 
-from tss.common.files import TEMPORARY_SUFFIX, remove_quietly, write_atomically
+from tss.common.files import TEMPORARY_SUFFIX, regular_only, remove_quietly, write_atomically
 from tss.place import Place
+from tss.search.corpus import SCORING_VERSION
+from tss.version import VERSION
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any, BinaryIO
 
 INDEX_KIND = "toolsearch-for-skills index"  # The `format` field of skill-index.json.
 
@@ -19,6 +29,8 @@ INDEX_KIND = "toolsearch-for-skills index"  # The `format` field of skill-index.
 MOST_KEPT = {"segments": 64, "views": 16, "loaded": 16, "conversations": 500, "listings": 500}
 _MOST_SEGMENTS = 8  # Each one slows a search a little, so a rebuild then makes them one.
 _DAY_S = 86_400
+_SIGNATURE = f"tss {VERSION} cache 6.{SCORING_VERSION} {sys.byteorder}\n".encode()
+_ROW_BYTES = 12  # In the table of blocks: three numbers of four bytes.
 
 
 def lock_path(place: Place) -> str:
@@ -86,3 +98,65 @@ def rebuild_is_due(place: Place) -> bool:
     except OSError:
         return True
     return age_s > _DAY_S or len(paths_of(place, "segments")) > _MOST_SEGMENTS
+
+
+class DamagedCache(Exception):
+    """A file of the cache is missing, damaged or another release's. Build it again."""
+
+
+def pack(blocks: Sequence[bytes]) -> bytes:
+    """A signature, a table with each block's offset, length and checksum, and the blocks."""
+    table = bytearray()
+    offset = len(_SIGNATURE) + _ROW_BYTES * len(blocks)
+    for number, block in enumerate(blocks):
+        for field in (offset, len(block), _checksum(number, block)):
+            table += field.to_bytes(4, sys.byteorder)
+        offset += len(block)
+    return b"".join([_SIGNATURE, table, *blocks])
+
+
+def _checksum(number: int, block: bytes) -> int:
+    """It starts from the block's number, so that a zeroed table does not pass for empty blocks."""
+    return crc32(block, number + 1)
+
+
+class Blocks:
+    """What `pack` made. Each block can be read without the others."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._size = file.seek(0, os.SEEK_END)
+        if self._bytes_at(0, len(_SIGNATURE)) != _SIGNATURE:
+            raise DamagedCache("not a cache of this release")
+
+    @classmethod
+    def open(cls, path: str) -> Blocks:
+        try:
+            return cls(open(path, "rb", buffering=0, opener=regular_only))
+        except OSError as error:
+            raise DamagedCache(str(error)) from error
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Blocks:
+        return cls(io.BytesIO(content))
+
+    def __del__(self) -> None:
+        self._file.close()
+
+    def read(self, number: int) -> bytes:
+        row = self._bytes_at(len(_SIGNATURE) + number * _ROW_BYTES, _ROW_BYTES)
+        offset, length, checksum = memoryview(row).cast("I")
+        block = self._bytes_at(offset, length)
+        if _checksum(number, block) != checksum:
+            raise DamagedCache(f"block {number} fails its checksum")
+        return block
+
+    def value(self, number: int) -> Any:
+        """A block that `marshal.dumps` made."""
+        return marshal.loads(self.read(number))
+
+    def _bytes_at(self, offset: int, length: int) -> bytes:
+        if offset + length > self._size:
+            raise DamagedCache("the file is cut short")
+        self._file.seek(offset)
+        return self._file.read(length)

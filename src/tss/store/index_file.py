@@ -8,12 +8,13 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, TypedDict
 from zlib import crc32
 
-from tss.common import bulkjson
+from tss.common import lightjson
 from tss.common.errors import TssError
 from tss.common.files import read_or_none, read_regular, write_atomically
 from tss.common.stamps import stamp
@@ -22,6 +23,11 @@ from tss.place import Place
 from tss.skill import Facts, Skill
 from tss.store.cache import INDEX_KIND
 from tss.store.salvage import salvage
+
+try:
+    import orjson
+except ImportError:  # It is compiled for one version of Python.
+    orjson = None  # type: ignore[assignment]
 
 FORMAT = 1
 SET_ASIDE_PREFIX = "skill-index.set-aside-"
@@ -122,7 +128,7 @@ class Index:
     def to_bytes(self) -> bytes:
         stored = {each.name: getattr(self, each.name) for each in fields(self)}
         whole = {"format": INDEX_KIND, "version": FORMAT, **stored, **_UNUSED_FIELDS}
-        return bulkjson.dumps(whole) + b"\n"
+        return _dumps(whole) + b"\n"
 
 
 @dataclass
@@ -178,7 +184,7 @@ def _has_shape(value: Any, shape: dict[str, type]) -> bool:
 def _parse(content: bytes, place: Place) -> Index | None:
     """None for anything that is not a whole index of ours."""
     try:
-        stored = bulkjson.loads(content)
+        stored = _loads(content)
     except ValueError:
         return None
     if not _has_shape(stored, {"format": str, "version": int}) or stored["format"] != INDEX_KIND:
@@ -208,3 +214,18 @@ def _parse(content: bytes, place: Place) -> Index | None:
     }
     index.facts_format = FACTS_FORMAT
     return index
+
+
+def _loads(content: bytes) -> Any:
+    """orjson refuses lone surrogates, which Claude Code writes when its cap splits an emoji."""
+    if orjson is not None:
+        with suppress(ValueError):
+            return orjson.loads(content)
+    return lightjson.loads(content)
+
+
+def _dumps(value: object) -> bytes:
+    if orjson is not None:
+        with suppress(TypeError):
+            return orjson.dumps(value)
+    return lightjson.dumps(value).encode()

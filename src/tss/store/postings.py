@@ -14,7 +14,7 @@ import sys
 from bisect import bisect_left
 
 from tss.search.corpus import FEATURE_SHIFT
-from tss.store.blocks import Blocks, pack
+from tss.store.cache import Blocks, pack
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

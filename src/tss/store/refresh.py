@@ -18,15 +18,15 @@ from zlib import crc32
 from tss.common.errors import TssError
 from tss.common.files import TEMPORARY_SUFFIX, read_or_none, remove_quietly
 from tss.common.locking import Lock
-from tss.common.progress import Progress, unreported
 from tss.common.stamps import stamp
+from tss.common.streams import Progress, unreported
 from tss.frontmatter import read_body
 from tss.inventory import Inventory
 from tss.place import Place
 from tss.search.weights import Document
 from tss.skill import Skill
 from tss.store import cache, index_file, view
-from tss.store.blocks import Blocks, DamagedCache
+from tss.store.cache import Blocks, DamagedCache
 from tss.store.index_file import Index, Stored
 from tss.store.loaded import Loaded
 from tss.store.postings import MAX_DOCUMENTS, Segment, build_segment

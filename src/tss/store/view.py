@@ -14,7 +14,7 @@ from tss.search.corpus import Corpus
 from tss.search.languages import languages
 from tss.skill import Skill
 from tss.store import cache
-from tss.store.blocks import Blocks, DamagedCache, pack
+from tss.store.cache import Blocks, DamagedCache, pack
 from tss.store.postings import Segment
 
 TYPE_CHECKING = False

@@ -22,7 +22,7 @@ from tss.agents.history import (
 from tss.agents.reports import Removable, removables_among
 from tss.common.jsonl import Record
 from tss.common.lightjson import as_object
-from tss.common.progress import Progress
+from tss.common.streams import Progress
 from tss.common.text import units
 from tss.inventory import Inventory
 from tss.place import Place

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from tss.agents import measured
 from tss.agents import opening as shared
 from tss.agents.catalog import Catalog, is_switched_off
 from tss.agents.claude import (
@@ -22,7 +21,7 @@ from tss.agents.claude.discovery import Discovery
 from tss.agents.claude.stock_text import CUT_MARK, HEADING, split_entry
 from tss.agents.claude.transcripts import LISTING_MARKER, attachment, texts_in
 from tss.agents.events import NOTE_START, as_note
-from tss.agents.reports import Carried, Cost, Layer, SubagentCost
+from tss.agents.reports import Carried, Cost, Layer, SubagentCost, conversations_since, still_holds
 from tss.common.jsonl import lines_with, record_in, time_of
 from tss.common.lightjson import as_object
 from tss.common.problems import Problem
@@ -81,7 +80,7 @@ def carried(catalog: Catalog, discovery: Inventory, *, planned: bool) -> Carried
         found.text, found.described = _without_tss(catalog, found), []
     if sent:
         found.layer_seen_at = sent.time
-        if measured.still_holds(catalog, discovery, sent.conversation, discovery.folders):
+        if still_holds(catalog, discovery, sent.conversation, discovery.folders):
             _take_in(catalog, found, sent)
     return found
 
@@ -156,7 +155,7 @@ def _last_sent(catalog: Catalog) -> _Sent | None:
     """This conversation, else the newest one since the set-up changed, if possible here."""
     files = [layer.path for layer in settings.read_layers(catalog.place)]
     files += [str(folder / "hooks") for folder in skill_folder.mod_folders(catalog.place)]
-    conversations = [catalog.conversation, *measured.conversations_since(catalog, files)]
+    conversations = [catalog.conversation, *conversations_since(catalog, files)]
     return next(filter(None, map(_sent_in, conversations)), None)
 
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
+import subprocess
+import threading
 from functools import cache
 from typing import Any
 
-from tss.common.jsonrpc import last_result
 from tss.common.lightjson import as_object
 from tss.common.stamps import stamp
 from tss.install import jsontext, splice, tomltext, user_file
@@ -30,6 +32,7 @@ EVENTS: dict[str, dict[str, int]] = {
     "PostToolUse": {"timeout": 5},
 }
 _HELLO = {"clientInfo": {"name": "tss", "version": "1"}}
+_TIME_LIMIT_S = 20
 
 
 class HooksFile(FileEdit):
@@ -105,8 +108,26 @@ def skipped_events(place: Place) -> list[str] | None:
 @cache
 def _hooks_by_codex(cwd: str, _stamp: int) -> Any:
     """The app server's `hooks/list`. It is asked once for each version of hooks.json."""
-    calls = {"initialize": _HELLO, "hooks/list": {"cwds": [cwd]}}
     try:
-        return last_result([on_path("codex") or "", "app-server"], calls)["data"][0]["hooks"]
+        return _ask_app_server("hooks/list", {"cwds": [cwd]})["data"][0]["hooks"]
     except (OSError, ValueError, LookupError):
         return None
+
+
+def _ask_app_server(method: str, parameters: object) -> Any:
+    """It speaks JSON-RPC on its standard streams, one message to a line."""
+    command, pipe = [on_path("codex") or "", "app-server"], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as server:
+        assert server.stdin
+        timer = threading.Timer(_TIME_LIMIT_S, server.terminate)
+        timer.start()
+        try:
+            for name, values in (("initialize", _HELLO), (method, parameters)):
+                call = {"id": name, "method": name, "params": values}
+                os.write(server.stdin.fileno(), json.dumps(call).encode() + b"\n")
+                messages = map(json.loads, server.stdout or ())
+                reply: Any = next((each for each in messages if each.get("id") == name), {})
+            return reply["result"]
+        finally:
+            timer.cancel()
+            server.terminate()

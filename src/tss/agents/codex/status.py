@@ -8,17 +8,16 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from tss.agents import measured
 from tss.agents import opening as shared
 from tss.agents.catalog import Catalog, is_switched_off
 from tss.agents.codex import hooks_file, lists, rollouts
 from tss.agents.history import History, Step, read_history, steps_in_output, steps_in_reading
-from tss.agents.reports import Carried, Cost, Layer, Reporter
+from tss.agents.reports import Carried, Cost, Layer, Reporter, conversations_since, still_holds
 from tss.common.errors import TssError
 from tss.common.jsonl import Record
 from tss.common.lightjson import as_object
 from tss.common.problems import Problem
-from tss.common.progress import Progress
+from tss.common.streams import Progress
 from tss.common.text import units
 from tss.context.routes import RULE_START
 from tss.install import tomltext, user_file
@@ -44,7 +43,7 @@ def carried(catalog: Catalog, inventory: Inventory, *, planned: bool) -> Carried
     rule = shared.rule_here(catalog, catalog.routes()) if layer == "base" else ""
     if layer == "none" and lists.hides_stock(settings):
         stock = lists.FALLBACK
-    others = measured.conversations_since(catalog, [place.settings, hooks_file.path_in(place)])
+    others = conversations_since(catalog, [place.settings, hooks_file.path_in(place)])
     last = next((each for each in [catalog.conversation, *others] if each.transcript), None)
     sent = rollouts.in_context(last.transcript, "developer") if last else []
     if last and (ours := next((text for text in sent if RULE_START in text), "")):
@@ -52,7 +51,7 @@ def carried(catalog: Catalog, inventory: Inventory, *, planned: bool) -> Carried
         if lists.stock_in(sent):
             found.layer, stock, rule = "base", lists.stock_in(sent), ours
             found.reason = "" if problem else "A profile, a project or a flag has switched that on."
-        if measured.still_holds(catalog, inventory, last, inventory.watch.folders):
+        if still_holds(catalog, inventory, last, inventory.watch.folders):
             found.measured_at = found.layer_seen_at
             found.text, found.described, cost.listing = ours, last.described, ours
     if found.layer != "mod" or is_switched_off():

@@ -10,7 +10,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tss.agents import measured
 from tss.agents.catalog import Catalog, is_switched_off
 from tss.agents.history import (
     MAX_CONVERSATIONS,
@@ -23,11 +22,11 @@ from tss.agents.history import (
 from tss.agents.opencode import plugin_file
 from tss.agents.opencode.finding import obstacles
 from tss.agents.opencode.system_text import HEADING, fit, stock_entry, stock_text
-from tss.agents.reports import Carried, Cost, Reporter
+from tss.agents.reports import Carried, Cost, Reporter, conversations_since, still_holds
 from tss.common import lightjson
 from tss.common.files import read_json_object
 from tss.common.problems import Problem
-from tss.common.progress import Progress
+from tss.common.streams import Progress
 from tss.common.text import units
 from tss.context.routes import SEARCH_TOOL
 from tss.inventory import Inventory
@@ -55,7 +54,7 @@ def carried(catalog: Catalog, inventory: Inventory, *, planned: bool) -> Carried
         found.text, found.described = stock, []
         return found
 
-    conversations = [catalog.conversation, *measured.conversations_since(catalog, [path])]
+    conversations = [catalog.conversation, *conversations_since(catalog, [path])]
     had_skills = (c for c in conversations if not Loaded.load(place, c.loaded).skills_off)
     if last := next((each for each in had_skills if each.started_ms), None):
         found.layer_seen_at = last.started_ms / 1000
@@ -64,7 +63,7 @@ def carried(catalog: Catalog, inventory: Inventory, *, planned: bool) -> Carried
         if last.listing in ("", "failed"):
             found.layer, found.problem = "base", Problem("not-fitted/plugin", path)
             found.text, found.described, cost.listing = stock, [], stock.removeprefix(HEADING)
-        elif sent and measured.still_holds(catalog, inventory, last, folders):
+        elif sent and still_holds(catalog, inventory, last, folders):
             found.text, found.described = sent["text"], list(sent["described"])
             cost.listing = found.text.removeprefix(HEADING)
             cost.stock_chars = sent["stock_chars"] - units(HEADING)
