@@ -25,7 +25,7 @@ from bench.tables import percent, print_table
 from tss.common.text import units
 from tss.context import offers
 from tss.context.routes import SEARCH_TOOL, Routes
-from tss.search.evidence import Candidate
+from tss.search.chance import Candidate
 
 SMALL_INSTALLS = (6, 30)
 CHAT_INSTALLS = 4

@@ -23,8 +23,8 @@ from bench.corpus import (
 )
 from bench.product import Product
 from bench.tables import percent, print_table
-from tss.search.rank import Ranking
-from tss.search.results import SUPPORT_COSINE, likeness
+from tss.context.grouped import SUPPORT_COSINE, likeness
+from tss.search.results import Ranking
 
 KINDS = ("prompt", "keywords", "task")
 EVERYDAY_KINDS = ("stranger", "foreign", "followup")

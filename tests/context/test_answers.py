@@ -18,7 +18,7 @@ def results_of(descriptions, *, total=0, weak_from=9999, prefix="s"):
         Hit(Skill(f"{prefix}{n}", "user", text, text, f"/skills/{n}/SKILL.md"), 1, n >= weak_from)
         for n, text in enumerate(descriptions)
     ]
-    return Results(hits, total or len(hits), True, {})
+    return Results(hits, total or len(hits))
 
 
 def short(results, routes=ROUTES, room_chars=1400, pointer=None):

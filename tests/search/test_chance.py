@@ -7,7 +7,7 @@ import pytest
 from tests.support.corpora import Skills, offered
 from tests.support.shelf import SKILLS as SHELF
 from tss.agents.claude.transcripts import persons_words
-from tss.search.triggers import quoted_phrases
+from tss.search.weights import quoted_phrases
 
 SKILLS = {
     **SHELF,

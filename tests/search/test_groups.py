@@ -1,8 +1,7 @@
 import pytest
 
 from tests.support.corpora import corpus_of
-from tss.search.results import supporters
-from tss.search.sentences import avoid_sentences
+from tss.context.grouped import avoid_sentences, supporters
 from tss.skill import Skill
 
 SKILLS = {

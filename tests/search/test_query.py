@@ -5,11 +5,11 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from tests.support.corpora import Skills
-from tss.search import pasted
+from tss.search import query
 from tss.search.chance import read
 from tss.search.prompts import Prompt
 from tss.search.query import parse
-from tss.search.rank import Ranking
+from tss.search.results import Ranking
 
 
 def texts(words):
@@ -71,7 +71,7 @@ def test_a_huge_query_keeps_both_ends_and_a_bounded_number_of_words(filler):
     parsed = parse(f"first of all\n{filler * 300_000}\nat the last")
     words = parsed.request + parsed.pasted
     assert {"first", "last"} <= set(texts(words))
-    assert len(words) <= pasted.MAX_REQUEST_CHARS + pasted.MAX_PASTED_CHARS
+    assert len(words) <= query.MAX_REQUEST_CHARS + query.MAX_PASTED_CHARS
 
 
 SKILLS = Skills({"a:pdf": ("Merge PDF files, C++.", "翻译 données"), "b": "Kubernetes", "c": ""})

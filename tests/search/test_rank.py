@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from tests.support.corpora import corpus_of, found
-from tss.search.rank import Ranking
+from tss.search.results import Ranking
 
 SKILLS = {
     "a11y-audit": "Check web pages for accessibility problems against WCAG.",

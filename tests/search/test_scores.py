@@ -9,7 +9,7 @@ from math import log
 import pytest
 
 from tests.support.corpora import corpus_of
-from tss.search.rank import Ranking
+from tss.search.results import Ranking
 
 WORDS = [f"w{number}" for number in range(60)]
 

@@ -3,7 +3,7 @@ import pytest
 from tests.support.corpora import corpus_of, found, segment_bytes
 from tss.common.errors import TssError
 from tss.search.corpus import Corpus, feature_of
-from tss.search.rank import Ranking
+from tss.search.results import Ranking
 from tss.store import cache, refresh
 from tss.store.cache import Blocks, DamagedCache, pack
 from tss.store.postings import Segment

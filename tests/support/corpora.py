@@ -3,7 +3,7 @@
 from tss.context import offers
 from tss.context.routes import Routes
 from tss.search.corpus import Corpus
-from tss.search.rank import Ranking
+from tss.search.results import Ranking
 from tss.search.weights import Document
 from tss.skill import Skill
 from tss.store.postings import Segment, build_segment

@@ -17,7 +17,7 @@ from prompt_toolkit.output import ColorDepth, Output
 from tss.agents.catalog import Catalog
 from tss.agents.searching import with_switched_off
 from tss.common.text import count, flatten
-from tss.search.rank import Ranking
+from tss.search.results import Ranking
 from tss.skill import Skill, accepted_names
 from tss.store import uses
 

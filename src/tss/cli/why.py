@@ -13,7 +13,7 @@ from tss.common.errors import TssError
 from tss.common.text import shorten
 from tss.context import offers
 from tss.context.offers import Known, Offer
-from tss.search.evidence import Candidate
+from tss.search.chance import CONFIDENT_CHANCE, MIN_NEED, Candidate
 
 _MAX_WORDS = 8
 _HEADINGS = {"description": "Offered in full", "name": "Offered by name", None: "Runners-up"}
@@ -66,8 +66,8 @@ def _summary(offer: Offer) -> str:
     reading = ", read with the message before it," if chance.prompt.is_follow_up else ""
     return (
         f"The chance that this prompt{reading} calls for one of these is {chance.need:.0%}. "
-        f"Offers start at {offers.MIN_NEED:.0%}. A skill is described once its own chance is "
-        f"{offers.CONFIDENT_CHANCE:.0%}."
+        f"Offers start at {MIN_NEED:.0%}. A skill is described once its own chance is "
+        f"{CONFIDENT_CHANCE:.0%}."
     )
 
 

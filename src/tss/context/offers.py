@@ -7,11 +7,8 @@ from __future__ import annotations
 
 from tss.common.text import inert, shorten, units
 from tss.context.routes import Routes, entry
-from tss.search.chance import CONFIDENT_CHANCE as CONFIDENT_CHANCE
-from tss.search.chance import MIN_NEED as MIN_NEED
-from tss.search.chance import Chance
+from tss.search.chance import CONFIDENT_CHANCE, MIN_NEED, Candidate, Chance
 from tss.search.chance import read as read
-from tss.search.evidence import Candidate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,20 +9,27 @@ from __future__ import annotations
 
 from math import exp, log
 
-from tss.search.corpus import is_rare
-from tss.search.evidence import OTHER_NAMED, Candidate, is_own, is_own_job, objection
-from tss.search.pasted import request_and_excerpts
-from tss.search.prompts import Prompt
-from tss.search.rank import best_first, name_shares, score, term_masses
-from tss.search.results import project_rivals
-from tss.search.spelling import split_unknown_words
-from tss.search.vocabulary import INTRODUCING_WORDS, POINTING_WORDS, WORKBENCH_TERMS
+from tss.search.corpus import MAX_IMPACT, Corpus, is_rare
+from tss.search.languages import LATIN_LANGUAGES, language_of
+from tss.search.prompts import Prompt, looks_english, request_and_excerpts
+from tss.search.rank import best_first, name_shares, project_rivals, score, term_masses
+from tss.search.sentences import claims_and_disclaimers
+from tss.search.terms import terms
+from tss.search.vocabulary import (
+    CONVERSATIONAL,
+    INTRODUCING_WORDS,
+    ORDINARY_WORDS_BY_LANGUAGE,
+    POINTING_WORDS,
+    WORK_VERBS,
+    WORKBENCH_TERMS,
+)
+from tss.skill import Skill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from tss.search.results import Searchable
+    from tss.search.corpus import Searchable
 
 NEED_WEIGHTS = {
     "base": 2.75,
@@ -52,6 +59,46 @@ MARGIN_PLACE = 10  # The later hit whose score shows what matches by chance.
 WHOLE_NAME_SHARE = 0.95  # The index rounds each word's share down.
 RIVAL_LEAD = 1.3  # Over the top hit, for a project's skill that does the same job.
 
+MAX_DESCRIPTION_CHARS = 2000
+STRESSED_SHARE = 0.5  # Of the top impact: about that of a word which a description has twice.
+MIN_SUBJECT_TERMS = 3
+MIN_SUBJECT_CHARS = 12  # Two words, or one long one. The ordinary words of a language are short.
+
+# Why a skill is not offered, however well it scores. `tss why` prints these.
+DISCLAIMED = "its description rules this out"
+REFUSED = "the prompt rules it out"
+OTHER_NAMED = "the prompt names another skill"
+NO_SUBJECT = "it shares only words that any request might have"
+_OWN = ("project", "user")
+
+
+class Candidate:
+    """A hit, with the evidence for it. `masses` has what each term of the prompt is worth."""
+
+    def __init__(
+        self, skill: Skill, row: int, score: float, corpus: Corpus, masses: dict[str, float]
+    ) -> None:
+        self.skill = skill
+        self.score = score
+        self.chance = 0.0
+        self.objection = ""
+        self.trigger = ""  # The part of the prompt that the skill quotes.
+        claims, disclaimers = claims_and_disclaimers(skill.description[:MAX_DESCRIPTION_CHARS])
+        self.name_terms = set(terms(skill.name.rpartition(":")[2]))
+        self.opening_terms = set(terms("".join(claims[:1])))
+        # Of the prompt's terms: those in the name or description, and those in a disclaimer.
+        self.claimed = {term for term in masses if row in corpus.headliners(term)}
+        self.disclaimed = masses.keys() & set(terms(" ".join(disclaimers)))
+        # What each term adds to the score.
+        self.gains = {
+            term: mass * impact / MAX_IMPACT
+            for term, mass in masses.items()
+            if (impact := corpus.holders(term).get(row))
+        }
+
+    def gain_from(self, terms: set[str]) -> float:
+        return sum(gain for term, gain in self.gains.items() if term in terms)
+
 
 class Chance:
     """The skills that rank best for one reading of a prompt, likeliest first."""
@@ -60,9 +107,9 @@ class Chance:
         self._skills = skills
         self.prompt = prompt
         self.corpus = corpus = skills.corpus
-        split_unknown_words(corpus, prompt.query)
+        prompt.query.split_unknown_words(corpus)
         # Words that no skill holds tell no skill from another, and would sink any other language.
-        prompt.query.keep(corpus.holders)
+        prompt.query.drop_unknown_words(corpus)
         self.masses = term_masses(corpus, prompt.query)
         self.named = _named(skills, prompt)
         self.candidates = self._candidates(score(corpus, prompt.query, self.masses))
@@ -108,7 +155,7 @@ class Chance:
         named = [skills.names.index(name) for name in self.named if name in skills.names]
         shares = name_shares(corpus, self.masses)
         spelt_out = best_of(row for row in shares if shares[row] > WHOLE_NAME_SHARE)
-        own = [row for row in spelt_out if is_own(skills.skill(row))]
+        own = [row for row in spelt_out if skills.skill(row).source in _OWN]
 
         chosen = named + rivals + best_of(triggers) + best[:MAX_CANDIDATES] + own
         candidates = []
@@ -164,6 +211,7 @@ def need_signals(chance: Chance) -> dict[str, float]:
     """What tells a request that a skill serves from plain chat."""
     best, prompt = chance.eligible[0], chance.prompt
     is_language_known = prompt.is_english or prompt.language != "English"
+    language = language_of(best.skill.description)
     return {
         "base": 1.0,
         "score": _log(best.score),
@@ -180,7 +228,7 @@ def need_signals(chance: Chance) -> dict[str, float]:
         "gives an order": float(prompt.gives_an_order(best.claimed)),
         "names a file": float(prompt.names_a_file),
         # Across languages only names match, and a name is seldom said in passing.
-        "other language": float(is_language_known and prompt.language != best.language),
+        "other language": float(is_language_known and prompt.language != language),
         "skills": log(chance.corpus.size),
     }
 
@@ -197,11 +245,66 @@ def choice_signals(chance: Chance, candidate: Candidate) -> dict[str, float]:
     }
 
 
+def objection(candidate: Candidate, prompt: Prompt, masses: dict[str, float]) -> str:
+    """Why the skill must not be offered for this prompt, or ""."""
+    if (candidate.name_terms & prompt.refused) - masses.keys():
+        return REFUSED
+    # Sharing a word with a disclaimer is not enough, since most speak of close siblings.
+    against = sum(masses[term] for term in candidate.disclaimed - candidate.claimed)
+    in_favour = sum(masses[term] for term in candidate.claimed - candidate.disclaimed)
+    if against > in_favour:
+        return DISCLAIMED
+    return "" if _shares_subject(candidate, prompt, masses) else NO_SUBJECT
+
+
+def _shares_subject(candidate: Candidate, prompt: Prompt, masses: dict[str, float]) -> bool:
+    """Whether the prompt has something that the skill is about.
+
+    The score knows which English words are common. To it, every other word looks rare.
+    """
+    claimed = candidate.claimed
+    if claimed & candidate.name_terms:
+        return True
+    if prompt.is_english or looks_english(candidate.skill.description):
+        return not prompt.is_bare and any(map(str.isascii, candidate.gains))
+    language = language_of(candidate.skill.description)
+    if language not in LATIN_LANGUAGES and any(map(str.isascii, claimed)):
+        return True  # Latin letters in another script name a tool or a format.
+    in_opening = claimed & candidate.opening_terms
+    if language not in ORDINARY_WORDS_BY_LANGUAGE:
+        return sum(map(len, in_opening)) >= MIN_SUBJECT_CHARS
+    # `Prompt` has left out the listed words. Of the rest, one said in passing is not enough.
+    is_stressed = any(candidate.gains[term] >= STRESSED_SHARE * masses[term] for term in claimed)
+    is_most_of_prompt = 2 * len(set("".join(in_opening))) > len(set("".join(prompt.own_terms)))
+    return is_stressed or is_most_of_prompt or len(claimed) >= MIN_SUBJECT_TERMS
+
+
+def is_own_job(candidate: Candidate, prompt: Prompt) -> bool:
+    """Whether the prompt orders the work that one of the user's own skills is named for.
+
+    People write skills for their routine jobs, whose words are too common to score: "add an
+    endpoint" for `new-endpoint`, "commit these changes" for `commit`.
+    """
+    if candidate.skill.source not in _OWN:
+        return False
+    name = candidate.skill.name.rpartition(":")[2].replace("_", "-").split("-")
+    telling = [word for word in name if word not in WORK_VERBS and word not in CONVERSATIONAL]
+    subject = set(terms(" ".join(telling))) or candidate.name_terms
+    if not (
+        prompt.gives_an_order(candidate.name_terms) and subject and subject <= prompt.own_terms
+    ):
+        return False
+    return len(subject) == 1 or any(map(subject.issuperset, prompt.query.pair_weights()))
+
+
 def _named(skills: Searchable, prompt: Prompt) -> list[str]:
     """The skills that the prompt calls by name, even those that only a person may run."""
     if not prompt.possible_names:
         return []
     names = dict(zip(skills.names, skills.names)) | skills.commands()
+    lines = "\n".join([*names, ""]).lower()
+    if not any(f"{word}\n" in lines for word in prompt.possible_names):  # Usual, and far quicker.
+        return []
     exact = {typed.lower(): name for typed, name in names.items()}
     found = {exact[word] for word in prompt.possible_names if word in exact}
     bare = prompt.possible_names - exact.keys()

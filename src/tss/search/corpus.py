@@ -11,12 +11,27 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Protocol
 
+    from tss.skill import Skill
+
     class Postings(Protocol):
         """Which documents hold what. The store reads this from the cache."""
 
         def postings(self, feature: int) -> tuple[Sequence[int], bytes]: ...
 
         def known_words(self, length: int) -> str: ...
+
+    class Searchable(Protocol):
+        """The skills to search. A skill's row is its place in `names`."""
+
+        names: list[str]
+        aliases: dict[str, str]
+        languages: list[str]
+        corpus: Corpus
+
+        def skill(self, row: int) -> Skill: ...
+
+        def commands(self) -> dict[str, str]:
+            """What a person can type after `/`, with the skill that each reaches."""
 
 
 # Raise this with any change to the terms or their weights. Every cache is then built again.
@@ -31,6 +46,10 @@ PRIME = (1 << 127) - 1
 TYPICAL_SKILLS = 300
 RARE_SHARE = 0.02  # The share of them taken to hold a term that is not listed as common.
 
+# A term's pair with this one lists the documents with the term in their name or description. Its
+# impact is 1, plus the term's share of the name's words in 254ths.
+HEADLINE = " headline"
+
 MAX_KEPT_POSTINGS = 50_000  # Bounds the memory that a long query takes among very many skills.
 
 
@@ -39,52 +58,42 @@ def feature_of(term: str) -> int:
     return pow(int.from_bytes(term.encode(), "big") + PRIME // 7, 5, PRIME) & FEATURE_MASK
 
 
-# `feature ^ HEADLINE` lists the documents with the term in their name or description. Its impact
-# is 1, plus the term's share of the name's words in 254ths.
-HEADLINE = feature_of(" headline")
-
-
 class Corpus:
     """`slots[document]` is the skill's row, below `size`, or -1 where it is not live here."""
 
     def __init__(self, parts: list[tuple[Postings, Sequence[int]]], size: int) -> None:
         self.parts = parts
         self.size = size
-        self._kept: dict[int, dict[int, int]] = {}  # Ranking looks each term up several times.
+        self._kept: dict[tuple[str, ...], dict[int, int]] = {}  # Each is looked up several times.
         self._room = MAX_KEPT_POSTINGS
 
-    def holders(self, term: str) -> dict[int, int]:
-        """The term's impact in each row that holds it."""
-        return self.postings(feature_of(term))
+    def holders(self, *terms: str) -> dict[int, int]:
+        """The impact of a term, or of a pair of terms, in each live row that holds it."""
+        if terms in self._kept:
+            return self._kept[terms]
+        feature = 0
+        for term in terms:
+            feature ^= feature_of(term)
+        found: dict[int, int] = {}
+        for segment, slots in self.parts:
+            documents, impacts = segment.postings(feature)
+            found.update(zip([slots[document] for document in documents], impacts))
+        found.pop(-1, None)
+        if len(found) < self._room:
+            self._room -= len(found) + 1
+            self._kept[terms] = found
+        return found
 
     def headliners(self, term: str) -> dict[int, int]:
         """The rows with the term in their name or description. See HEADLINE for the values."""
-        return self.postings(feature_of(term) ^ HEADLINE)
-
-    def holders_of_pair(self, one: str, other: str) -> dict[int, int]:
-        return self.postings(feature_of(one) ^ feature_of(other))
+        return self.holders(term, HEADLINE)
 
     def holders_of_phrase(self, phrase: list[str]) -> set[int]:
         holders = set(self.holders(phrase[0]))
         for one, other in zip(phrase, phrase[1:]):
             if one != other:
-                holders &= self.holders_of_pair(one, other).keys()
+                holders &= self.holders(one, other).keys()
         return holders
-
-    def postings(self, feature: int) -> dict[int, int]:
-        """The feature's impact in each live row that has it."""
-        if feature in self._kept:
-            return self._kept[feature]
-        found: dict[int, int] = {}
-        for segment, slots in self.parts:
-            documents, impacts = segment.postings(feature)
-            if documents:
-                found.update(zip([slots[document] for document in documents], impacts))
-        found.pop(-1, None)
-        if len(found) < self._room:
-            self._room -= len(found) + 1
-            self._kept[feature] = found
-        return found
 
     def idf(self, rows: int, typical_share: float) -> float:
         """Between 0 and 1, for a feature in `rows` live skills and that share of typical ones."""

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from tss.search.corpus import is_rare
 from tss.search.languages import SAMPLE_CHARS, language_of
-from tss.search.pasted import both_ends, is_bare, request_and_pasted
-from tss.search.query import Word, query_of, words_of
+from tss.search.query import Word, both_ends, query_of, request_and_pasted, words_of
 from tss.search.terms import is_unspaced, phrase_term, term, terms
 from tss.search.vocabulary import (
     CONVERSATIONAL,
@@ -16,6 +15,7 @@ from tss.search.vocabulary import (
     ORDINARY_WORDS_BY_LANGUAGE,
     SOURCE_ENDINGS,
     STOPWORDS,
+    TROUBLE_WORDS,
     WORK_VERBS,
 )
 
@@ -28,8 +28,8 @@ _ALWAYS_A_BREAK = str.maketrans(dict.fromkeys("()—，。；！？、", "\n"))
 _DETERMINERS = ("a", "all", "an", "any", "my", "our", "the", "these", "this", "those")
 _WISHES = ("do a", "do an", "i need", "we need")
 _QUOTES_AND_STOPS = "\"'`*()[]“”‘’«»,.;:!?"
-_ORDINARY = " ".join(ORDINARY_WORDS_BY_LANGUAGE.values()).split()
-_ORDINARY_STARTS = tuple(word for word in _ORDINARY if not is_unspaced(word[0]))
+_ERROR_MARKS = ("error", "err!", "exception", "fail", "fatal", "fault", "panic")
+_ORDINARY = tuple(" ".join(ORDINARY_WORDS_BY_LANGUAGE.values()).split())
 
 
 class Prompt:
@@ -96,9 +96,34 @@ class Prompt:
         if self.is_english and text.isascii():
             return words_of(text)
         for word in _ORDINARY:
-            if is_unspaced(word[0]):
+            if word in text and is_unspaced(word[0]):
                 text = text.replace(word, " ")
         return [word for word in words_of(text) if not _is_ordinary(word.text.lower())]
+
+
+def request_and_excerpts(text: str) -> tuple[str, list[str]]:
+    """The request, and the parts of a pasted trace or log that may tell most when read alone."""
+    request, pasted = request_and_pasted(text)
+    lines = [line for line in f"{request}\n{pasted}".split("\n") if line.strip()]
+    if len(lines) < 2:
+        return request, []
+    # A log can read like sentences, so errors are looked for in the request too.
+    errors = [line for line in lines if _tells_of_an_error(line)]
+    request = "\n".join(line for line in request.split("\n") if line not in errors)
+    excerpts = errors[:1] + errors[-1:]
+    if pasted and (not request or (errors and is_bare(request))):
+        excerpts += [pasted.strip().partition("\n")[0], pasted]
+    return request, list(dict.fromkeys(excerpts))
+
+
+def _tells_of_an_error(line: str) -> bool:
+    return any(mark in line.lower() for mark in _ERROR_MARKS) and not is_bare(line)
+
+
+def is_bare(text: str) -> bool:
+    """Whether it says at most that something failed, and not what: "why does this fail?"."""
+    words = (word.strip(",.:;!?") for word in text.lower().split())
+    return all(word in TROUBLE_WORDS or word in STOPWORDS for word in words)
 
 
 def looks_english(text: str) -> bool:
@@ -110,7 +135,7 @@ def looks_english(text: str) -> bool:
 
 def _is_ordinary(word: str) -> bool:
     if not is_unspaced(word[0]):
-        return word in FUNCTION_WORDS or f"{word}.".startswith(_ORDINARY_STARTS)
+        return word in FUNCTION_WORDS or f"{word}.".startswith(_ORDINARY)
     return any(char in FUNCTION_CHARACTERS or "ぁ" <= char <= "ゖ" for char in word)
 
 

@@ -1,14 +1,17 @@
-"""Reading a query or a prompt: its words, how much each counts, and `+word` and `-word`."""
+"""Reading a query or a prompt: what was asked and what was pasted, and what each word counts."""
 
 from __future__ import annotations
 
-from tss.search.pasted import request_and_pasted
-from tss.search.terms import chunks, parts, term, terms, words
-from tss.search.vocabulary import CONVERSATIONAL, EXPANSIONS, TROUBLE_WORDS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from tss.search.corpus import Corpus
+from tss.search.languages import language_of
+from tss.search.terms import chunks, is_unspaced, parts, term, terms, words
+from tss.search.vocabulary import (
+    CONVERSATIONAL,
+    EXPANSIONS,
+    FUNCTION_WORDS_BY_LANGUAGE,
+    STOPWORDS,
+    TROUBLE_WORDS,
+)
 
 MAX_TERMS = 150
 MAX_PAIRS = 200
@@ -25,6 +28,23 @@ PASTED_SHARE, PASTED_ALONE_WORDS = 0.4, 8
 # never less than half.
 FADING_TERMS = 30
 
+# Of a longer text, the start and the end are read: that is where people put the request.
+MAX_TEXT_CHARS = 200_000
+MAX_REQUEST_CHARS = 3_000
+MAX_PASTED_CHARS = 1_500
+MAX_LINES_AT_EACH_END = 100
+# With this many lines that are not sentences, something was pasted.
+MIN_PASTED_LINES = 3
+MAX_REQUEST_LINES = 3  # On each side of it.
+
+_CODE_MARKS = dict.fromkeys(map(ord, '{}[]()<>=;:_/\\|$@*&"0123456789'))
+_COMMENT_MARKS = ("#", "//", "/*", "--", "|", ">", "$")
+_TRACE_MARKS = (
+    *("Caused by:", "During handling of", "Exception in thread", "Traceback (", "thread '"),
+    *("panic:", "fatal", "error:", "error[", "note:", "ERROR", "FATAL", "WARN"),
+)
+_BULLETS = ("- ", "* ", ". ")
+
 
 class Word:
     def __init__(self, text: str, term: str, weight: float = 1.0, required: bool = False) -> None:
@@ -33,6 +53,13 @@ class Word:
         self.weight = weight
         self.required = required
 
+    def replaced_by(self, texts: list[str], share: float = 1.0) -> list[Word]:
+        """The words that stand in for this one, or itself when there are none."""
+        weight = share * self.weight
+        return [Word(text, term(text), weight, self.required) for text in texts if term(text)] or [
+            self
+        ]
+
 
 class Query:
     def __init__(self, request: list[Word], pasted: list[Word]) -> None:
@@ -40,10 +67,17 @@ class Query:
         self.pasted = pasted  # From code and logs.
         self.excluded: list[list[str]] = []  # The terms of each `-word`: `-react-native` has two.
 
-    def keep(self, is_kept: Callable[[str], object]) -> None:
-        """Drop the words whose term fails the test."""
-        self.request = [word for word in self.request if is_kept(word.term)]
-        self.pasted = [word for word in self.pasted if is_kept(word.term)]
+    def split_unknown_words(self, corpus: Corpus) -> None:
+        """Replace `getUserName` by its parts, where no skill holds it whole."""
+        request = []
+        for word in self.request:
+            is_known = is_unspaced(word.text[0]) or corpus.holders(word.term)
+            request += [word] if is_known else word.replaced_by(parts(word.text))
+        self.request = request
+
+    def drop_unknown_words(self, corpus: Corpus) -> None:
+        self.request = [word for word in self.request if corpus.holders(word.term)]
+        self.pasted = [word for word in self.pasted if corpus.holders(word.term)]
 
     def term_weights(self) -> dict[str, float]:
         """The heaviest terms. Each counts once, at its best weight, however often it is used."""
@@ -128,3 +162,80 @@ def words_of(text: str) -> list[Word]:
         for word in words(chunk)
         if (stem := term(word))
     ]
+
+
+def request_and_pasted(text: str) -> tuple[str, str]:
+    """People put their request before or after what they paste, seldom in the middle of it."""
+    blocks = both_ends(text, MAX_TEXT_CHARS).split("```")
+    lines = [line for line in "\n".join(blocks[::2]).strip().split("\n") if line.strip()]
+    del lines[MAX_LINES_AT_EACH_END:-MAX_LINES_AT_EACH_END]
+    request, pasted = _split_lines(lines)
+    pasted_text = both_ends("\n".join(blocks[1::2] + pasted), MAX_PASTED_CHARS)
+    return both_ends("\n".join(request), MAX_REQUEST_CHARS), pasted_text
+
+
+def both_ends(text: str, limit_chars: int) -> str:
+    """The text, or when it is too long, its start and its end."""
+    if len(text) <= limit_chars:
+        return text
+    tail_chars = limit_chars // 3
+    head, tail = text[: limit_chars - tail_chars], text[-tail_chars:]
+    # Half a word could pass for another word, or for an operator.
+    return f"{head.rpartition(' ')[0] or head}\n{tail.partition(' ')[2] or tail}"
+
+
+def _split_lines(lines: list[str]) -> tuple[list[str], list[str]]:
+    if len(lines) < 2:
+        return lines, []
+    if sum(not (_is_sentence(line) or _is_item(line)) for line in lines) < MIN_PASTED_LINES:
+        code = [line for line in lines if _is_code(line)]
+        return [line for line in lines if line not in code], code
+
+    opening = _request_lines(lines)
+    end = len(lines) - _request_lines(lines[opening:][::-1])
+    return lines[:opening] + lines[end:], lines[opening:end]
+
+
+def _request_lines(lines: list[str]) -> int:
+    """How many of the first lines a person wrote."""
+    for number, line in enumerate(lines[:MAX_REQUEST_LINES]):
+        if not (_is_sentence(line) or (number == 0 and _is_terse_request(line))):
+            return number
+    return min(len(lines), MAX_REQUEST_LINES)
+
+
+def _is_terse_request(line: str) -> bool:
+    """Such as "fix terraform module" or "Review:". A lone "bash" is what a fence leaves behind."""
+    text = line.rstrip(": ")
+    is_plain = not (_is_code(line) or _is_item(line) or _code_marks(text))
+    return is_plain and (" " in text or not text.islower())
+
+
+def _code_marks(text: str) -> int:
+    return len(text) - len(text.translate(_CODE_MARKS))
+
+
+def _is_item(line: str) -> bool:
+    return line.lstrip().lstrip("0123456789").startswith(_BULLETS)
+
+
+def _is_code(line: str) -> bool:
+    bare = line.strip()
+    if line.startswith(("\t", "  ")) and not _is_item(line):
+        return True
+    if bare.startswith(_COMMENT_MARKS + _TRACE_MARKS) or bare.endswith(("{", "}", ";")):
+        return True
+    label, colon, _ = bare.partition(": ")
+    if colon and " " not in label and ("." in label or label.endswith(("Error", "Exception"))):
+        return True
+    return 6 * _code_marks(bare) > len(bare)
+
+
+def _is_sentence(line: str) -> bool:
+    if _is_code(line) or _is_item(line):
+        return False
+    words = line.lower().split()
+    if any(char > "\u036f" and char.isalpha() for char in line):  # Code is in Latin letters.
+        return True
+    known = FUNCTION_WORDS_BY_LANGUAGE.get(language_of(line), STOPWORDS)
+    return 6 * sum(word in known for word in words) >= len(words)

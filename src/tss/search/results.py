@@ -2,45 +2,88 @@
 
 from __future__ import annotations
 
-from math import sqrt
-
 from tss.search.corpus import Corpus
 from tss.search.names import resolve
-from tss.search.rank import Ranking
-from tss.search.terms import terms
+from tss.search.query import Query, parse
+from tss.search.rank import best_first, project_rivals, score, term_masses
+from tss.search.spelling import correct_typos
+from tss.search.terms import camel_parts, term
 from tss.skill import Skill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
-    from typing import Protocol
-
-    class Searchable(Protocol):
-        """The skills to search. A skill's row is its place in `names`."""
-
-        names: list[str]
-        aliases: dict[str, str]
-        languages: list[str]
-        corpus: Corpus
-
-        def skill(self, row: int) -> Skill: ...
-
-        def commands(self) -> dict[str, str]:
-            """What a person can type after `/`, with the skill that each reaches."""
-
+    from tss.search.corpus import Searchable
 
 DEFAULT_MAX = 5
-
-# A project's skill is short beside a published one, so it scores less for the same job. It does
-# that job if its name and description have over half of the query's words that the top hit's have,
-# and it reaches this share of the top hit's score.
-RIVAL_SCORE_SHARE = 0.2
-MAX_RIVAL_PLACE = 60
 MUTED_SHARE = 0.9  # Of its score, so that a muted skill goes after those that match about as well.
+MAX_WHOLE_MATCH_WORDS = 6
 
-MAX_SUPPORTERS, MAX_SUPPORT_PLACE = 2, 20
-# In the benchmark, 52% of the hits from the top hit's plugin reach this, and 13% of the others.
-SUPPORT_COSINE = 0.13
+# At 270 skills, these call 3% of right top hits weak, and 62% of those for plain chat.
+WEAK_SHARE = 0.25
+WEAK_SCORE = 0.42
+# Past this many terms, chance matches add up, and a score must be higher to mean as much.
+SHORT_QUERY_TERMS = 10
+
+
+class Ranking:
+    """Every live skill that matches. A word that no skill holds falls back to a near one."""
+
+    def __init__(self, corpus: Corpus, text: str) -> None:
+        query = parse(text)
+        self.corrections = correct_typos(corpus, query)  # Each typo, and what was searched for.
+        query.split_unknown_words(corpus)
+        self.searchable = bool(query.request)  # False when the text has nothing but stopwords.
+        self.masses = term_masses(corpus, query)
+        self.scores = scores = score(corpus, query, self.masses)
+        _favour_whole_matches(scores, corpus, query, is_identifier=len(text.split()) == 1)
+        rows = _obeying_operators(best_first(scores), corpus, query)
+        self.hits = [(row, scores[row]) for row in rows]
+        length_factor = max(1, sum(query.term_weights().values()) / SHORT_QUERY_TERMS) ** 0.4
+        self._weak_below = min(WEAK_SHARE * sum(self.masses.values()), WEAK_SCORE * length_factor)
+
+    def is_weak(self, score: float) -> bool:
+        """Whether a hit with this score matches little of the query, or only in passing."""
+        return bool(score < self._weak_below)
+
+
+def _obeying_operators(rows: list[int], corpus: Corpus, query: Query) -> list[int]:
+    for word in query.request:
+        if word.required:
+            holders = corpus.holders(word.term)
+            rows = [row for row in rows if row in holders]
+    for phrase in query.excluded:
+        banned = corpus.holders_of_phrase(phrase)
+        rows = [row for row in rows if row not in banned]
+    return rows
+
+
+def _favour_whole_matches(
+    scores: list[float], corpus: Corpus, query: Query, *, is_identifier: bool
+) -> None:
+    """A skill with all of a short query's words goes ahead of any that has just one of them.
+
+    Unless the query is one identifier, two of the words must stand together in the skill, as the
+    parts of one do. A long body has most words somewhere.
+    """
+    holders = {
+        stem: corpus.holders(stem).keys() | corpus.holders(word.term).keys()
+        for word in query.request[: MAX_WHOLE_MATCH_WORDS + 1]
+        for stem in filter(None, map(term, camel_parts(word.text) or [word.text]))
+    }
+    if not 1 < len(holders) <= MAX_WHOLE_MATCH_WORDS:
+        return
+    whole = set.intersection(*holders.values())
+    if whole and not is_identifier:
+        pairs = [(one, other) for one in holders for other in holders if one < other]
+        whole &= {row for pair in pairs for row in corpus.holders(*pair)}
+    single: set[int] = set()
+    seen: set[int] = set()
+    for rows in holders.values():
+        single = (single - rows) | (rows - seen)
+        seen |= rows
+    best_single = max(map(scores.__getitem__, single), default=0.0)
+    for row in whole:  # The fraction keeps them in their order.
+        scores[row] = max(scores[row], best_single + scores[row] / 1000)
 
 
 class Hit:
@@ -51,19 +94,12 @@ class Hit:
 
 
 class Results:
-    def __init__(
-        self,
-        hits: list[Hit],
-        total: int,
-        searchable: bool,
-        corrections: dict[str, str],
-        languages: Sequence[str] = ("English",),
-    ) -> None:
+    def __init__(self, hits: list[Hit], total: int) -> None:
         self.hits = hits
         self.total = total  # Of all matches, shown or not.
-        self.searchable = searchable
-        self.corrections = corrections
-        self.languages = languages  # Of the skills, and so of the words that can match.
+        self.searchable = True
+        self.corrections: dict[str, str] = {}
+        self.languages = ["English"]  # Of the skills, and so of the words that can match.
 
 
 def search(skills: Searchable, query: str, limit: int = DEFAULT_MAX) -> Results:
@@ -71,14 +107,14 @@ def search(skills: Searchable, query: str, limit: int = DEFAULT_MAX) -> Results:
     scores = dict(ranking.hits)
     names = resolve(query, skills.names, skills.aliases)
     named = sorted(map(skills.names.index, names), key=lambda row: -scores.get(row, 0.0))
-    rivals = project_rivals(skills, list(scores), scores, ranking.masses)
+    rivals = project_rivals(skills, list(scores), ranking.scores, ranking.masses)
     leaders = dict.fromkeys(named + rivals, max(scores.values(), default=1.0))
-    scores = leaders | {row: score for row, score in scores.items() if row not in leaders}
+    scores = leaders | {row: value for row, value in scores.items() if row not in leaders}
 
     distinct: dict[str, Hit] = {}  # By digest, since the copies of one file are one skill.
     total = len(scores)
     unmuted: set[str] = set()
-    for row, score in scores.items():
+    for row, value in scores.items():
         if len(unmuted) >= limit:
             break
         skill = skills.skill(row)
@@ -88,49 +124,12 @@ def search(skills: Searchable, query: str, limit: int = DEFAULT_MAX) -> Results:
             total -= 1
         if not copy or (copy.skill.muted and not skill.muted and copy.skill.name not in names):
             share = MUTED_SHARE if skill.muted else 1.0
-            distinct[key] = Hit(skill, share * score, row not in named and ranking.is_weak(score))
+            distinct[key] = Hit(skill, share * value, row not in named and ranking.is_weak(value))
         if not skill.muted:
             unmuted.add(key)
     hits = sorted(distinct.values(), key=lambda hit: (hit.skill.name not in names, -hit.score))
-    corrections = {} if named else ranking.corrections
-    searchable = ranking.searchable or bool(named)
-    return Results(hits[:limit], total, searchable, corrections, skills.languages)
-
-
-def project_rivals(
-    skills: Searchable,
-    rows: list[int],
-    scores: Mapping[int, float] | list[float],
-    terms: Iterable[str],
-) -> list[int]:
-    """The project's own skills that do the same job as the top hit, which they should outrank."""
-    if not rows or skills.skill(rows[0]).source == "project":
-        return []
-    corpus, top = skills.corpus, rows[0]
-    close = [
-        row for row in rows[1:MAX_RIVAL_PLACE] if scores[row] >= RIVAL_SCORE_SHARE * scores[top]
-    ]
-    topics = [found for found in map(corpus.headliners, terms) if top in found]
-    alike = [row for row in close if 2 * sum(row in topic for topic in topics) > len(topics)]
-    return [row for row in alike if skills.skill(row).source == "project"]
-
-
-def supporters(corpus: Corpus, skills: Sequence[Skill]) -> list[int]:
-    """The places of the first hits that are described like the top one."""
-    found = [
-        place
-        for place, skill in enumerate(skills[1:MAX_SUPPORT_PLACE], start=1)
-        if likeness(corpus, skills[0], skill) >= SUPPORT_COSINE
-    ]
-    return found[:MAX_SUPPORTERS]
-
-
-def likeness(corpus: Corpus, one: Skill, other: Skill) -> float:
-    """The cosine of two skills' names and descriptions, with each term weighed by its IDF."""
-    ours, theirs = (set(terms(f"{skill.name} {skill.description}")) for skill in (one, other))
-
-    def mass(held: set[str]) -> float:
-        return sum(corpus.term_idf(term) ** 2 for term in sorted(held))
-
-    shared = mass(ours & theirs)
-    return shared and shared / sqrt(mass(ours) * mass(theirs))
+    results = Results(hits[:limit], total)
+    results.languages = skills.languages
+    if not named:
+        results.searchable, results.corrections = ranking.searchable, ranking.corrections
+    return results

@@ -12,9 +12,6 @@ _DISCLAIMERS = (
 )
 _OPENINGS = tuple(f"{words} " for words in _DISCLAIMERS)
 _BREAKS = (";", "—", " - ", " – ")
-_AVOID_HEADINGS = ("when not to use", "not use for", "not use when", "not use this", "not for")
-MAX_AVOID_SENTENCES = 3
-
 _ABBREVIATIONS = ("e.g.", "i.e.", "vs.")
 
 
@@ -42,15 +39,3 @@ def claims_and_disclaimers(description: str) -> tuple[list[str], list[str]]:
 def _disclaims(text: str) -> bool:
     opening = text[:30].strip(" *").lower().replace("’", "'").replace(":", " ")
     return opening.startswith(_OPENINGS)
-
-
-def avoid_sentences(description: str, body: str) -> list[str]:
-    """What a skill says it is not for: in its description, then in a "When not to use" list."""
-    found = claims_and_disclaimers(description)[1]
-    is_in_list = False
-    for line in "\n".join(body.split("```")[::2]).replace("**", "").split("\n"):
-        if is_in_list and line.startswith(("- ", "* ", "+ ")):
-            found.append(line[2:].strip())
-        elif line.startswith("#") or line.rstrip().endswith(":"):
-            is_in_list = any(heading in line.lower() for heading in _AVOID_HEADINGS)
-    return list(dict.fromkeys(found))[:MAX_AVOID_SENTENCES]

@@ -1,4 +1,4 @@
-"""What to search for in place of a word that no skill holds: its parts, or a near word."""
+"""What to search for in place of a word that no skill holds: a near word, or two run together."""
 
 from __future__ import annotations
 
@@ -8,8 +8,6 @@ from tss.search.terms import is_unspaced, parts, term
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from tss.search.corpus import Postings
 
 MAX_CORRECTIONS = 6
@@ -21,18 +19,6 @@ MAX_MISSING_CHARS = 10
 MAX_COMPLETIONS = 30
 
 
-def split_unknown_words(corpus: Corpus, query: Query) -> None:
-    """Replace `getUserName` by its parts, where no skill holds it whole."""
-    request = []
-    for word in query.request:
-        found = parts(word.text)
-        if found and not is_unspaced(word.text[0]) and not corpus.holders(word.term):
-            request += _substitutes(word, found, word.weight)
-        else:
-            request.append(word)
-    query.request = request
-
-
 def correct_typos(corpus: Corpus, query: Query) -> dict[str, str]:
     """Replace the request's typos. Returns each as it was typed, with its correction."""
     guesses: dict[str, list[str]] = {}
@@ -41,14 +27,9 @@ def correct_typos(corpus: Corpus, query: Query) -> dict[str, str]:
         has_room = word.text not in guesses and len(guesses) < MAX_CORRECTIONS
         if has_room and _may_be_typo(corpus, word):
             guesses[word.text] = _guess(corpus, word.text.casefold())
-        request += _substitutes(word, guesses.get(word.text, []), word.weight * CORRECTION_WEIGHT)
+        request += word.replaced_by(guesses.get(word.text, []), CORRECTION_WEIGHT)
     query.request = request
     return {typed: " ".join(guess) for typed, guess in guesses.items() if guess}
-
-
-def _substitutes(word: Word, texts: list[str], weight: float) -> list[Word]:
-    """The words that stand in for `word`, or the word itself when there are none."""
-    return [Word(text, term(text), weight, word.required) for text in texts if term(text)] or [word]
 
 
 def _may_be_typo(corpus: Corpus, word: Word) -> bool:
@@ -74,10 +55,10 @@ def _guess(corpus: Corpus, typed: str) -> list[str]:
         halves = [typed[:cut], typed[cut:]]
         if all(map(support, halves)) and corpus.holders_of_phrase([term(h) for h in halves]):
             return halves
-    far = [found for segment in segments for found in far_words(typed, segment)]
-    if any(map(support, far)):
-        return [max(far, key=support)]
-    return []
+    if len(typed) < MIN_TWO_EDITS_CHARS:
+        return []
+    far = [found for segment in segments for found in _within(typed, segment, 2) if support(found)]
+    return [max(far, key=support)] if far else []
 
 
 def near_words(word: str, segment: Postings) -> list[str]:
@@ -91,11 +72,6 @@ def near_words(word: str, segment: Postings) -> list[str]:
     for length in range(len(word) + 2, len(word) + MAX_MISSING_CHARS + 1):
         completions += _containing(segment.known_words(length), "\n" + word)
     return found + completions[:MAX_COMPLETIONS]
-
-
-def far_words(word: str, segment: Postings) -> list[str]:
-    """The known words two edits from a long word."""
-    return _within(word, segment, 2) if len(word) >= MIN_TWO_EDITS_CHARS else []
 
 
 def _within(word: str, segment: Postings, edits: int) -> list[str]:
@@ -114,13 +90,13 @@ def _within(word: str, segment: Postings, edits: int) -> list[str]:
     )
 
 
-def _containing(known: str, needle: str) -> Iterator[str]:
+def _containing(known: str, needle: str) -> list[str]:
     """The words of a newline-separated list in which `needle` occurs."""
-    at = known.find(needle)
-    while at >= 0:
+    found, end = [], 0
+    while (at := known.find(needle, end)) >= 0:
         end = known.index("\n", at + 1)
-        yield known[known.rindex("\n", 0, at + 1) + 1 : end]
-        at = known.find(needle, end)
+        found.append(known[known.rindex("\n", 0, at + 1) + 1 : end])
+    return found
 
 
 def is_within(one: str, other: str, edits: int) -> bool:
@@ -129,15 +105,11 @@ def is_within(one: str, other: str, edits: int) -> bool:
         return True
     if not edits or abs(len(one) - len(other)) > edits:
         return False
-    same = 0
-    for a, b in zip(one, other):
-        if a != b:
-            break
-        same += 1
-    one, other, edits = one[same:], other[same:], edits - 1
+    if one[:1] == other[:1]:
+        return is_within(one[1:], other[1:], edits)
     return (
-        is_within(one[1:], other[1:], edits)
-        or is_within(one[1:], other, edits)
-        or is_within(one, other[1:], edits)
-        or (one[:2] == other[1::-1] and is_within(one[2:], other[2:], edits))
+        is_within(one[1:], other[1:], edits - 1)
+        or is_within(one[1:], other, edits - 1)
+        or is_within(one, other[1:], edits - 1)
+        or (one[:2] == other[1::-1] and is_within(one[2:], other[2:], edits - 1))
     )

@@ -9,6 +9,7 @@ describes.
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, reduce
@@ -19,7 +20,6 @@ from typing import NamedTuple
 from tss.search.corpus import HEADLINE, MAX_IMPACT, feature_of
 from tss.search.sentences import claims_and_disclaimers
 from tss.search.terms import chunks, parts, phrase_term, term, words
-from tss.search.triggers import listed_phrases, quoted_phrases
 
 # What one occurrence of a term counts for. One inside a longer word, or in code, counts half.
 NAME_WEIGHT = 4.0
@@ -43,6 +43,13 @@ NEARBY_PAIR_WEIGHT = 3  # In the name or description, with one or two words betw
 PAIR_K1 = 8.0
 
 MAX_FIELD_CHARS = 250_000
+
+_LABEL = re.compile(r"(triggers?( on| keywords| phrases| words)?|keywords):(?P<list>.*)", re.I)
+# A mark that touches a letter, as in `don't`, quotes nothing. Scripts without spaces are excepted.
+_LETTER = r"[^\W_\u0e00-\U0003ffff]"
+_MARKS = ('""', "''", "``", "“”", "‘’", "«»", "„“", "「」")
+_QUOTED = "|".join(f"{opening}(.{{0,78}}?){closing}" for opening, closing in map(list, _MARKS))
+_QUOTATION = re.compile(f"(?<!{_LETTER})(?:{_QUOTED})(?!{_LETTER})")
 
 
 class Document(NamedTuple):
@@ -157,7 +164,8 @@ def impacts_of(document: Document, lexicon: Lexicon) -> tuple[list[int], bytes]:
         (1 + share for share in name_shares.values()),
         triggers.values(),
     )
-    return [*frequencies, *pairs, *(f ^ HEADLINE for f in name_shares), *triggers], bytes(impacts)
+    headlined = map(feature_of(HEADLINE).__xor__, name_shares)
+    return [*frequencies, *pairs, *headlined, *triggers], bytes(impacts)
 
 
 def _pairs(features: list[int], distance: int = 1) -> Iterable[int]:
@@ -167,3 +175,20 @@ def _pairs(features: list[int], distance: int = 1) -> Iterable[int]:
 def _saturation(k1: float) -> Callable[[float], int]:
     """BM25's saturation of a frequency, from 1 to 255. A document has few distinct frequencies."""
     return cache(lambda frequency: round(MAX_IMPACT * frequency / (frequency + k1)) or 1)
+
+
+def quoted_phrases(description: str) -> list[str]:
+    """What a description quotes as its triggers, such as "ship it". Disclaimers are left out."""
+    text = " ".join(claims_and_disclaimers(description)[0])
+    phrases = ("".join(groups).strip(" ,.;") for groups in _QUOTATION.findall(text))
+    return list(dict.fromkeys(filter(None, phrases)))
+
+
+def listed_phrases(description: str) -> list[str]:
+    """What a description lists as its triggers, quoted or not: "Triggers: file a bug, log it"."""
+    phrases = []
+    for sentence in claims_and_disclaimers(description)[0]:
+        if labelled := _LABEL.match(sentence):
+            listed = re.split("[,;]", labelled["list"])
+            phrases += [phrase.strip(" .").removeprefix("or ") for phrase in listed]
+    return phrases
