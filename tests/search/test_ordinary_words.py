@@ -1,4 +1,4 @@
-"""Skills and prompts in one language other than English. Swedish has no list of ordinary words."""
+"""Skills and prompts in one language other than English. Finnish has no list of ordinary words."""
 
 import json
 from pathlib import Path
@@ -49,3 +49,14 @@ def test_one_word_that_a_skill_says_in_passing_draws_no_offer():
 def test_a_bare_request_in_english_draws_no_offer():
     skills = Skills({**ENGLISH, "vat": "Please check an invoice for VAT errors."})
     assert offered(skills, "please check this") == []
+
+
+@pytest.mark.parametrize("sharers", [1, 2, 3])
+@pytest.mark.parametrize(
+    "prompt",
+    ["tame the zebras", "tame zebras", "tame angry zebras", "tame zebras beside the river"],
+)
+def test_english_in_rare_words_alone_draws_its_skills(sharers, prompt):
+    kinds = ["wild", "striped", "young"][:sharers]
+    skills = dict(list(ENGLISH.items())[:7]) | {kind: f"Tame {kind} zebras." for kind in kinds}
+    assert set(offered(Skills(skills), prompt)) == set(kinds)

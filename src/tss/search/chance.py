@@ -272,7 +272,9 @@ def _shares_subject(candidate: Candidate, prompt: Prompt, masses: dict[str, floa
         return True  # Latin letters in another script name a tool or a format.
     in_opening = claimed & candidate.opening_terms
     if language not in ORDINARY_WORDS_BY_LANGUAGE:
-        return sum(map(len, in_opening)) >= MIN_SUBJECT_CHARS
+        # English in rare words alone ends up here too, since nothing shows that it is English.
+        has_most_words = 2 * len(in_opening) > len(prompt.own_terms)
+        return has_most_words or sum(map(len, in_opening)) >= MIN_SUBJECT_CHARS
     # `Prompt` has left out the listed words. Of the rest, one said in passing is not enough.
     is_stressed = any(candidate.gains[term] >= STRESSED_SHARE * masses[term] for term in claimed)
     is_most_of_prompt = 2 * len(set("".join(in_opening))) > len(set("".join(prompt.own_terms)))

@@ -127,10 +127,10 @@ def is_bare(text: str) -> bool:
 
 
 def looks_english(text: str) -> bool:
-    """Whether over a third of its words are common English ones, and no other language shows."""
-    stems = [term(word.strip(_QUOTES_AND_STOPS)) for word in text[:SAMPLE_CHARS].split()]
-    known = sum(not (stem and is_rare(stem)) for stem in stems)  # A stopword has no stem.
-    return 3 * known > len(stems) and language_of(text) == "English"
+    """Whether no other language shows, and it has "the" or is over a third common English words."""
+    words = [word.strip(_QUOTES_AND_STOPS) for word in text[:SAMPLE_CHARS].split()]
+    known = sum(not (stem and is_rare(stem)) for stem in map(term, words))  # Stopwords have none.
+    return (3 * known > len(words) or "the" in words) and language_of(text) == "English"
 
 
 def _is_ordinary(word: str) -> bool:

@@ -27,6 +27,7 @@ _OTHER_FUNCTION_WORDS = {
     " von wenn wie wir zu zum",
     "Italian": "che con da dei del della di e gli i il la le non per quando si un una è",
     "Dutch": "aan bij de een en het ik met naar niet om te van voor wanneer wordt",
+    "Swedish": "att av den det en ett från för här i inte med när och om på som till är",
     "Polish": "dla do gdy i jak jest lub na nie oraz się w z ze że",
     "Turkish": "bir bu da de için ile olarak ve veya",
     "Indonesian": "atau dan dari dengan di ini ke saat untuk yang",
@@ -66,13 +67,18 @@ ORDINARY_WORDS_BY_LANGUAGE = {
     " precisa ajud explica obrigad isso este.",
     "French": "plait svp stp verifie. verifier. verifiez regarde. montre corrig modifie. lance."
     " executer fichier erreur probleme fonction nom. resultat enregistr ajout supprim cree fais."
-    " ecri utilise peux pouvez besoin aide. expliq merci cette cela tout",
+    " ecri utilise peux pouvez besoin aide. expliq merci cette cela tout"
+    " analyse. cherch controle. relanc modifications. changement resou",
     "German": "bitte. pruf uberpruf kontrollier schau zeig beheb korrigier andere anderung"
     " ausfuhr fuhre datei fehler probleme funktion ergebnis speicher hinzu losch aktualisier"
     " erstell mach. mache. schreib verwend kann brauch hilf erklar danke diese. noch einmal alle.",
     "Italian": "favore controlla. controllare verifica. verificare guarda mostra correg modifica."
     " cambia esegu codice errore errori problemi funzion nome risultat salva. aggiung elimina."
     " aggiorn crea. scriv usa. puoi aiut spiega grazie questo questa tutt",
+    "Swedish": "snalla kolla kontroller gransk titta visa. ratta fixa. andra. andring kor. testern"
+    " fil. filen filer koden fel. felet hitta namn spara. lagg skapa skriv anvand kan. hjalp tack.",
+    "Thai": "กรุณา ช่วย หน่อย ครับ ค่ะ ตรวจสอบ เช็ค แก้ไข เปลี่ยน ทดสอบ ไฟล์ โค้ด ข้อผิดพลาด ปัญหา"
+    " ฟังก์ชัน ตัวแปร ชื่อ บันทึก เพิ่ม สร้าง อธิบาย อีกครั้ง ผู้ใช้ ใช้ เมื่อ และ เป็น ว่า ไหม นี้ ให้",
     "Polish": "prosze sprawdz zobacz pokaz popraw napraw zmien uruchom testy plik kod. bład błed"
     " funkcj nazw wynik zapisz dodaj usun. utworz napisz uzyj czy ten.",
     "Turkish": "lutfen kontrol incele goster duzelt degistir calıstır dosya kod. kodu hata sorun"
