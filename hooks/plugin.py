@@ -63,7 +63,7 @@ def run(library: str, caller: str) -> None:
     is_built = library and caller != "--build"
     sys.path.insert(0, os.path.join(DATA, "lib", library) if is_built else f"{ROOT}/src")
     if caller == "--build":
-        from tss.common.locking import Lock
+        from tss.common.files import Lock
 
         with Lock(os.path.join(DATA, "lock"), wait_s=0) as is_alone:
             if is_alone:

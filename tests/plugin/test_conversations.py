@@ -8,7 +8,7 @@ from tests.support.installed import install
 from tests.support.plugin import KEY, Plugin, cli, conversation, documented
 from tests.support.scripted_api import call
 from tests.support.shelf import SKILLS
-from tss.common.locking import Lock
+from tss.common.files import Lock
 
 PROMPT = "Fill out this PDF form"
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from tests.support import shelf
 from tests.support.installed import snapshot
 from tests.support.plugin import Plugin, wait_until
-from tss.common.locking import Lock
+from tss.common.files import Lock
 
 
 def offer(plugin, **options):

@@ -14,7 +14,7 @@ from tests.support.transcripts import append, listing_record
 from tss.agents.catalog import Catalog
 from tss.agents.claude import Claude
 from tss.common.errors import TssError
-from tss.common.locking import Lock
+from tss.common.files import Lock
 from tss.search.results import search
 from tss.store import cache
 

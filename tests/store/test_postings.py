@@ -1,3 +1,5 @@
+from io import BytesIO
+
 import pytest
 
 from tests.support.corpora import corpus_of, found, segment_bytes
@@ -53,7 +55,7 @@ def test_another_releases_file_does_not_open(monkeypatch):
     content = pack([b"one"])
     monkeypatch.setattr(cache, "_SIGNATURE", b"tss 9")
     with pytest.raises(DamagedCache):
-        Blocks.from_bytes(content)
+        Blocks(BytesIO(content))
 
 
 @pytest.mark.parametrize(
@@ -66,7 +68,7 @@ def test_another_releases_file_does_not_open(monkeypatch):
 )
 def test_damage_at_any_byte_is_noticed(damage):
     def read_all(content):
-        return list(map(Blocks.from_bytes(content).read, range(3)))
+        return list(map(Blocks(BytesIO(content)).read, range(3)))
 
     content = pack([b"one", b"", b"three"])
     assert read_all(content) == [b"one", b"", b"three"]

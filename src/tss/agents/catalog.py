@@ -11,8 +11,7 @@ import os
 from tss.common.streams import unreported
 from tss.store import preferences
 from tss.store.cache import DamagedCache
-from tss.store.conversation import Conversation
-from tss.store.loaded import Loaded
+from tss.store.conversation import Conversation, Loaded
 from tss.store.marks import Marks
 from tss.store.view import LiveSkills, open_view
 

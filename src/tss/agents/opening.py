@@ -26,8 +26,7 @@ def working_set(catalog: Catalog) -> WorkingSet:
 
 def listed_skills(catalog: Catalog) -> list[Skill]:
     """What the agent itself lists, in its order, apart from tss's own stub."""
-    live = catalog.quick_skills()
-    return [skill for skill in map(live.skill, live.listed_rows().values()) if not skill.stub]
+    return [skill for skill in catalog.quick_skills().listed() if not skill.stub]
 
 
 def rule_here(catalog: Catalog, routes: Routes) -> str:

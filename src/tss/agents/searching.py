@@ -6,7 +6,7 @@ import os
 
 from tss.context.answers import MODEL_HITS, for_model
 from tss.search.results import search
-from tss.store.loaded import Loaded
+from tss.store.conversation import Loaded
 from tss.store.view import JoinedSkills, LiveSkills, open_view
 
 TYPE_CHECKING = False

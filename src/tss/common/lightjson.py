@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from _json import encode_basestring_ascii as _quote
+from _json import make_scanner
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -26,10 +29,8 @@ def loads(data: bytes) -> Any:
 def first_value(text: str) -> tuple[Any, int]:
     """The JSON value that `text` starts with, and where it ends. Raises ValueError."""
     try:
-        import _json
-
-        return _json.make_scanner(_Options)(text, 0)  # type: ignore[arg-type]
-    except Exception:  # Not CPython, or not JSON: `json` settles which.
+        return make_scanner(_Options)(text, 0)  # type: ignore[arg-type]
+    except Exception:  # The scanner words its errors through `json`.
         import json
     try:
         return json.JSONDecoder().raw_decode(text)
@@ -44,20 +45,12 @@ def as_object(value: object) -> dict[str, Any]:
 
 def dumps(value: object) -> str:
     """One line of ASCII JSON, for dicts, lists, strings, finite numbers, booleans and None."""
-    try:
-        from _json import encode_basestring_ascii as quote
-    except ImportError:
-        from json.encoder import encode_basestring_ascii as quote
-
-    def write(item: object) -> str:
-        if isinstance(item, str):
-            return quote(item)
-        if isinstance(item, dict):
-            return "{" + ", ".join(f"{quote(k)}: {write(v)}" for k, v in item.items()) + "}"
-        if isinstance(item, (list, tuple)):
-            return "[" + ", ".join(map(write, item)) + "]"
-        if item is None or isinstance(item, bool):
-            return {None: "null", True: "true", False: "false"}[item]
-        return repr(item)
-
-    return write(value)
+    if isinstance(value, str):
+        return _quote(value)
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_quote(key)}: {dumps(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, (list, tuple)):
+        return "[" + ", ".join(map(dumps, value)) + "]"
+    if value is None or isinstance(value, bool):
+        return {None: "null", True: "true", False: "false"}[value]
+    return repr(value)

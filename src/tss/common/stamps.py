@@ -5,14 +5,10 @@ from __future__ import annotations
 import os
 from _operator import attrgetter
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    # A folder, or "" for none; paths from there, parted by NULs; and their stamps.
-    Group = tuple[str, bytes, bytes]
-    # Paths with their stamps, others that have only to be there, and those that have to be absent.
-    Watched = tuple[list[Group], list[str], list[str]]
+# A folder, or "" for none; paths from there, parted by NULs; and their stamps.
+Group = tuple[str, bytes, list[int]]
+# Paths with their stamps, and others that have only to be there, or to be absent.
+Watched = tuple[list[Group], dict[str, bool]]
 
 ABSENT = 0
 _IDENTITY = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
@@ -41,8 +37,6 @@ def stamp(path: str) -> int:
 class Watch:
     """What an answer was derived from. Note each path before reading it, never after."""
 
-    __slots__ = ("files", "folders", "present")
-
     def __init__(self) -> None:
         # Folders that hold skills, and configuration files. Searches and hooks check these.
         self.folders: dict[str, int] = {}
@@ -55,60 +49,47 @@ class Watch:
 def watched(stamps: dict[str, int], exists: dict[str, bool]) -> Watched:
     """Part of a Watch, packed for `all_unchanged`."""
     stamped = {path: value for path, value in stamps.items() if value != ABSENT}
-    present = [path for path, is_there in exists.items() if is_there]
-    absent = [path for path in stamps if path not in stamped]
-    absent += [path for path, is_there in exists.items() if not is_there]
-    return _grouped(stamped), present, absent
+    present = {**exists, **dict.fromkeys(stamps.keys() - stamped.keys(), False)}
+    # A path from a JSON file may hold a NUL, which no file's can.
+    return _grouped(stamped), {path: present[path] for path in sorted(present) if "\0" not in path}
 
 
 def _grouped(stamps: dict[str, int]) -> list[Group]:
-    from array import array
-
-    groups: dict[str, dict[str, int]] = {}
-    for path, value in stamps.items():
+    neighbours: dict[str, list[str]] = {}
+    for path in stamps:
         # Two levels up from a SKILL.md is the folder that it shares with other skills.
-        groups.setdefault(path.rsplit("/", 2)[0], {})[path] = value
-    alone: dict[str, int] = {}
+        neighbours.setdefault(path.rsplit("/", 2)[0] + "/", []).append(path)
+    groups: dict[str, list[str]] = {}
+    for folder, paths in neighbours.items():
+        is_worth_opening = _BY_FOLDER and len(paths) >= _MIN_GROUP
+        is_inside = all(path[len(folder) :][:1] not in "/" for path in paths)
+        groups.setdefault(folder if is_worth_opening and is_inside else "", []).extend(paths)
     packed = []
-    for folder, members in groups.items():
-        cut = len(folder) + 1
-        names = [path[cut:] for path in members]
-        if _BY_FOLDER and len(names) >= _MIN_GROUP and all(n[:1] not in "/" for n in names):
-            packed.append((folder + "/", names, members.values()))
-        else:
-            alone.update(members)
-    return [
-        (folder, os.fsencode("\0".join(names)), array("q", values).tobytes())
-        for folder, names, values in [("", list(alone), alone.values()), *packed]
-        if names
-    ]
+    for folder, paths in groups.items():
+        names = "\0".join(path.removeprefix(folder) for path in paths)
+        packed.append((folder, os.fsencode(names), [stamps[path] for path in paths]))
+    return packed
 
 
 def all_unchanged(paths: Watched) -> bool:
-    """Whether every path is as it was.
-
-    This is most of a search's time at thousands of skills. With their folder open, the system
-    has two steps of each path to look up, and not ten.
-    """
-    groups, present, absent = paths
-    if not all(map(os.path.exists, present)) or any(map(os.path.exists, absent)):
-        return False
+    groups, present = paths
     try:
-        for folder, names, stamps in groups:
-            found = map(_IDENTITY, _statuses(folder, names.split(b"\0")))
-            if list(map(hash, found)) != memoryview(stamps).cast("q").tolist():
-                return False
+        # `access` takes a third of the time of `exists`, which raises and catches an error.
+        if any(os.access(path, os.F_OK) != was_there for path, was_there in present.items()):
+            return False
+        return all(_stamps_in(folder, names) == stamps for folder, names, stamps in groups)
     except (OSError, ValueError):
         return False
-    return True
 
 
-def _statuses(folder: str, names: list[bytes]) -> Iterator[os.stat_result]:
-    stat = os.stat
+def _stamps_in(folder: str, names: bytes) -> list[int]:
+    """This is most of a search's time at thousands of skills.
+
+    With their folder open, the system has two steps of each path to look up, and not ten.
+    """
     descriptor = os.open(folder, _LOOK_UP_ONLY) if folder else None
     try:
-        for name in names:
-            yield stat(name, dir_fd=descriptor)
+        return [hash(_IDENTITY(os.stat(name, dir_fd=descriptor))) for name in names.split(b"\0")]
     finally:
         if descriptor is not None:
             os.close(descriptor)

@@ -15,7 +15,7 @@ from tss.inventory import Inventory
 from tss.search.names import aliases_of, named, resolve
 from tss.skill import Skill
 from tss.store import index_file
-from tss.store.loaded import Loaded
+from tss.store.conversation import Loaded
 
 # Where a skill of each dormant state is. The other states are those of skills that were found.
 _WHEREABOUTS = {

@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 
 from tss.agents.registry import agent_named
-from tss.common.locking import Lock
+from tss.common.files import Lock
 from tss.place import Place
 from tss.store import state
 

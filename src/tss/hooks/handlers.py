@@ -16,8 +16,7 @@ from tss.common.files import read_or_none, regular_only
 from tss.common.stamps import stamp
 from tss.context.routes import RULE_START, SEARCH_TOOL_DEFINITION
 from tss.store import cache, state, uses
-from tss.store.conversation import is_self_test
-from tss.store.loaded import Loaded
+from tss.store.conversation import Loaded, is_self_test
 
 ASK_FIRST = (
     "[tss] This skill was invoked with no request. If its instructions need a target (such as a "

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tss.common.errors import TssError
-from tss.common.files import is_disk_full, remove_quietly
-from tss.common.locking import Lock
+from tss.common.files import Lock, is_disk_full, remove_quietly
 from tss.common.streams import Progress
 from tss.install import library, receipt, steps, user_bin
 from tss.install.job import Change, Install, Job, Report, Setup, Uninstall

@@ -13,7 +13,7 @@ import sys
 import time
 from zlib import adler32, crc32
 
-from tss.common.files import TEMPORARY_SUFFIX, regular_only, remove_quietly, write_atomically
+from tss.common.files import regular_only, remove_quietly, write_atomically
 from tss.place import Place
 from tss.search.corpus import SCORING_VERSION
 from tss.version import VERSION
@@ -29,7 +29,7 @@ INDEX_KIND = "toolsearch-for-skills index"  # The `format` field of skill-index.
 MOST_KEPT = {"segments": 64, "views": 16, "loaded": 16, "conversations": 500, "listings": 500}
 _MOST_SEGMENTS = 8  # Each one slows a search a little, so a rebuild then makes them one.
 _DAY_S = 86_400
-_SIGNATURE = f"tss {VERSION} cache 6.{SCORING_VERSION} {sys.byteorder}\n".encode()
+_SIGNATURE = f"tss {VERSION} cache 7.{SCORING_VERSION} {sys.byteorder}\n".encode()
 _ROW_BYTES = 12  # In the table of blocks: three numbers of four bytes.
 
 
@@ -38,7 +38,8 @@ def lock_path(place: Place) -> str:
     return os.path.join(place.cache, "lock")
 
 
-def name_for(content: bytes) -> str:
+def name_for(text: str) -> str:
+    content = text.encode("utf-8", "replace")
     return f"{crc32(content):08x}{adler32(content):08x}"
 
 
@@ -46,20 +47,15 @@ def path_of(place: Place, kind: str, name: str) -> str:
     return os.path.join(place.cache, kind, name)
 
 
-def _newest_first(folder: str) -> list[str]:
-    dated = []
+def paths_of(place: Place, kind: str) -> list[str]:
+    """The files of one kind, the newest first. Some may be half written."""
+    folder, dated = os.path.join(place.cache, kind), []
     for name in os.listdir(folder) if os.path.isdir(folder) else ():
         try:
             dated.append((os.stat(os.path.join(folder, name)).st_mtime_ns, name))
         except OSError:  # Another process has just removed it.
             continue
     return [os.path.join(folder, name) for _, name in sorted(dated, reverse=True)]
-
-
-def paths_of(place: Place, kind: str) -> list[str]:
-    """The whole files of one kind, the newest first."""
-    paths = _newest_first(os.path.join(place.cache, kind))
-    return [path for path in paths if not path.endswith(TEMPORARY_SUFFIX)]
 
 
 def save(place: Place, kind: str, name: str, content: bytes) -> str:
@@ -71,13 +67,13 @@ def save(place: Place, kind: str, name: str, content: bytes) -> str:
     except OSError:
         return ""
     if is_new:
-        for older in _newest_first(os.path.dirname(path))[MOST_KEPT[kind] :]:
+        for older in paths_of(place, kind)[MOST_KEPT[kind] :]:
             remove_quietly(older)
     return path
 
 
 def discard(place: Place, kind: str, *, keep: str = "") -> None:
-    for path in _newest_first(os.path.join(place.cache, kind)):
+    for path in paths_of(place, kind):
         if path != keep:
             remove_quietly(path)
 
@@ -136,9 +132,10 @@ class Blocks:
         except OSError as error:
             raise DamagedCache(str(error)) from error
 
-    @classmethod
-    def from_bytes(cls, content: bytes) -> Blocks:
-        return cls(io.BytesIO(content))
+    def read_whole(self) -> None:
+        """Close the file, and go on from memory."""
+        with self._file:
+            self._file = io.BytesIO(self._bytes_at(0, self._size))
 
     def __del__(self) -> None:
         self._file.close()

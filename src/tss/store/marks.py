@@ -13,8 +13,7 @@ import os
 import stat
 
 from tss.common.errors import TssError
-from tss.common.files import write_atomically
-from tss.common.locking import Lock
+from tss.common.files import Lock, write_atomically
 from tss.common.text import fits_stars, folded
 from tss.place import Place
 from tss.store import preferences

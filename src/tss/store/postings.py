@@ -11,7 +11,8 @@ from __future__ import annotations
 
 import marshal
 import sys
-from bisect import bisect_left
+from _bisect import bisect_left
+from io import BytesIO
 
 from tss.search.corpus import FEATURE_SHIFT
 from tss.store.cache import Blocks, pack
@@ -42,12 +43,8 @@ class Segment:
         self._words: dict[int, str] = {}
 
     @classmethod
-    def open(cls, path: str) -> Segment:
-        return cls(Blocks.open(path), path)
-
-    @classmethod
-    def from_bytes(cls, content: bytes) -> Segment:
-        return cls(Blocks.from_bytes(content))
+    def from_bytes(cls, content: bytes, path: str = "") -> Segment:
+        return cls(Blocks(BytesIO(content)), path)
 
     def documents(self) -> list[str]:
         """Each document's key, in the order of their numbers."""

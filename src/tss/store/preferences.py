@@ -11,7 +11,7 @@ FORMAT = 2
 DEFAULT_BUDGET_CHARS = 8000
 MIN_BUDGET_CHARS = 1000  # The rule to search takes about half of this.
 EXTRA_BUDGET_CHARS = 4000
-_LEAST = {"cap": 1, "budget": 1, "agent_budget": 0}  # The options that are numbers.
+_LEAST = {"version": 1, "cap": 1, "budget": 1, "agent_budget": 0}  # The keys that are numbers.
 
 
 class Preferences:
@@ -62,7 +62,7 @@ def load(place: Place) -> Preferences:
     if content is None:
         return Preferences()
     stored = lightjson.as_object(_parse(content, name))
-    if not _is_at_least(stored.get("version"), 1):
+    if not _is_sound("version", stored.get("version")):
         raise _damaged(name, "`version` is not a whole number")
     if stored["version"] > FORMAT:
         raise TssError(f"{name} is from a newer tss.", remedy="Install that release again.")
@@ -80,12 +80,8 @@ def _is_sound(key: str, value: object) -> bool:
     if key in ("pins", "mutes"):
         return isinstance(value, (list, tuple)) and all(type(name) is str for name in value)
     if key in _LEAST:
-        return _is_at_least(value, _LEAST[key]) or (key, value) == ("cap", None)
+        return (type(value) is int and value >= _LEAST[key]) or (key, value) == ("cap", None)
     return type(value) is bool
-
-
-def _is_at_least(value: object, least: int) -> bool:
-    return type(value) is int and value >= least
 
 
 def _damaged(name: str, cause: str) -> TssError:

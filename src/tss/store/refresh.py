@@ -12,12 +12,12 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from glob import escape, glob
+from io import BytesIO
 from typing import Any
 from zlib import crc32
 
 from tss.common.errors import TssError
-from tss.common.files import TEMPORARY_SUFFIX, read_or_none, remove_quietly
-from tss.common.locking import Lock
+from tss.common.files import TEMPORARY_SUFFIX, Lock, read_or_none, remove_quietly
 from tss.common.stamps import stamp
 from tss.common.streams import Progress, unreported
 from tss.frontmatter import read_body
@@ -27,8 +27,8 @@ from tss.search.weights import Document
 from tss.skill import Skill
 from tss.store import cache, index_file, view
 from tss.store.cache import Blocks, DamagedCache
+from tss.store.conversation import Loaded
 from tss.store.index_file import Index, Stored
-from tss.store.loaded import Loaded
 from tss.store.postings import MAX_DOCUMENTS, Segment, build_segment
 
 QUICK_DOCUMENTS = 300  # So many take about a second to index.
@@ -81,18 +81,17 @@ def refresh(
     inventory = _scan(place, scanner, stored.index, loaded)
     with suppress(OSError):
         notes += index_file.save(place, stored)
+    inventory.watch.folders[place.index] = stored.stamp
 
     live = _documents(inventory.skills)
-    segments = _segments_with(place, live)
-    missing = _missing(live, segments)
-    if len(missing) <= QUICK_DOCUMENTS:
-        segments += [_build(place, missing, progress)] if missing else []
-    elif quickly:  # This view then lasts only until a long build has ended.
+    segments, missing = _stored_segments(place, live)
+    if len(missing) > QUICK_DOCUMENTS and quickly:  # This view lasts until a long build has ended.
         inventory.watch.folders[cache.built_path(place)] = stamp(cache.built_path(place))
-    else:
+    elif len(missing) > QUICK_DOCUMENTS:
         segments = _after_long_build(place, live, progress)
-    skills = _publish(place, loaded, scanner, stored, inventory, segments)
-    return Refreshed(inventory, skills, notes)
+    elif missing:
+        segments.append(_build(place, missing, progress))
+    return Refreshed(inventory, _publish(place, loaded, scanner, inventory, segments), notes)
 
 
 def rebuild(
@@ -129,6 +128,7 @@ def _rebuild(place: Place, scanner: Scanner, stored: Stored, progress: Progress)
     notes = scanner.recall(place, stored.index)
     inventory = _scan(place, scanner, stored.index, Loaded())
     notes += index_file.save(place, stored)
+    inventory.watch.folders[place.index] = stored.stamp
 
     live = _documents(inventory.skills)
     wanted = {**_documents(list(stored.index.skills_with_files())), **live}
@@ -140,8 +140,7 @@ def _rebuild(place: Place, scanner: Scanner, stored: Stored, progress: Progress)
         raise OSError(0, "there is no room for its cache")
     cache.discard(place, "segments", keep=segment.path)
     cache.mark_built(place)
-    skills = _publish(place, Loaded(), scanner, stored, inventory, [segment])
-    return Refreshed(inventory, skills, notes)
+    return Refreshed(inventory, _publish(place, Loaded(), scanner, inventory, [segment]), notes)
 
 
 def _scan(place: Place, scanner: Scanner, index: Index, loaded: Loaded) -> Inventory:
@@ -182,7 +181,7 @@ def _sound_segments(place: Place) -> Iterator[Segment]:
         with suppress(OSError, DamagedCache):
             content = read_or_none(path) or b""
             if _segment_name(content) == os.path.basename(path):
-                yield Segment(Blocks.from_bytes(content), path)
+                yield Segment.from_bytes(content, path)
 
 
 def _segment_name(content: bytes) -> str:
@@ -190,20 +189,14 @@ def _segment_name(content: bytes) -> str:
     return f"{crc32(content):08x}-{len(content)}"
 
 
-def _segments_with(place: Place, documents: Documents) -> list[Segment]:
-    """Stored segments that each add some of these documents, the newest first."""
-    segments: list[Segment] = []
-    missing = set(documents)
+def _stored_segments(place: Place, documents: Documents) -> tuple[list[Segment], Documents]:
+    """Those that each add some of these documents, the newest first, and the documents left."""
+    segments, missing = [], documents
     for segment in _sound_segments(place):
-        if held := missing.intersection(segment.documents()):
-            missing -= held
+        if held := set(segment.documents()) & missing.keys():
+            missing = {key: skill for key, skill in missing.items() if key not in held}
             segments.append(segment)
-    return segments
-
-
-def _missing(documents: Documents, segments: list[Segment]) -> Documents:
-    held = {key for segment in segments for key in segment.documents()}
-    return {key: skill for key, skill in documents.items() if key not in held}
+    return segments, missing
 
 
 def _after_long_build(place: Place, documents: Documents, progress: Progress) -> list[Segment]:
@@ -211,8 +204,8 @@ def _after_long_build(place: Place, documents: Documents, progress: Progress) ->
     with ExitStack() as stack:
         with suppress(OSError):
             stack.enter_context(Lock(cache.lock_path(place), wait_s=_LOCK_WAIT_S))
-        segments = _segments_with(place, documents)
-        if missing := _missing(documents, segments):
+        segments, missing = _stored_segments(place, documents)
+        if missing:
             segments.append(_build(place, missing, progress))
             with suppress(OSError):
                 cache.mark_built(place)
@@ -235,21 +228,15 @@ def _build(place: Place, documents: Documents, progress: Progress) -> Segment:
 
     content = build_segment(read(), len(documents))
     path = cache.save(place, "segments", _segment_name(content), content)
-    return Segment(Blocks.from_bytes(content), path)
+    return Segment.from_bytes(content, path)
 
 
 def _publish(
-    place: Place,
-    loaded: Loaded,
-    scanner: Scanner,
-    stored: Stored,
-    inventory: Inventory,
-    segments: list[Segment],
+    place: Place, loaded: Loaded, scanner: Scanner, inventory: Inventory, segments: list[Segment]
 ) -> view.LiveSkills:
     """Write the view that searches and hooks read."""
-    inventory.watch.folders[place.index] = stored.stamp
     key = view.key_of(place, loaded.name)
     setup = scanner.setup_notes(place, inventory)
     content = view.view_bytes(key, inventory, _documents(inventory.skills), segments, setup)
-    cache.save(place, "views", view.file_name(key), content)
-    return view.LiveSkills(Blocks.from_bytes(content), segments)
+    cache.save(place, "views", cache.name_for(key), content)
+    return view.LiveSkills(Blocks(BytesIO(content)), segments)

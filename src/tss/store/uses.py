@@ -9,8 +9,7 @@ import os
 import time
 
 from tss.common import lightjson
-from tss.common.files import read_json_object, write_atomically
-from tss.common.locking import Lock
+from tss.common.files import Lock, read_json_object, write_atomically
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

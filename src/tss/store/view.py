@@ -47,7 +47,7 @@ class LiveSkills:
         self.setup: dict[str, Any] = header["setup"]  # The agent's own notes, for its hooks.
         self.unindexed: int = header["unindexed"]  # So many skills cannot be found by search yet.
         self.is_muted: Callable[[str], bool] = lambda name: False
-        segments = segments or [Segment.open(path) for path in header["segments"]]
+        segments = segments or [Segment(Blocks.open(path), path) for path in header["segments"]]
         self.corpus = Corpus(list(zip(segments, header["slots"])), len(self.names))
 
     def skill(self, row: int) -> Skill:
@@ -63,6 +63,10 @@ class LiveSkills:
     def listed_rows(self) -> dict[str, int]:
         """What the agent itself lists, in its order. That includes skills under a deny rule."""
         return dict(self._blocks.value(_LISTED))
+
+    def listed(self) -> list[Skill]:
+        self._blocks.read_whole()  # Quicker than thousands of small reads.
+        return [self.skill(row) for row in self.listed_rows().values()]
 
     def titles(self) -> dict[str, list[str]]:
         """Frontmatter names that are not their skills' names, with the skills that have each."""
@@ -107,26 +111,18 @@ def open_view(place: Place, loaded_name: str, *, every_file: bool) -> LiveSkills
     """The stored view, if it is fresh. Without `every_file`, an edit inside a file may not show."""
     key = key_of(place, loaded_name)
     try:
-        live = LiveSkills(_open_blocks(cache.path_of(place, "views", file_name(key))))
+        blocks = Blocks.open(cache.path_of(place, "views", cache.name_for(key)))
+        if os.name == "nt":  # Windows cannot replace a file that is open.
+            blocks.read_whole()
+        live = LiveSkills(blocks)
         return live if live.key == key and live.is_fresh(every_file=every_file) else None
     except DamagedCache:
         return None
 
 
-def _open_blocks(path: str) -> Blocks:
-    if os.name == "nt" and os.path.isfile(path):  # Windows cannot replace a file that is open.
-        with open(path, "rb") as file:
-            return Blocks.from_bytes(file.read())
-    return Blocks.open(path)
-
-
 def key_of(place: Place, loaded_name: str) -> str:
     """What a view is the answer to."""
     return f"{place.key} {loaded_name}"
-
-
-def file_name(key: str) -> str:
-    return cache.name_for(key.encode("utf-8", "replace"))
 
 
 def view_bytes(

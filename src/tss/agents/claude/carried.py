@@ -185,7 +185,7 @@ def _predicted(catalog: Catalog, discovery: Discovery, layer: Layer, planned: bo
     """From the code that the hooks run."""
     live, chosen = catalog.quick_skills(), catalog.preferences
     skills = [] if live.skills_off else shared.listed_skills(catalog)
-    with_stub = [live.skill(row) for row in live.listed_rows().values()]
+    with_stub = live.listed()
     if planned and len(with_stub) == len(skills):
         summary = facts_of(skill_folder.stub_content())["summary"]
         with_stub.append(Skill(paths.STUB_NAME, "user", summary, summary))

@@ -93,7 +93,7 @@ def _answer_the_mod(catalog: Catalog, event: Event, window: Window) -> Listing |
     text, live = event.text("text"), catalog.quick_skills()
     if FITTED_MARK in text:  # Claude Code asks again with the answer, when the mods have changed.
         return _plain(text)
-    known = {name: live.skill(row) for name, row in live.listed_rows().items()}
+    known = {skill.name: skill for skill in live.listed()}
     builtins = {name for name, skill in known.items() if skill.source == "builtin"}
     handed = SkillEntries(text, known, builtins)
     skills = _as_handed(handed, known)

@@ -20,8 +20,8 @@ from tss.inventory import Inventory
 from tss.place import Place
 from tss.skill import Skill
 from tss.store import preferences
+from tss.store.conversation import Loaded
 from tss.store.index_file import Index
-from tss.store.loaded import Loaded
 from tss.store.refresh import Scanner
 
 

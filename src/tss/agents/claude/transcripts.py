@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tss.agents.catalog import Catalog
     from tss.common.jsonl import Record
     from tss.place import Place
-    from tss.store.loaded import Loaded
+    from tss.store.conversation import Loaded
 
 LISTING_MARKER = b'"skill_listing"'
 _MARKERS = (LISTING_MARKER, b'"dynamic_skill"', b'"additionalWorkingDirectories"')

@@ -20,8 +20,8 @@ from tss.install import tomltext
 from tss.inventory import Inventory
 from tss.place import Place
 from tss.skill import Skill, Source
+from tss.store.conversation import Loaded
 from tss.store.index_file import Index
-from tss.store.loaded import Loaded
 from tss.store.refresh import Scanner
 
 _MAX_NAME_CHARS = 64

@@ -19,8 +19,8 @@ from tss.common.text import flatten
 from tss.inventory import Inventory
 from tss.place import Place
 from tss.skill import Skill, Source
+from tss.store.conversation import Loaded
 from tss.store.index_file import Index
-from tss.store.loaded import Loaded
 from tss.store.refresh import Scanner
 
 _STRING_OR_COMMENT = r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/'

@@ -32,7 +32,7 @@ from tss.context.routes import SEARCH_TOOL
 from tss.inventory import Inventory
 from tss.place import Place, folder_in
 from tss.store import cache
-from tss.store.loaded import Loaded
+from tss.store.conversation import Loaded
 
 _SESSIONS = "SELECT id, parent_id, time_created FROM session_v2 ORDER BY time_created DESC LIMIT ?"
 _MESSAGES = """SELECT data, time_created FROM session_message

@@ -68,7 +68,7 @@ def opening(catalog: Catalog, event: events.Event) -> Listing | None:
     # for the conversation's subagents and for a later process.
     stock = event.text("text")
     event.for_courier["is_whole"] = not _ENTRY.match(stock)
-    name = cache.name_for(f"{event.text('root_id')} {stock}".encode("utf-8", "replace"))
+    name = cache.name_for(f"{event.text('root_id')} {stock}")
     stored = read_json_object(cache.path_of(catalog.place, "listings", name))
     if stored.keys() != {"text", "described", "stock_chars"}:
         said = fit(catalog, stock)
