@@ -9,7 +9,7 @@ from tests.support.shelf import stock
 from tests.support.transcripts import append, inside, listing_record
 from tss.agents.claude.paths import stub_path
 from tss.agents.claude.skill_folder import stub_content
-from tss.agents.claude.stock_text import HEADING
+from tss.agents.claude.stock import HEADING
 from tss.store import preferences
 
 SLOW = {"re", "json", "pathlib", "typing", "dataclasses", "collections", "enum", "functools"}

@@ -5,7 +5,7 @@ import pytest
 from tests.claude.oracle import pinned_only
 from tests.support.claude import claude
 from tests.support.scripted_api import call
-from tss.agents.claude.stock_text import MODEL_ONLY_BUILTINS
+from tss.agents.claude.stock import MODEL_ONLY_BUILTINS
 from tss.skill import Skill
 
 # Folder, frontmatter, who can run it, labels.

@@ -6,9 +6,8 @@ import sys
 import pytest
 
 from tests.claude import homes
-from tests.claude.oracle import entries, our_entries, pinned_only, run_uncapped
-from tss.agents.claude import marketplaces, settings
-from tss.agents.claude.discovery import discover
+from tests.claude.oracle import discover, entries, our_entries, pinned_only, run_uncapped
+from tss.agents.claude import plugins, settings
 from tss.agents.claude.paths import STUB_MARKER
 from tss.common.stamps import stamp
 from tss.frontmatter import read_facts
@@ -124,11 +123,12 @@ def test_our_stub_is_found_and_never_offered(home, body, is_stub):
 
 def test_cached_facts_are_asked_for_by_stamp_and_no_file_is_parsed(home):
     path = str(home.skill("pdf", "On disk"))
-    cache = {(path, stamp(path)): {**read_facts(path), "description": "Cached"}}
+    files = {path: {"stamp": stamp(path), "facts": {**read_facts(path), "description": "Cached"}}}
     code = (
         "import sys; from tss.agents.claude.discovery import discover; "
         "from tss.agents.claude.paths import here;"
-        f"[skill] = discover(here(), read=lambda *key: {cache!r}[key]).skills;"
+        "from tss.store.index_file import Index; from tss.store.conversation import Loaded;"
+        f"[skill] = discover(here(), Index(files={files!r}), Loaded()).skills;"
         "print(skill.description, 'yaml' in sys.modules)"
     )
     assert home.run(sys.executable, "-c", code).stdout == "Cached False\n"
@@ -185,7 +185,7 @@ def test_what_changes_all_day_is_not_watched(home):
 
 
 def test_a_large_collection_costs_one_watched_path_a_skill(home, monkeypatch):
-    monkeypatch.setattr(marketplaces, "MAX_WATCHED_FOR_MANIFEST", 2)
+    monkeypatch.setattr(plugins, "MAX_WATCHED_FOR_MANIFEST", 2)
     paths = {str(home.skill(name, "Text")) for name in "abc"}
     assert set(discover(home.place).watch.files) == paths
 

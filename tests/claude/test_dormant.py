@@ -5,14 +5,15 @@ import shutil
 
 import pytest
 
-from tests.claude.oracle import entries, pinned_only, run_uncapped
+from tests.claude.oracle import discover, entries, pinned_only, run_uncapped
 from tests.support.claude import binary
 from tests.support.installed import snapshot
 from tests.support.scripted_api import ScriptedApi
 from tss.agents.claude import settings
-from tss.agents.claude.discovery import discover
-from tss.agents.claude.dormant import dormant_skills
+from tss.agents.claude.dormant import scan_dormant
 from tss.common.stamps import stamp
+from tss.store.conversation import Loaded
+from tss.store.index_file import Index
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the commands are for a POSIX shell")
 
@@ -30,7 +31,7 @@ IN_FOLDERS = {
 
 
 def dormant(home):
-    return {s.name: s for s in dormant_skills(home.place, discover(home.place))}
+    return {s.name: s for s in scan_dormant(home.place, Index(), Loaded()).skills}
 
 
 def states(home):
@@ -151,8 +152,7 @@ def test_what_is_forbidden_has_no_way_in(home, monkeypatch, policy, forbidden):
 
 def test_a_new_dormant_skill_shows_in_its_own_watch(home):
     home.skill("one", "Text", under=".agents/skills")
-    discovery = discover(home.place)
-    dormant_skills(home.place, discovery)
+    watch = scan_dormant(home.place, Index(), Loaded()).watch
     assert not any(".agents" in path for path in discover(home.place).watch.folders)
     home.skill("two", "Text", under=".agents/skills")
-    assert any(stamp(path) != was for path, was in discovery.watch.folders.items())
+    assert any(stamp(path) != was for path, was in watch.folders.items())

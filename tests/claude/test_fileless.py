@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.claude import UNCAPPED, binary, claude, older_binary
 from tss.agents.claude import fileless
-from tss.agents.claude.stock_text import MODEL_ONLY_BUILTINS
+from tss.agents.claude.stock import MODEL_ONLY_BUILTINS
 from tss.store.index_file import Index
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in CLIs are shell scripts")

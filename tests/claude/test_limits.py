@@ -14,7 +14,9 @@ resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 from tss.agents.claude.paths import here
 from tss.agents.claude.discovery import discover
-found = discover(here())
+from tss.store.index_file import Index
+from tss.store.conversation import Loaded
+found = discover(here(), Index(), Loaded())
 problems = [problem.code for problem in found.skipped]
 problems += [skill.facts["problem"] for skill in found.skills if skill.facts]
 codes = sorted(set(filter(None, problems)))

@@ -1,9 +1,8 @@
 import pytest
 
-from tests.claude.oracle import pinned_only, run_uncapped
+from tests.claude.oracle import discover, pinned_only, run_uncapped
 from tests.support.claude import claude
 from tests.support.scripted_api import call
-from tss.agents.claude.discovery import discover
 from tss.skill import Skill
 
 # A deny rule, the skill that it is tried on, and whether it bites. `alias-<folder>` is its `name`.

@@ -1,7 +1,6 @@
 import pytest
 
-from tests.claude.oracle import entries, our_entries, pinned_only, run_uncapped
-from tss.agents.claude.discovery import discover
+from tests.claude.oracle import discover, entries, our_entries, pinned_only, run_uncapped
 
 TEXT = "---\ndescription: Text\n---\nBody.\n"
 NAMED = "---\nname: Own.name\ndescription: Text\n---\nBody.\n"

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.claude.oracle import discover
 from tss.agents.claude import settings
-from tss.agents.claude.discovery import discover
 from tss.agents.claude.restrictions import hook_bans
 
 POLICY = "managed/managed-settings.json"
@@ -67,7 +67,7 @@ def test_layers_come_lowest_first_and_the_managed_ones_are_named(home):
     home.write("proj/.claude/settings.json", {"model": "a parent's"})
     layers = settings.read_layers(home.place.moved(cwd=str(home.cwd / "sub")))
     assert [layer.path for layer in layers] == paths
-    assert settings.managed_sources(home.place) == paths[len(own) :]
+    assert [layer.path for layer in settings.policies(layers)] == paths[len(own) :]
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,11 @@ import random
 
 import pytest
 
-from tests.claude.oracle import pinned_only
+from tests.claude.oracle import discover, pinned_only
 from tests.support.claude import MODEL_1M, MODEL_200K, UNCAPPED, claude
 from tests.support.home import Home
-from tss.agents.claude.discovery import discover
 from tss.agents.claude.stock import STOCK_CAP, WINDOWS, listing_of
-from tss.agents.claude.usage import skill_usage
+from tss.agents.claude.usage import counts
 from tss.skill import Skill
 
 
@@ -89,7 +88,7 @@ def test_sizes_are_within_3_percent_of_the_real_listing(home, builtins, model, w
         discover(home.place, fileless=[skill(*one, "builtin") for one in builtins.items()]).skills,
         cap=cap or STOCK_CAP,
         budget_chars=window.budget_chars(),
-        uses=skill_usage(home.place),
+        uses=counts(home.place, "skillUsage"),
     )
     real_chars = len(real.encode("utf-16-le", "surrogatepass")) // 2
     assert modelled.chars == pytest.approx(real_chars, rel=0.03)

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests.support.transcripts import listing_record
-from tss.agents.claude.stock_text import SkillEntries, SubagentEntries
+from tss.agents.claude.stock import SkillEntries, SubagentEntries
 from tss.agents.claude.transcripts import listed_in
 
 

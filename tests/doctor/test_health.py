@@ -119,6 +119,19 @@ def test_a_hook_entry_rewritten_for_the_shell_is_run_through_one(home):
     assert found(home) == {("error", "hook-broken")}
 
 
+def test_before_any_conversation_it_says_what_will_keep_the_mod_from_running(home):
+    def message():
+        [finding] = report(home, "doctor").findings
+        assert finding.code == "not-fitted"
+        return finding.message
+
+    install(home)
+    home.write(PROJECT, {"enabledPlugins": {"tss@skills-dir": False}})
+    assert "`enabledPlugins` turns off" in message()
+    (home.config / "skills/tss/hooks/register.js").unlink()
+    assert "the mod is missing" in message()
+
+
 def test_a_kept_cap_is_not_taken_for_a_broken_install(home):
     install(home)
     uninstall(home, "--keep-cap")

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.shelf import SKILLS, fill, stock
 from tss.agents.claude.paths import STUB_MARKER
-from tss.agents.claude.stock_text import HEADING
+from tss.agents.claude.stock import HEADING
 from tss.common.files import Lock
 from tss.hooks.handlers import ASK_FIRST, export_line
 from tss.store import cache, preferences

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -25,8 +24,7 @@ def check_paths(
     paths: Sequence[str], against: Sequence[str], progress: Progress, *, with_spec: bool
 ) -> tuple[list[Finding], str]:
     """The findings on `paths`, and a summary. Skills under `against` are only compared with."""
-    files_read = itertools.count(1)
-    packages = Packages(on_file=lambda: progress("Reading skills", next(files_read), 0))
+    packages = Packages(progress)
     targets = {packages.add(path) for path in paths}
     for path in against:
         packages.add(path)

@@ -7,7 +7,6 @@ A key is a code, or `code/case` where one code has several wordings. A check fil
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, NamedTuple
@@ -16,8 +15,6 @@ from tss.agents.registry import DEFAULT_AGENT
 from tss.common.errors import TssError
 from tss.common.problems import Problem
 from tss.skill import Skill, meant_name
-
-MAX_NAMED_SKILLS = 5
 
 
 class Wording(NamedTuple):
@@ -43,17 +40,6 @@ def _misread(cause: str, remedy: str) -> Wording:
 
 _INSTALL = "Run `tss install`."
 _REINSTALL = "Run `tss install`, or `python3 install.py` in a clone if `tss` does not start."
-_GUARD = (
-    "The listing is not fitted. Under {cause}, Claude Code lets no user's mod change it. "
-    "Search and offers still work."
-)
-_SEAT = "An administrator can seat tss as the organisation's plugin: see docs/teams.md."
-_NO_MOD = (
-    "The listing is not fitted: Claude Code {version} did not run the mod. Mods need 2.1.287, "
-    "and `allowManagedModsOnly`, `--safe-mode` or a server-side flag can turn them off."
-)
-_ALLOW_MODS = "Update Claude Code or ask your administrator."
-_CAP_INSTEAD = "Or run `tss install`, whose cap shortens the listing with no mod."
 _FOLLOW_SPEC = "See https://agentskills.io/specification."
 _UNLESS_MEANT = "Change that, unless it is meant."
 _SKIPPED_BY_CODEX = "Codex skips tss's hook for {events}: it is untrusted, switched off or missing."
@@ -90,14 +76,17 @@ CODES = {
     "hooks-disabled/no-cap": _warning(
         "`{setting}` turns the tss hook off: no search and no offers.", _UNLESS_MEANT
     ),
-    "not-fitted/guard": _warning(
-        _GUARD, f"{_SEAT} `tss install --no-cap` gives the stock listing."
+    "not-fitted/guard": _not_fitted(
+        "under {cause}, Claude Code lets no user's mod change it. Search and offers still work",
+        "An administrator can seat tss as the organisation's plugin: see docs/teams.md. Until "
+        "then, the cap of `tss install` shortens the listing, and `--no-cap` leaves it stock.",
     ),
-    "not-fitted/guard-plugin": _warning(_GUARD, f"{_SEAT} {_CAP_INSTEAD}"),
-    "not-fitted/no-mod": _warning(
-        _NO_MOD, f"{_ALLOW_MODS} `tss install --no-mod` ends this warning."
+    "not-fitted/no-mod": _not_fitted(
+        "Claude Code {version} did not run the mod. Mods need 2.1.287, and "
+        "`allowManagedModsOnly`, `--safe-mode` or a server-side flag can turn them off",
+        "Update Claude Code or ask your administrator. `tss install --no-mod` shortens the "
+        "listing with no mod, and ends this warning.",
     ),
-    "not-fitted/no-mod-plugin": _warning(_NO_MOD, f"{_ALLOW_MODS} {_CAP_INSTEAD}"),
     "not-fitted/earlier": _not_fitted(
         "this conversation began before tss was ready", "Start another."
     ),
@@ -359,17 +348,6 @@ def from_error(code: str, subject: str, error: TssError) -> Finding:
 def about(key: str, skill: Skill, /, **details: object) -> Finding:
     details["name"] = skill.name
     return from_problem(Problem(key, skill.path or skill.name, details, [skill.name]))
-
-
-def about_group(key: str, group: Sequence[Skill], /, **details: object) -> Finding:
-    """A finding whose subject is the group's last file: in order of precedence, a loser's."""
-    named = [f"`{skill.name}` ({skill.origin(str)})" for skill in group[:MAX_NAMED_SKILLS]]
-    if more := len(group) - len(named):
-        named.append(f"{more:,} more")
-    details["skills"] = f"{', '.join(named[:-1])} and {named[-1]}"
-    names = [skill.name for skill in group]
-    files = [skill.path for skill in group if skill.path]
-    return from_problem(Problem(key, (files or names)[-1], details, names, files))
 
 
 def for_agent(found: Finding, agent: str) -> Finding:

@@ -9,9 +9,10 @@ from functools import cache, cached_property
 from itertools import chain
 from math import fsum, hypot, log
 
+from tss.common.problems import Problem
 from tss.common.text import count, flatten, folded
 from tss.context.descriptions import first_sentence
-from tss.doctor.codes import Finding, about_group
+from tss.doctor.codes import Finding, from_problem
 from tss.doctor.description_faults import FILLER, bare_name, refer_to_each_other
 from tss.inventory import Inventory
 from tss.search.terms import chunks, terms
@@ -19,27 +20,39 @@ from tss.skill import Skill
 
 DUPLICATE_COSINE = 0.7  # docs/check.md says how often this is right.
 MAX_COMPARISONS = 12  # For one skill, so that the time grows only with the number of skills.
+MAX_NAMED_SKILLS = 5
 
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 
 
-def _clashes(skills: Sequence[Skill]) -> Iterator[tuple[str, list[Skill]]]:
-    """Each clash of names, as its code and the skills in it."""
+def _about_group(key: str, group: Sequence[Skill], /, **details: object) -> Finding:
+    """A finding whose subject is the group's last file: in order of precedence, a loser's."""
+    named = [f"`{skill.name}` ({skill.origin(str)})" for skill in group[:MAX_NAMED_SKILLS]]
+    if more := len(group) - len(named):
+        named.append(f"{more:,} more")
+    details["skills"] = f"{', '.join(named[:-1])} and {named[-1]}"
+    names = [skill.name for skill in group]
+    files = [skill.path for skill in group if skill.path]
+    return from_problem(Problem(key, (files or names)[-1], details, names, files))
+
+
+def name_clashes(skills: Sequence[Skill]) -> Iterator[Finding]:
     # One file reached by two paths is one skill, and a skill that is off competes with nothing.
     files = {s.stamp or id(s): s for s in reversed(skills) if not s.stub and s.unlisted != "off"}
     present = [skill for skill in skills if files.get(skill.stamp or id(skill)) is skill]
     winners = list({s.name: s for s in reversed(present) if s.unlisted != "shadowed"}.values())
     winners.sort(key=lambda skill: skill.name)
     for group in _sharing(present, str):
-        yield "same-name", group
+        winner = next((skill for skill in group if not skill.unlisted), group[0])
+        yield _about_group("same-name", group, winner=winner.origin(str))
     for group in _sharing(winners, folded):
-        yield "same-name-but-case", group
+        yield _about_group("same-name-but-case", group)
     for group in _sharing(winners, _slug):
         if len({folded(skill.name) for skill in group}) > 1:
-            yield "same-slug", group
+            yield _about_group("same-slug", group)
     for group in _sharing((skill for skill in winners if skill.plugin), bare_name):
         if len({skill.plugin for skill in group}) > 1:
-            yield "shared-bare-name", group
+            yield _about_group("shared-bare-name", group, bare=bare_name(group[0].name))
 
 
 def _sharing(skills: Iterable[Skill], key: Callable[[str], str]) -> list[list[Skill]]:
@@ -55,23 +68,15 @@ def _slug(name: str) -> str:
     return re.sub(r"[\s._:-]+", "-", folded(name))
 
 
-def name_clashes(skills: Sequence[Skill]) -> Iterator[Finding]:
-    for code, group in _clashes(skills):
-        first = group[0]
-        winner = next((skill for skill in group if not skill.unlisted), first).origin(str)
-        details = {"winner": winner, "slug": _slug(first.name), "bare": bare_name(first.name)}
-        yield about_group(code, group, **details)
-
-
 def collision_line(inventory: Inventory) -> str:
     """One line for install's summary, or "" when no names collide."""
-    groups = [group for _, group in _clashes(inventory.skills)]
-    if not groups:
+    clashes = list(name_clashes(inventory.skills))
+    if not clashes:
         return ""
-    names = list(dict.fromkeys(flatten(group[0].name) for group in groups))
+    names = list(dict.fromkeys(flatten(clash.names[0]) for clash in clashes))
     if len(names) > 3:
         names[3:] = ["..."]
-    return f"{count(len(groups), 'name collision')} ({', '.join(names)}): `tss doctor` explains."
+    return f"{count(len(clashes), 'name collision')} ({', '.join(names)}): `tss doctor` explains."
 
 
 class _Wording:
@@ -112,7 +117,7 @@ def near_duplicates(skills: Sequence[Skill]) -> Iterator[Finding]:
     _fill_vectors(wordings)
     for family in _families(wordings):
         if len(family) > 1 and any(skill.path for skill in family):  # Built-ins cannot be edited.
-            yield about_group("near-duplicate", family)
+            yield _about_group("near-duplicate", family)
 
 
 def _fill_vectors(wordings: Sequence[_Wording]) -> None:

@@ -48,9 +48,8 @@ def _unwritable(place: Place) -> Iterator[Finding]:
                 with tempfile.TemporaryFile(dir=folder) as file:
                     file.write(os.urandom(_PROBE_BYTES))
         except OSError as error:
-            yield finding(
-                "disk-full" if is_disk_full(error) else code, folder, reason=error.strerror
-            )
+            cause = "disk-full" if is_disk_full(error) else code
+            yield finding(cause, folder, reason=error.strerror)
             return
 
 

@@ -90,14 +90,12 @@ def _how_it_is_seen(catalog: Catalog, skill: Skill, carried: Carried) -> str:
 def obstacles(catalog: Catalog, inventory: Inventory, skill: Skill) -> list[Finding]:
     """What keeps a skill that the agent has found from being offered. Usually it is meant."""
     place = catalog.place
-    found = list(
-        map(from_problem, catalog.agent.reporter().obstacles(place, inventory, skill.name))
-    )
+    problems = catalog.agent.reporter().obstacles(place, inventory, skill.name)
+    found = list(map(from_problem, problems))
     codes = {each.code for each in found}
     if skill.unlisted == "shadowed":
-        found.append(
-            about("shadowed", skill, winner=place.short(skill.shadowed_by) or "A built-in")
-        )
+        winner = place.short(skill.shadowed_by) or "A built-in"
+        found.append(about("shadowed", skill, winner=winner))
     elif skill.how and not codes:  # The scan itself has said why.
         found.append(_dormant(skill))
     elif skill.unlisted == "off" and "switched-off" not in codes:

@@ -50,9 +50,9 @@ class Claude(Agent):
         transcripts.catch_up(catalog)
 
     def uses(self, place: Place) -> Uses:
-        from tss.agents.claude.usage import skill_usage
+        from tss.agents.claude.usage import counts
 
-        return skill_usage(place)
+        return counts(place, "skillUsage")
 
     def earlier_message(self, transcript: str, current: str) -> str:
         return transcripts.earlier_message(transcript, current)
@@ -101,7 +101,7 @@ class Claude(Agent):
         return opening(catalog, event)
 
     def require_permitted(self, catalog: Catalog, skill: Skill) -> None:
-        from tss.agents.claude.showing import require_permitted
+        from tss.agents.claude.restrictions import require_permitted
 
         require_permitted(catalog.place, skill, catalog.conversation.ask_rules)
 
@@ -109,9 +109,12 @@ class Claude(Agent):
         return super().has_tss(place) or paths.has_the_plugin(place)
 
     def scanner(self) -> Scanner:
-        from tss.agents.claude.scanning import SCANNER
+        from tss.agents.claude import discovery, dormant, fileless
+        from tss.store.refresh import Scanner
 
-        return SCANNER
+        return Scanner(
+            discovery.discover, dormant.scan_dormant, fileless.recall, discovery.setup_notes
+        )
 
     def reporter(self) -> Reporter:
         from tss.agents.claude.checkup import REPORTER

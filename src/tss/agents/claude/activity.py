@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from collections.abc import Iterator
 from glob import escape, glob
+from pathlib import PurePath
 
-from tss.agents.claude import subagent_types, switches
+from tss.agents.claude import subagent_types
 from tss.agents.claude.discovery import Discovery
+from tss.agents.claude.plugins import plugin_command
 from tss.agents.claude.transcripts import texts_in, transcript_paths
-from tss.agents.claude.usage import first_start, plugin_usage
+from tss.agents.claude.usage import counts, first_start
 from tss.agents.history import (
     Activity,
     History,
@@ -26,11 +29,19 @@ from tss.common.streams import Progress
 from tss.common.text import units
 from tss.inventory import Inventory
 from tss.place import Place
+from tss.skill import Skill
 
 # Every record in which a skill or a subagent is run holds one of these.
 _MARKERS = (b'"commandName"', b"<command-name>", b'"subagent_type"')
 _TYPED = re.compile(r"(?:<command-message>[^<]*</command-message>\s*)?<command-name>/([^<]+)<")
 _READ_BY = {"Read": "file_path", "Bash": "command", "PowerShell": "command"}  # With the argument.
+# What else a plugin can bring: its key in the manifest, and where it lies by default.
+_OTHER_PARTS = {
+    "hooks": ("hooks", "hooks/hooks.json"),
+    "MCP servers": ("mcpServers", ".mcp.json"),
+    "language servers": ("lspServers", ".lsp.json"),
+    "output styles": ("outputStyles", "output-styles"),
+}
 
 
 def history(place: Place, progress: Progress) -> History:
@@ -82,16 +93,15 @@ def removables(place: Place, discovery: Inventory, activity: Activity) -> list[R
     alone = []
     for each in removables_among(discovery.skills):
         first = each.members[0]
-        if owner := plugins.get(
-            first.plugin or plugin_at.get(os.path.dirname(first.path or ""), "")
-        ):
-            owner.members += each.members
+        owner = first.plugin or plugin_at.get(os.path.dirname(first.path or ""))
+        if owner in plugins:
+            plugins[owner].members += each.members
         elif not first.plugin:
-            each.command = switches.skill_command(place, first)
-            each.setting = switches.skill_setting(first)
+            each.command = _put_away_command(place, first)
+            each.setting = f'"skillOverrides": {json.dumps({first.name: "off"})}'
             alone.append(each)
 
-    counted = plugin_usage(place)
+    counted = counts(place, "pluginUsage")  # By key. Its subagents count too.
     for plugin in discovery.plugins:
         each = plugins[plugin.name]
         subagents = [agent for agent in discovery.agents if agent.plugin == plugin.name]
@@ -99,9 +109,34 @@ def removables(place: Place, discovery: Inventory, activity: Activity) -> list[R
             each.use.add(activity.subagents[agent.name].times, activity.subagents[agent.name].last)
             each.subagent_chars += units(agent.line) + 1
         each.subagents = len(subagents)
-        each.command = switches.plugin_command(plugin, discovery.layers)
-        each.other_parts = switches.other_parts(plugin)
-        each.needed_by = switches.needed_by(plugin, discovery.plugins)
+        each.command = plugin_command("disable", plugin, discovery.layers)
+        for part, (key, path) in _OTHER_PARTS.items():
+            if key in plugin.manifest | plugin.entry or os.path.exists(f"{plugin.root}/{path}"):
+                each.other_parts.append(part)
+        # Claude Code refuses to disable a plugin while these are enabled.
+        each.needed_by = [one.name for one in discovery.plugins if plugin.name in one.dependencies]
         times, last_ms = counted.get(plugin.key, (0, 0))
         each.counted.merge(times, last_ms / 1000)
     return [*plugins.values(), *alone]
+
+
+def _put_away_command(place: Place, skill: Skill) -> str | None:
+    """A POSIX command that moves the skill from `skills` to `skills-off`, or likewise a command.
+
+    Claude Code (2.1.358) has no command of its own for this. None where only the setting will do,
+    as for a project's skill, which is the team's.
+    """
+    if os.name == "nt" or skill.source != "user":
+        return None
+    if not skill.path or not skill.path.isprintable():
+        return None
+    moved = PurePath(skill.path)
+    if moved.name.lower() == "skill.md":
+        moved = moved.parent
+    for folder in moved.parents:
+        # Skills that lie deeper in `skills` are synced ones, and would be downloaded again.
+        holds_it = folder.name == "commands" or (folder.name, folder) == ("skills", moved.parent)
+        if holds_it and folder.parent == PurePath(place.config):
+            target = place.for_shell(f"{folder}-off")
+            return f"mkdir -p {target} && mv -i {place.for_shell(str(moved))} {target}"
+    return None

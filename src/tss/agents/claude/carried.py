@@ -18,7 +18,7 @@ from tss.agents.claude import (
     stock,
 )
 from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.stock_text import CUT_MARK, HEADING, split_entry
+from tss.agents.claude.stock import CUT_MARK, HEADING, split_entry
 from tss.agents.claude.transcripts import LISTING_MARKER, attachment, texts_in
 from tss.agents.events import NOTE_START, as_note
 from tss.agents.reports import Carried, Cost, Layer, SubagentCost, conversations_since, still_holds
@@ -35,10 +35,11 @@ from tss.store import index_file
 from tss.store.conversation import Conversation
 
 _GUARD = "cc-plugin-sec-default"  # The mod that Claude Code seats for an organisation (2.1.358).
-MOD_SWITCH = "tss@skills-dir"  # Its key in `enabledPlugins`.
+_GUARDED = "not-fitted/guard"  # The mod then still adds the search tool.
+_MOD_SWITCH = "tss@skills-dir"  # Its key in `enabledPlugins`.
 # With the Skill tool denied, the Workflow tool's text grows by this much more than the Skill
 # tool's own took (2.1.358). tests/stats/test_cost.py measures it.
-NO_LISTING_GROWTH_CHARS = 15_600
+_NO_LISTING_GROWTH_CHARS = 15_600
 _FRAME = "<system-reminder>\n", "\n</system-reminder>"
 _STUB_LINE = re.compile(r"^- tss(:tss)?(: .*)?\n", re.MULTILINE)
 _HEAD_BYTES = 8 << 20  # Of a transcript. The listing follows the first prompt.
@@ -65,14 +66,18 @@ def carried(catalog: Catalog, discovery: Inventory, *, planned: bool) -> Carried
         catalog.quick_skills().setup.update(cap=cap, stub=paths.STUB_NAME)
 
     layer, reason = _layer_as_chosen(catalog, discovery)
-    sent = None if planned or is_switched_off() else _last_sent(catalog)
+    sent = None
+    if not (planned or is_switched_off()):
+        sent = _last_sent(catalog, discovery)
     problem = None
     if layer == "mod":
         problem = _obstacle_on_disk(catalog, discovery, planned)
-        problem = _obstacle_seen(catalog, sent, problem) if sent else problem
-        layer = "base" if problem else "mod"
+        if sent:
+            problem = _obstacle_seen(catalog, discovery, sent, problem)
+        if problem:
+            layer = "base"
 
-    has_tool = layer == "mod" or (problem is not None and "guard" in problem.code)
+    has_tool = layer == "mod" or (problem is not None and problem.code == _GUARDED)
     catalog.conversation.has_tool = sent.conversation.has_tool if sent else has_tool
     found = _predicted(catalog, discovery, layer, planned)
     found.installed, found.reason, found.problem = installed, reason, problem
@@ -106,22 +111,25 @@ def _obstacle_on_disk(catalog: Catalog, discovery: Discovery, planned: bool) -> 
     """The plugin's mod loads in place of the installed one."""
     place, layers = catalog.place, discovery.layers
     keys = [one.key for one in discovery.plugins if one.name == paths.STUB_NAME]
-    plugin = next((key for key in keys if key != MOD_SWITCH), "")
+    plugin = next((key for key in keys if key != _MOD_SWITCH), "")
     if not (plugin or paths.is_run_by_plugin()):
         folder = next(filter(skill_folder.has_mod, skill_folder.mod_folders(place)), None)
         if not (folder or planned):
             return Problem("not-fitted/missing", paths.stub_path(place))
         if folder and skill_folder.is_linked_from_elsewhere(folder):
             return Problem("not-fitted/linked", str(folder))
-        if settings.merged(layers, "enabledPlugins").get(MOD_SWITCH) is False:
-            return Problem("not-fitted/disabled", place.settings, {"key": MOD_SWITCH})
+        if settings.merged(layers, "enabledPlugins").get(_MOD_SWITCH) is False:
+            return Problem("not-fitted/disabled", place.settings, {"key": _MOD_SWITCH})
         if fileless.runs_no_mods(index_file.load(place).index):
             return Problem("not-fitted/old", place.config)
-    is_guarded = settings.managed_sources(place) and not restrictions.is_seated(layers, plugin)
-    return _guard(catalog) if is_guarded else None
+    if settings.policies(layers) and not restrictions.is_seated(layers, plugin):
+        return _guard(catalog, discovery)
+    return None
 
 
-def _obstacle_seen(catalog: Catalog, sent: _Sent, on_disk: Problem | None) -> Problem | None:
+def _obstacle_seen(
+    catalog: Catalog, discovery: Discovery, sent: _Sent, on_disk: Problem | None
+) -> Problem | None:
     conversation, transcript = sent.conversation, sent.conversation.transcript
     is_left_alone = conversation.listing == "asked" and sent.listing  # Stock said it all.
     if fitting.FITTED_MARK in sent.listing and NOTE_START not in sent.listing:
@@ -137,23 +145,22 @@ def _obstacle_seen(catalog: Catalog, sent: _Sent, on_disk: Problem | None) -> Pr
     if conversation.listing:  # Only a later listing was fitted.
         return Problem("not-fitted/no-answer", transcript)
     if conversation.has_courier:  # It ran, and was not asked for the listing.
-        return _guard(catalog)
-    if on_disk and "guard" not in on_disk.code:  # That says why it did not run.
+        return _guard(catalog, discovery)
+    if on_disk and on_disk.code != _GUARDED:  # That says why it did not run.
         return on_disk
-    code = "not-fitted/no-mod-plugin" if paths.is_run_by_plugin() else "not-fitted/no-mod"
-    return Problem(code, transcript, {"version": sent.version})
+    return Problem("not-fitted/no-mod", transcript, {"version": sent.version})
 
 
-def _guard(catalog: Catalog) -> Problem:
-    policies = settings.managed_sources(catalog.place)
-    cause = "managed settings" if policies else "a Team or Enterprise plan, or remote settings"
-    code = "not-fitted/guard-plugin" if paths.is_run_by_plugin() else "not-fitted/guard"
-    return Problem(code, (policies or [catalog.place.config])[0], {"cause": cause})
+def _guard(catalog: Catalog, discovery: Discovery) -> Problem:
+    if policies := settings.policies(discovery.layers):
+        return Problem(_GUARDED, policies[0].path, {"cause": "managed settings"})
+    cause = "a Team or Enterprise plan, or remote settings"
+    return Problem(_GUARDED, catalog.place.config, {"cause": cause})
 
 
-def _last_sent(catalog: Catalog) -> _Sent | None:
+def _last_sent(catalog: Catalog, discovery: Discovery) -> _Sent | None:
     """This conversation, else the newest one since the set-up changed, if possible here."""
-    files = [layer.path for layer in settings.read_layers(catalog.place)]
+    files = [layer.path for layer in discovery.layers]
     files += [str(folder / "hooks") for folder in skill_folder.mod_folders(catalog.place)]
     conversations = [catalog.conversation, *conversations_since(catalog, files)]
     return next(filter(None, map(_sent_in, conversations)), None)
@@ -219,7 +226,7 @@ def _count_note_and_tool(catalog: Catalog, cost: Cost, note: str) -> None:
     cost.favourites_chars = units(note) - rule_chars
     cost.tool_chars = SEARCH_TOOL_CHARS if catalog.conversation.has_tool else 0
     if not catalog.preferences.listing:
-        cost.tool_chars = NO_LISTING_GROWTH_CHARS
+        cost.tool_chars = _NO_LISTING_GROWTH_CHARS
 
 
 def _take_in(catalog: Catalog, found: Carried, sent: _Sent) -> None:
@@ -254,9 +261,7 @@ def _subagent_cost(catalog: Catalog, discovery: Discovery, layer: Layer) -> Suba
     chosen = catalog.preferences
     lines = [agent.line for agent in discovery.agents if agent.source != "builtin"]
     text = "\n".join(["", *lines])  # With an empty heading.
-    mod_runs = layer == "mod" or (
-        layer == "base" and chosen.mod and not chosen.wants_fitted_listing
-    )
-    applies = chosen.agent_budget > 0 and mod_runs
+    leaves_skills_alone = layer == "base" and chosen.mod and not chosen.wants_fitted_listing
+    applies = chosen.agent_budget > 0 and (layer == "mod" or leaves_skills_alone)
     with_tss = fitting.subagent_types(text, chosen.agent_budget) if applies else text
     return SubagentCost(len(lines), units(text), units(with_tss), chosen.agent_budget, applies)

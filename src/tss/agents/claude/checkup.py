@@ -12,7 +12,7 @@ from tss.agents.claude.carried import carried
 from tss.agents.claude.discovery import Discovery
 from tss.agents.claude.entries import CAP
 from tss.agents.claude.restrictions import search_rules
-from tss.agents.claude.settings import Layer, deciding_layer, effective, merged
+from tss.agents.claude.settings import Layer, layer_setting, value_of
 from tss.agents.claude.setup import SETUP, layers_afterwards
 from tss.agents.reports import Reporter
 from tss.common.problems import Problem
@@ -20,7 +20,6 @@ from tss.install import selftest
 from tss.inventory import Inventory
 from tss.place import Place
 from tss.search.names import named
-from tss.skill import Skill
 from tss.store import preferences
 from tss.store.preferences import Preferences
 
@@ -32,7 +31,7 @@ def problems(place: Place, inventory: Inventory) -> Iterator[Problem]:
             yield Problem("settings-rejected", layer.path, {"reason": layer.rejected})
 
     user = settings.user_layer(layers)
-    cap, cap_layer = effective(layers, CAP)
+    cap, cap_layer = value_of(layers, CAP), layer_setting(layers, CAP)
     if os.path.exists(place.receipt) or entries.our_hooks(user.values):
         if not user.rejected:  # Or every entry would seem to be missing.
             yield from _own_entries(place, layers, chosen)
@@ -70,7 +69,7 @@ def _own_entries(place: Place, layers: Sequence[Layer], chosen: Preferences) -> 
 
 def conflicts(layers: Sequence[Layer], chosen: Preferences) -> Iterator[Problem]:
     """The settings that defeat an install with these options. Install warns of them too."""
-    cap, cap_layer = effective(layers, CAP)
+    cap, cap_layer = value_of(layers, CAP), layer_setting(layers, CAP)
     hides_descriptions = chosen.cap is not None or cap is not None or not chosen.listing
     for ban in restrictions.hook_bans(layers):
         code = "hooks-disabled" if hides_descriptions else "hooks-disabled/no-cap"
@@ -78,8 +77,8 @@ def conflicts(layers: Sequence[Layer], chosen: Preferences) -> Iterator[Problem]
     for rule in (*search_rules(layers, "deny"), *search_rules(layers, "ask")):
         yield Problem("allow-rule-void", rule.layer.path, {"rule": rule.text})
     key = "allowManagedPermissionRulesOnly"
-    only_managed, layer = effective(layers, key)
-    if only_managed is True and layer and not any(search_rules(layers, "allow")):
+    layer = layer_setting(layers, key)
+    if layer and layer.values[key] is True and not any(search_rules(layers, "allow")):
         yield Problem("allow-rule-void", layer.path, {"rule": key})
     yield from _skill_tool_rules(layers, chosen)
     if cap_layer and cap_layer.scope != "user" and chosen.cap not in (cap, None):
@@ -102,29 +101,16 @@ def obstacles(place: Place, discovery: Inventory, name: str) -> Iterator[Problem
         return
     skill, layers = named(name, discovery.skills)[0], discovery.layers
     has_listing = preferences.load_or_default(place).listing
-    setting, layer = _hiding_setting(discovery, skill)
-    if layer and skill.unlisted in ("manual-only", "off"):
+    if setting := discovery.hidden_by.get(skill):
         code = "switched-off" if skill.unlisted == "off" else "manual-only/setting"
-        yield Problem(code, layer.path, {"setting": setting, "file": place.short(layer.path)})
+        path = setting.layer.path
+        yield Problem(code, path, {"setting": setting.text, "file": place.short(path)})
     rules = restrictions.skill_rules(layers, "deny", skill)
     for rule in rules + restrictions.skill_tool_rules(layers, own_deny_rule=not has_listing):
         path = rule.layer.path
         yield Problem("denied", path, {"rule": rule.text, "file": place.short(path)})
     if skill.offered and not skill.path and not has_listing:
         yield Problem("needs-listing", skill.name)
-
-
-def _hiding_setting(discovery: Discovery, skill: Skill) -> tuple[str, Layer | None]:
-    layers = discovery.layers
-    override = merged(layers, "skillOverrides").get(skill.name)
-    if override in ("off", "user-invocable-only") and not skill.plugin:
-        return "skillOverrides", deciding_layer(layers, "skillOverrides", skill.name)
-    no_bundled, layer = effective(layers, "disableBundledSkills")
-    if skill.source == "builtin" and no_bundled:
-        return "disableBundledSkills", layer
-    if plugin := discovery.switched_off.get(skill.path or ""):
-        return "enabledPlugins", deciding_layer(layers, "enabledPlugins", plugin.key)
-    return "", None
 
 
 REPORTER = Reporter(

@@ -7,24 +7,30 @@ in a conversation Claude Code's own listing has the last word. docs/discovery.md
 from __future__ import annotations
 
 import os
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from tss.agents.claude import restrictions, settings, subagent_types
+from tss.agents.claude import restrictions, settings, stock, subagent_types
 from tss.agents.claude.disk import SKILL_FILE, SYNCED_FOLDER, Disk
-from tss.agents.claude.loader import Loader, Reader, assign_names, read_afresh
-from tss.agents.claude.marketplaces import load_plugins
-from tss.agents.claude.paths import is_stub, stub_path
-from tss.agents.claude.plugins import Plugin, skills_of
+from tss.agents.claude.loader import Loader, assign_names
+from tss.agents.claude.paths import PLUGIN_STUB_NAME, is_stub, stub_path
+from tss.agents.claude.plugins import Plugin, load_plugins
 from tss.agents.claude.project import project_folders
-from tss.agents.claude.restrictions import SKILL_TOOL
-from tss.agents.claude.settings import Layer
-from tss.agents.claude.stock_text import MODEL_ONLY_BUILTINS
+from tss.agents.claude.restrictions import SKILL_TOOL, Rule
+from tss.agents.claude.settings import Layer, deciding_layer, layer_setting, merged, value_of
 from tss.agents.claude.subagent_types import Subagent
 from tss.agents.claude.usage import state_section
+from tss.common.files import read_json_object
+from tss.common.lightjson import as_object
+from tss.common.text import flatten, inert, units
+from tss.context.routes import SEARCH_TOOL
 from tss.inventory import Inventory
 from tss.place import Place
 from tss.skill import Skill, Source
+from tss.store import preferences
+from tss.store.conversation import Loaded
+from tss.store.index_file import Index
 
 # `disableBundledSkills` leaves this one, which comes from a built-in plugin (2.1.358).
 _NOT_BUNDLED = ("plugin-authoring",)
@@ -36,57 +42,62 @@ _ALSO_COMMANDS = ("init", "security-review")
 class Discovery(Inventory):
     folders: list[str] = field(default_factory=list)  # Every folder of skills that was read.
     plugins: list[Plugin] = field(default_factory=list)
-    # The plugins among the user's skills that are off, by the SKILL.md that goes off with each.
-    switched_off: dict[str, Plugin] = field(default_factory=dict)
+    plugins_off: list[Plugin] = field(default_factory=list)  # Those among the user's skills.
     agents: list[Subagent] = field(default_factory=list)
     layers: list[Layer] = field(default_factory=list)
+    hidden_by: dict[Skill, Rule] = field(default_factory=dict)  # The setting that hides each.
 
 
-def discover(
-    place: Place,
-    *,
-    read: Reader = read_afresh,
-    added_dirs: Sequence[str] = (),
-    fileless: Sequence[Skill] = (),
-    own_deny_rule: bool = False,
-) -> Discovery:
-    """Every skill, the hidden and the shadowed too. Raises TssError past `disk.MAX_FILES`.
-
-    `added_dirs` are further folders whose `.claude` a conversation has loaded. `fileless` are the
-    built-ins, and the skills that only Claude Code has told of. `own_deny_rule` says that
-    `--no-listing` has put `Skill` among the user's deny rules, which then does not turn skills off.
-    """
+def discover(place: Place, index: Index, loaded: Loaded) -> Discovery:
+    """Every skill, the hidden and the shadowed too. Raises TssError past `disk.MAX_FILES`."""
+    # `--no-listing` has itself denied the Skill tool, and skills are then loaded through the shell.
+    by_shell = not preferences.load_or_default(place).listing
+    fileless = [] if by_shell else _fileless(place, index, loaded)
     disk = Disk()
-    loader = Loader(disk, read, place.home)
-    layers = settings.read_layers(place, disk.watch)
-    plugins, plugins_off = load_plugins(place, layers, disk)
-    switched_off = {os.path.join(plugin.root, SKILL_FILE): plugin for plugin in plugins_off}
+    loader = Loader(disk, index, place.home)
+    found = Discovery(watch=disk.watch, skipped=disk.skipped, folders=loader.folders)
+    found.layers = layers = settings.read_layers(place, disk.watch)
+    found.plugins, found.plugins_off = load_plugins(place, layers, disk)
 
-    skills = _skills_with_files(place, layers, plugins, added_dirs, loader) + list(fileless)
-    _apply_switches(place, layers, skills, switched_off)
-    assign_names(skills)
+    found.skills = _skills_with_files(place, found, loaded.folders, loader)
+    for skill in found.skills:
+        # A skill with `paths` loads once a matching file is read. Only Claude Code knows when.
+        if skill.unlisted == "conditional" and loaded.extra.keys() & {skill.name, skill.alias}:
+            skill.unlisted, skill.user_invocable = "", True
+            fileless = [one for one in fileless if one.name not in (skill.name, skill.alias)]
+    found.skills += fileless
+    _apply_switches(found)
+    assign_names(found.skills)
 
-    agents = _subagents(place, layers, plugins, disk)
-    skills_off = ""
-    for rule in restrictions.skill_tool_rules(layers, own_deny_rule=own_deny_rule):
-        skills_off = f"`{rule.text}` in {place.short(rule.layer.path)} denies the Skill tool"
-    restrictions.mark_denied(layers, skills, everything=bool(skills_off))
-    # With `--no-listing`, a skill is loaded through the shell.
-    loaders = ("Bash", "PowerShell") if own_deny_rule else (SKILL_TOOL,)
-    return Discovery(
-        skills,
-        watch=disk.watch,
-        skipped=disk.skipped,
-        skills_off=skills_off,
-        subagents_without_skills=[
-            agent.name for agent in agents if not any(map(agent.has_tool, loaders))
-        ],
-        folders=loader.folders,
-        plugins=plugins,
-        switched_off=switched_off,
-        agents=agents,
-        layers=layers,
-    )
+    for rule in restrictions.skill_tool_rules(layers, own_deny_rule=by_shell):
+        found.skills_off = f"`{rule.text}` in {place.short(rule.layer.path)} denies the Skill tool"
+    rules, stub = restrictions.deny_rules(layers) + loaded.deny_rules, stub_path(place)
+    for skill in found.skills:
+        skill.denied = bool(found.skills_off) or restrictions.is_denied(skill, rules)
+        skill.stub = skill.name == PLUGIN_STUB_NAME or (skill.path == stub and is_stub(stub))
+
+    found.agents = _subagents(place, found, disk)
+    tools = ("Bash", "PowerShell") if by_shell else (SKILL_TOOL,)
+    found.subagents_without_skills = [
+        agent.name for agent in found.agents if not any(map(agent.has_tool, tools))
+    ]
+    return found
+
+
+def _fileless(place: Place, index: Index, loaded: Loaded) -> list[Skill]:
+    """Built-ins, and skills that only Claude Code has named, as those of `--plugin-dir`."""
+    skills = []
+    with_files = index.names_of_files() if loaded.extra else set()
+    for skill in loaded.extra_skills():
+        # An old transcript goes on naming a skill that has been deleted or switched off.
+        is_gone = skill.source == "unknown" and skill.name in with_files
+        if skill.source != "builtin" and not is_gone:
+            skill.description = flatten(skill.description or index.text(skill.name, place.cwd))
+            skill.listed = inert(skill.description)
+            skills.append(skill)
+    for name in index.builtins:
+        skills.append(Skill(name, "builtin", flatten(index.text(name)), index.text(name)))
+    return skills
 
 
 def _folders(place: Place, layers: Sequence[Layer], kind: str, disk: Disk) -> dict[str, Source]:
@@ -102,24 +113,21 @@ def _folders(place: Place, layers: Sequence[Layer], kind: str, disk: Disk) -> di
 
 
 def _skills_with_files(
-    place: Place,
-    layers: Sequence[Layer],
-    plugins: Sequence[Plugin],
-    added_dirs: Sequence[str],
-    loader: Loader,
+    place: Place, found: Discovery, added_dirs: Sequence[str], loader: Loader
 ) -> list[Skill]:
-    """In order of precedence."""
+    """In order of precedence. A conversation has loaded the `.claude` of each of `added_dirs`."""
+    layers = found.layers
     skills: list[Skill] = []
     for folder, source in _folders(place, layers, "skills", loader.disk).items():
         skills += loader.skills_in(folder, source)
     for folder, source in _folders(place, layers, "commands", loader.disk).items():
         skills += loader.commands_in(folder, source)
-    for plugin in plugins:
-        skills += skills_of(plugin, loader)
+    for plugin in found.plugins:
+        skills += loader.of_plugin(plugin)
     if restrictions.plugins_only(layers, "skills"):
         return skills
     synced = os.path.join(place.config, "skills", SYNCED_FOLDER)
-    is_sync_on = settings.effective(layers, "syncClaudeAiSkills")[0] is not False
+    is_sync_on = value_of(layers, "syncClaudeAiSkills") is not False
     if is_sync_on and loader.disk.note(synced):
         account = state_section(place, "oauthAccount")  # The one that is signed in.
         folder = f"{account.get('organizationUuid')}_{account.get('accountUuid')}"
@@ -130,25 +138,30 @@ def _skills_with_files(
     return skills
 
 
-def _apply_switches(
-    place: Place, layers: Sequence[Layer], skills: Sequence[Skill], switched_off: Container[object]
-) -> None:
-    overrides = settings.merged(layers, "skillOverrides")
-    no_bundled = settings.effective(layers, "disableBundledSkills")[0] is True
-    stub = stub_path(place)
-    for skill in skills:
+def _apply_switches(found: Discovery) -> None:
+    layers = found.layers
+    overrides = merged(layers, "skillOverrides")
+    no_bundled = value_of(layers, "disableBundledSkills") is True
+    # The SKILL.md at a plugin's root counts as the user's, and still goes off with the plugin.
+    keys_off = {os.path.join(one.root, SKILL_FILE): one.key for one in found.plugins_off}
+    for skill in found.skills:
         if skill.source == "plugin" or skill.unlisted == "shadowed":
             continue  # Overrides have no effect on a plugin's skill.
-        switch = overrides.get(skill.name)
-        if skill.path == stub:
-            skill.stub = is_stub(stub)
-        if skill.path in switched_off:
-            switch = "off"
+        switch, setting, layer = overrides.get(skill.name), "skillOverrides", None
+        if switch in ("off", "user-invocable-only"):
+            layer = deciding_layer(layers, setting, skill.name)
+        if skill.path in keys_off:
+            switch, setting = "off", "enabledPlugins"
+            layer = deciding_layer(layers, setting, keys_off[skill.path])
         if skill.source == "builtin":
-            skill.user_invocable = skill.name not in MODEL_ONLY_BUILTINS
+            skill.user_invocable = skill.name not in stock.MODEL_ONLY_BUILTINS
             if no_bundled and skill.name not in _NOT_BUNDLED:
                 switch = "user-invocable-only" if skill.name in _ALSO_COMMANDS else "off"
+                setting = "disableBundledSkills"
+                layer = layer_setting(layers, setting)
 
+        if layer:
+            found.hidden_by[skill] = Rule(setting, layer)
         if switch == "off":
             skill.unlisted, skill.user_invocable = "off", False
         elif switch == "user-invocable-only":
@@ -157,16 +170,44 @@ def _apply_switches(
             skill.listed = ""
 
 
-def _subagents(
-    place: Place, layers: Sequence[Layer], plugins: Sequence[Plugin], disk: Disk
-) -> list[Subagent]:
+def _subagents(place: Place, found: Discovery, disk: Disk) -> list[Subagent]:
     """Of two with one name the later wins. Unlike with skills, a project beats the user."""
     agents = list(subagent_types.BUILTIN_SUBAGENTS)
-    for plugin in plugins:
+    for plugin in found.plugins:
         agents += subagent_types.subagents_of(plugin, disk)
-    folders = _folders(place, layers, "agents", disk)
+    folders = _folders(place, found.layers, "agents", disk)
     for source in ("user", "project", "managed"):
         for folder in reversed(folders):
             if folders[folder] == source:
                 agents += subagent_types.subagents_in(folder, source, disk)
     return list({agent.name: agent for agent in agents}.values())
+
+
+def setup_notes(place: Place, discovery: Inventory) -> dict[str, Any]:
+    """What `fitting` needs of the settings, which hooks are too quick to read."""
+    assert isinstance(discovery, Discovery)
+    layers = discovery.layers
+    above_the_user = [layer for layer in layers if layer.scope != "user"]
+    cap = int(stock.positive(value_of(layers, stock.CAP_SETTING))) or stock.STOCK_CAP
+    outranking_cap = int(stock.positive(value_of(above_the_user, stock.CAP_SETTING)))
+    listed = [skill for skill in discovery.skills if not skill.unlisted]
+    names = (f"- {s.name} ({s.alias}): …" if s.alias else f"- {s.name}: …" for s in listed)
+    return {
+        "stub": next((skill.name for skill in listed if skill.stub and not skill.denied), ""),
+        "subagents_without_search_tool": [
+            agent.name for agent in discovery.agents if not agent.has_tool(SEARCH_TOOL)
+        ],
+        "cap": cap,
+        "cap_without_tss": outranking_cap or _users_own_cap(place, cap),
+        "names_chars": units("\n".join([stock.HEADING, "", *names])),  # Under a cap of 1.
+        "budget_fraction": stock.positive(value_of(layers, stock.FRACTION_SETTING)),
+        "fixed_budget_chars": stock.positive(merged(layers, "env").get(stock.BUDGET_VARIABLE)),
+    }
+
+
+def _users_own_cap(place: Place, cap: int) -> int:
+    """The cap in force, unless tss has set it. The receipt then has the one from before."""
+    stored = as_object(read_json_object(place.receipt).get("settings"))
+    if cap not in (1, preferences.load_or_default(place).cap):
+        return cap
+    return int(stock.positive(stored.get("cap_before"))) or stock.STOCK_CAP

@@ -3,117 +3,90 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+import re
+import shlex
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from copy import copy
+from pathlib import PurePath
 
-from tss.agents.claude import plugins, restrictions, switches
-from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.disk import Disk
-from tss.agents.claude.loader import Loader, Reader, read_afresh
-from tss.agents.claude.marketplaces import Marketplaces
-from tss.agents.claude.plugins import Plugin
+from tss.agents.claude import restrictions
+from tss.agents.claude.discovery import Discovery, discover
+from tss.agents.claude.disk import SKILL_FILE, Disk
+from tss.agents.claude.loader import Loader
+from tss.agents.claude.plugins import Marketplaces, Plugin, plugin_command
 from tss.agents.claude.project import project_folders
-from tss.agents.claude.settings import deciding_layer, merged
+from tss.agents.claude.settings import Layer, merged, policies
 from tss.common.errors import TssError
+from tss.inventory import Inventory
 from tss.place import Place
 from tss.skill import Skill, Source
+from tss.store.conversation import Loaded
+from tss.store.index_file import Index
 
 # Where other agents read skills, from the home folder and from a project's.
 _OTHERS_IN_HOME = [".agents", ".codex", ".cursor", ".gemini", os.path.join(".config", "opencode")]
 _OTHERS_IN_PROJECT = [".agents", ".codex", ".cursor", ".gemini", ".github", ".opencode"]
 
 
-def dormant_skills(place: Place, discovery: Discovery, read: Reader = read_afresh) -> list[Skill]:
+def scan_dormant(place: Place, index: Index, loaded: Loaded) -> Inventory:
     """Each has a `state` and a `how`. One that a rule or a policy forbids is `denied` instead."""
-    loader = Loader(Disk(discovery.watch), read, place.home)
-    unloaded = [*_in_plugins(place, discovery, loader), *_in_folders(place, discovery, loader)]
-    restrictions.mark_denied(discovery.layers, unloaded, everything=bool(discovery.skills_off))
-
-    # A copy of a skill that is already known adds nothing.
-    seen = {(skill.name, skill.description) for skill in discovery.skills}
-    dormant = list(_hidden(place, discovery))
-    for skill in unloaded:
+    live = discover(place, index, Loaded())
+    loader = Loader(Disk(live.watch), index, place.home)
+    dormant = list(_hidden(place, live))
+    seen = {(skill.name, skill.description) for skill in live.skills}  # A copy adds nothing.
+    for skill in (*_in_plugins(place, live, loader), *_in_folders(place, live, loader)):
         if skill.unlisted != "shadowed" and (skill.name, skill.description) not in seen:
             seen.add((skill.name, skill.description))
             dormant.append(skill)
+
+    rules = restrictions.deny_rules(live.layers) + loaded.deny_rules
     for skill in dormant:
+        skill.denied |= bool(live.skills_off) or restrictions.is_denied(skill, rules)
         if skill.denied or not skill.how.isprintable():
             skill.how = ""
-    return dormant
+    return Inventory(dormant, live.watch)
 
 
 def _hidden(place: Place, discovery: Discovery) -> Iterator[Skill]:
     """Those that Claude Code has found, and keeps from the model."""
-    for found in discovery.skills:
-        if found.offered or found.stub or found.unlisted == "shadowed":
+    plugins_off = {os.path.join(one.root, SKILL_FILE): one for one in discovery.plugins_off}
+    by_policy = merged(policies(discovery.layers), "skillOverrides")
+    for skill in discovery.skills:
+        if skill.offered or skill.stub or skill.unlisted == "shadowed":
             continue
-        skill = copy(found)
         skill.state = skill.unlisted or "denied"
-        layer = deciding_layer(discovery.layers, "skillOverrides", skill.name)
-        if plugin := discovery.switched_off.get(skill.path or ""):
-            _as_part_of(plugin, skill, discovery, is_installed=True)
-        elif _is_off_by_policy(skill, discovery):
+        setting = discovery.hidden_by.get(skill)
+        if skill.path in plugins_off:
+            _as_part_of(plugins_off[skill.path], skill, discovery.layers)
+        elif setting and by_policy.get(skill.name) == "off":
             skill.denied = True
-        elif layer and skill.state == "off":
-            skill.how = switches.override_on_command(place, skill, layer)
+        elif setting and setting.text == "skillOverrides" and skill.state == "off":
+            skill.how = _override_on_command(place, skill, setting.layer)
         elif skill.person_can_run:
             skill.how = f"/{skill.name}"
         yield skill
 
 
-def _is_off_by_policy(skill: Skill, discovery: Discovery) -> bool:
-    managed = [layer for layer in discovery.layers if layer.scope == "managed"]
-    return skill.source != "plugin" and merged(managed, "skillOverrides").get(skill.name) == "off"
-
-
-def _as_part_of(plugin: Plugin, skill: Skill, discovery: Discovery, *, is_installed: bool) -> None:
-    how = switches.plugin_on_command(plugin, discovery.layers, is_installed=is_installed)
-    skill.state = "plugin-disabled" if is_installed else "not-installed"
-    skill.how = how or ""
-    skill.denied |= how is None
-
-
 def _in_plugins(place: Place, discovery: Discovery, loader: Loader) -> Iterator[Skill]:
-    for plugin in discovery.switched_off.values():
-        for skill in plugins.skills_of(plugin, loader):
-            _as_part_of(plugin, skill, discovery, is_installed=True)
-            yield skill
     marketplaces = Marketplaces(place, discovery.layers, loader.disk)
-    loaded = {plugin.key for plugin in discovery.plugins}
-    for key in marketplaces.every_key():
-        if key not in loaded:
-            with suppress(TssError):  # A broken plugin is left for `tss doctor`.
-                yield from _in_marketplace(key, marketplaces, discovery, loader)
+    for plugin in (*discovery.plugins_off, *marketplaces.not_enabled()):
+        with suppress(TssError):  # It has too many files.
+            for skill in loader.of_plugin(plugin):
+                _as_part_of(plugin, skill, discovery.layers)
+                yield skill
 
 
-def _in_marketplace(
-    key: str, marketplaces: Marketplaces, discovery: Discovery, loader: Loader
-) -> Iterator[Skill]:
-    name, _, origin = key.partition("@")
-    marketplace = marketplaces.named(origin)
-    entry = marketplace.entries[name]
-    switch = merged(discovery.layers, "enabledPlugins").get(key)
-    # A local marketplace's plugin needs no copy: its switch is all that there is of an install.
-    is_installed = bool(marketplaces.installed_copy(key)) or (
-        marketplace.is_local and switch is not None
-    )
-    if is_installed and switch is not True:
-        plugin = marketplaces.plugin(key)
-    elif not is_installed and isinstance(entry.get("source"), str):
-        plugin = plugins.plugin_in_marketplace(loader.disk, key, entry, marketplace.folder)
-    else:
-        return  # It is enabled and fails to load, or its files are not on this machine.
-    is_banned = restrictions.may_be_banned(discovery.layers, marketplace.source)
-    for skill in plugins.skills_of(plugin, loader):
-        skill.denied = is_banned
-        _as_part_of(plugin, skill, discovery, is_installed=is_installed)
-        yield skill
+def _as_part_of(plugin: Plugin, skill: Skill, layers: Sequence[Layer]) -> None:
+    skill.state = "plugin-disabled" if plugin.is_installed else "not-installed"
+    skill.how = plugin_command("enable" if plugin.is_installed else "install", plugin, layers) or ""
+    skill.denied |= plugin.may_be_banned or not skill.how
 
 
 def _in_folders(place: Place, discovery: Discovery, loader: Loader) -> Iterator[Skill]:
     """Skills in folders that Claude Code does not read."""
     is_locked = bool(restrictions.plugins_only(discovery.layers, "skills"))
+    rules = restrictions.deny_rules(discovery.layers)
+    by_policy = merged(policies(discovery.layers), "skillOverrides")
     configs: dict[str, Source] = {place.config: "user"}
     for folder in project_folders(place, "skills", loader.disk):
         configs[os.path.dirname(folder)] = "project"
@@ -125,12 +98,12 @@ def _in_folders(place: Place, discovery: Discovery, loader: Loader) -> Iterator[
             if skill.path is None or skill.stamp in loaded:
                 continue
             # Before it may be renamed, which must not get it past a rule.
-            restrictions.mark_denied(discovery.layers, [skill], everything=is_locked)
-            skill.denied |= _is_off_by_policy(skill, discovery)
+            is_off = is_locked or by_policy.get(skill.name) == "off"
+            skill.denied = is_off or restrictions.is_denied(skill, rules)
             if known.get(skill.name, skill.description) != skill.description:
                 skill.name += "-2"  # Its own name is taken.
             skill.state = state
-            skill.how = switches.bring_in_command(place, skill, config)
+            skill.how = _bring_in_command(place, skill, config)
             yield skill
 
 
@@ -152,3 +125,29 @@ def _around(
     with suppress(TssError):  # It is a link to a huge tree.
         for command in loader.commands_in(os.path.join(config, "commands-off"), source):
             yield "put-away", command
+
+
+def _override_on_command(place: Place, skill: Skill, layer: Layer) -> str:
+    """A POSIX command that turns the skill's `"off"` in `skillOverrides` into `"on"`.
+
+    Claude Code (2.1.358) can do that only in its `/skills` menu, which serves for other names.
+    """
+    if os.name == "nt" or not re.fullmatch(r"[\w:-]+", skill.name, re.ASCII):
+        return "/skills"
+    edit = shlex.quote(f's/("{skill.name}" *: *)"off"/\\1"on"/')
+    return f"sed -E -i.tss-bak {edit} {place.for_shell(os.path.realpath(layer.path))}"
+
+
+def _bring_in_command(place: Place, skill: Skill, config: str) -> str:
+    """A POSIX command that puts a dormant skill where it is read, in the folder `config`.
+
+    What was moved away is moved back. Anything else stays where it is, and gets a link.
+    """
+    source = PurePath(skill.path or "")
+    if source.name == "SKILL.md":
+        source, target = source.parent, PurePath(config, "skills", skill.name)
+    else:
+        target = PurePath(config, "commands", f"{skill.name}.md")
+    verb = "mv -i" if skill.state in ("put-away", "trashed") else "ln -s"
+    parent, old, new = (place.for_shell(str(path)) for path in (target.parent, source, target))
+    return f"mkdir -p {parent} && {verb} {old} {new}"

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from tss.agents.claude.project import project_files_named
-from tss.agents.claude.stock_text import KNOWN_BUILTINS, MODEL_ONLY_BUILTINS
+from tss.agents.claude.stock import KNOWN_BUILTINS, MODEL_ONLY_BUILTINS
 from tss.agents.claude.transcripts import LISTING_MARKER, listed_in, transcript_paths
 from tss.common.jsonl import lines_with, record_in
 from tss.common.lightjson import as_object

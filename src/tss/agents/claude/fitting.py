@@ -12,18 +12,20 @@ from tss.agents import events
 from tss.agents import opening as shared
 from tss.agents.catalog import Catalog, is_switched_off
 from tss.agents.claude import stock
-from tss.agents.claude.stock import StockListing, Window
-from tss.agents.claude.stock_text import HEADING, SkillEntries, SubagentEntries, is_complete
-from tss.agents.events import as_note
+from tss.agents.claude.stock import (
+    HEADING,
+    SkillEntries,
+    StockListing,
+    SubagentEntries,
+    Window,
+    is_complete,
+)
+from tss.agents.events import Event, as_note
 from tss.common.text import flatten, inert, units
 from tss.context import listing
 from tss.context.listing import Budget, Listing
 from tss.context.routes import Routes
 from tss.skill import Skill
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tss.agents.events import Event
 
 HOOK_FRAME_CHARS = 75  # The label and the tags that Claude Code puts around a hook's text.
 # A note gets what the names leave of the budget, within these. Over 10,000 it would become a file.
@@ -45,7 +47,7 @@ def opening(catalog: Catalog, event: Event) -> Listing | None:
     if event.kind == events.LOADED:  # The listing that is about to be asked for.
         return whole_listing(catalog, shared.listed_skills(catalog), window)
     if event.kind == events.SUBAGENT_START:
-        return _plain(for_the_mod_to_drop(catalog, shared.rule_here(catalog, catalog.routes())))
+        return _plain(_for_the_mod_to_drop(catalog, shared.rule_here(catalog, catalog.routes())))
     return note(catalog)
 
 
@@ -53,7 +55,7 @@ def _plain(text: str) -> Listing:
     return Listing(text, {}, [], {})
 
 
-def is_left_to_the_mod(catalog: Catalog) -> bool:
+def _is_left_to_the_mod(catalog: Catalog) -> bool:
     """`--no-mod`, `--cap N` and `--no-listing` ask for Claude Code's own listing, or for none."""
     return catalog.preferences.mod and catalog.preferences.wants_fitted_listing
 
@@ -84,7 +86,7 @@ def stock_listing(
 
 def whole_listing(catalog: Catalog, skills: list[Skill], window: Window) -> Listing | None:
     """As a conversation that has no other mod begins."""
-    if not is_left_to_the_mod(catalog):
+    if not _is_left_to_the_mod(catalog):
         return None
     return _fit(catalog, skills, window, catalog.routes(), [HEADING, ""], is_whole=True)
 
@@ -100,9 +102,9 @@ def _answer_the_mod(catalog: Catalog, event: Event, window: Window) -> Listing |
     if not skills:
         return None
 
-    if is_switched_off():
-        said = _without_the_cap(catalog, skills, window, handed.before)
-    elif is_left_to_the_mod(catalog):
+    if is_switched_off():  # The cap is a setting, which no variable can lift.
+        said = _plain("\n".join([*handed.before, stock_listing(catalog, skills, window).text]))
+    elif _is_left_to_the_mod(catalog):
         if event.text("agent_type") in live.setup["subagents_without_search_tool"]:
             catalog.conversation.has_tool = False
         is_whole = len(skills) < len(handed.texts) or 2 * len(handed.texts) > len(known)
@@ -174,13 +176,6 @@ def _stock_lines(own: StockListing, skills: list[Skill], heading: list[str]) -> 
     return Listing("\n".join([*heading, *lines]), described, named, {})
 
 
-def _without_the_cap(
-    catalog: Catalog, skills: list[Skill], window: Window, before: list[str]
-) -> Listing:
-    """For TSS_OFF. The cap is a setting, which no variable can lift."""
-    return _plain("\n".join([*before, stock_listing(catalog, skills, window).text]))
-
-
 def subagent_types(text: str, budget_chars: int) -> str:
     """Claude Code's list of them, within `--agent-budget`."""
     from tss.context.subagents import fitted_types  # Few use it, and it costs hooks an import.
@@ -214,13 +209,13 @@ def note(catalog: Catalog) -> Listing:
 
     room_chars = min(max(room_chars, _LEAST_NOTE_CHARS), _MOST_NOTE_CHARS)
     said = shared.note(catalog, room_chars, in_listing)
-    said.text = for_the_mod_to_drop(catalog, said.text)
+    said.text = _for_the_mod_to_drop(catalog, said.text)
     said.described = {**in_listing, **said.described} if said.text else in_listing
     return said
 
 
-def for_the_mod_to_drop(catalog: Catalog, text: str) -> str:
+def _for_the_mod_to_drop(catalog: Catalog, text: str) -> str:
     """With no cap of tss's, nothing is said, so that any failure of the mod leaves plain stock."""
-    if not is_left_to_the_mod(catalog):
+    if not _is_left_to_the_mod(catalog):
         return text
     return as_note(text) if catalog.quick_skills().setup["cap"] == 1 else ""

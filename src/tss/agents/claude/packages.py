@@ -7,9 +7,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from tss import frontmatter
 from tss.agents.claude import plugins
 from tss.agents.claude.discovery import Discovery
 from tss.agents.claude.disk import MANIFEST, SKILL_FILE, Disk, entries, is_inside
@@ -19,7 +18,9 @@ from tss.agents.claude.project import folders_from, git_root, upwards
 from tss.agents.claude.subagent_types import subagents_in, subagents_of
 from tss.common.errors import TssError
 from tss.common.problems import Problem
-from tss.skill import Facts, Skill, is_near_skill_file, meant_name
+from tss.common.streams import Progress
+from tss.skill import Skill, is_near_skill_file, meant_name
+from tss.store.index_file import Index
 
 MAX_SEARCHED_FOLDERS = 20_000
 
@@ -27,9 +28,9 @@ MAX_SEARCHED_FOLDERS = 20_000
 class Packages:
     """The packages that some paths lie in or hold. Each is read once."""
 
-    def __init__(self, on_file: Callable[[], None]) -> None:
+    def __init__(self, progress: Progress) -> None:
         self.found: list[Discovery] = []
-        self._on_file = on_file
+        self._progress = progress
         self._plugins: dict[str, list[Plugin]] = {}  # The unread ones, by where they are declared.
         self._roots: set[str] = set()  # Of every package, the unread plugins too.
         self._paths: set[str] = set()  # Each file that was read, and each folder of them.
@@ -75,13 +76,13 @@ class Packages:
         for plugin in list(self._plugins[folder]):
             if is_inside(target, plugin.root) or is_inside(plugin.root, target):
                 self._plugins[folder].remove(plugin)
-                loader = self._loader()
-                package = self._keep(plugin.root, plugins.skills_of(plugin, loader), loader)
+                loader = Loader(Disk(), Index())
+                package = self._keep(plugin.root, loader.of_plugin(plugin), loader)
                 package.plugins.append(plugin)
                 package.agents += subagents_of(plugin, loader.disk)
 
         parent, name = os.path.split(folder)
-        loader = self._loader()
+        loader = Loader(Disk(), Index())
         is_in_a_package = any(f in self._roots and f not in passed_over for f in upwards(folder))
         if name == ".claude" and folder not in self._roots:
             skills = loader.skills_in(os.path.join(folder, "skills"), "project")
@@ -133,23 +134,16 @@ class Packages:
 
     def _read_file(self, path: str) -> None:
         """A skill or a command that belongs to no package."""
-        loader = self._loader()
+        loader = Loader(Disk(), Index())
         if path not in self._paths and (file := loader.disk.file(meant_name(path), path)):
             root = path.removesuffix(os.sep + SKILL_FILE)
             self._keep(root, loader.skills([file], "user"), loader)
 
-    def _loader(self) -> Loader:
-        def read(path: str, _stamp: int) -> Facts:
-            self._paths.add(path)
-            self._on_file()
-            return frontmatter.read_facts(path)
-
-        return Loader(Disk(), read)
-
     def _keep(self, root: str, skills: list[Skill], loader: Loader) -> Discovery:
         assign_names(skills)
         self._roots.add(root)
-        self._paths.update([root, *loader.folders])
+        self._paths.update([root, *loader.folders, *loader.index.files])
+        self._progress("Reading skills", len(self._paths), 0)
         self.found.append(Discovery(skills, folders=loader.folders, skipped=loader.disk.skipped))
         return self.found[-1]
 

@@ -51,10 +51,6 @@ def plugins_folder(place: Place) -> str:
     return folder_in("CLAUDE_CODE_PLUGIN_CACHE_DIR") or os.path.join(place.config, "plugins")
 
 
-def state_path(place: Place) -> str:
-    return os.path.join(folder_in("CLAUDE_CONFIG_DIR") or place.home, ".claude.json")
-
-
 def stub_path(place: Place) -> str:
     return os.path.join(place.config, "skills", STUB_NAME, "SKILL.md")
 

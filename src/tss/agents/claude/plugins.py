@@ -1,27 +1,33 @@
-"""One plugin: its manifest, its entry in a marketplace, and the skills that those name."""
+"""Which plugins Claude Code loads, from which folder, and why it leaves the others out."""
 
 from __future__ import annotations
 
 import os
-import re
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from os.path import realpath
-from typing import Any
+from typing import Any, NamedTuple
 
-from tss.agents.claude.disk import MANIFEST, SKILL_FILE, Disk, File, is_inside
-from tss.agents.claude.loader import Loader, is_alias
+from tss.agents.claude import restrictions, settings
+from tss.agents.claude.disk import MANIFEST, Disk, is_inside
+from tss.agents.claude.paths import plugins_folder
+from tss.agents.claude.project import is_same_folder, repository
+from tss.agents.claude.settings import Layer
 from tss.common.errors import TssError
 from tss.common.lightjson import as_object
 from tss.frontmatter import text_of, texts_of
-from tss.skill import Skill
+from tss.place import Place
 
 CATALOGUE = os.path.join(".claude-plugin", "marketplace.json")
-
 IN_SKILLS_FOLDER = "skills-dir"  # Stands for the marketplace of a plugin that lies among skills.
-REINSTALL = "Install it again with `/plugin`, or remove it from `enabledPlugins`."
+# Watching for a manifest in each skill's folder doubles the `stat`s of every search.
+MAX_WATCHED_FOR_MANIFEST = 500
 
-_COMPONENTS = ("skills", "commands", "agents")
-_NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_-]")
+_NOT_MARKETPLACES = ("", IN_SKILLS_FOLDER, "inline", "builtin", "synced")
+_REINSTALL = "Install it again with `/plugin`, or remove it from `enabledPlugins`."
 
 
 @dataclass
@@ -32,6 +38,8 @@ class Plugin:
     boundary: str  # A link to a skill may lead anywhere inside this folder.
     manifest: dict[str, Any]  # Empty when it has no plugin.json.
     entry: dict[str, Any] = field(default_factory=dict)
+    is_installed: bool = True
+    may_be_banned: bool = False  # By a policy on marketplaces. Known only for one that is off.
 
     @property
     def dependencies(self) -> list[str]:
@@ -44,6 +52,17 @@ class Plugin:
         """Those that the manifest and the entry give for "skills", "commands" or "agents"."""
         return texts_of(self.manifest.get(component)) + texts_of(self.entry.get(component))
 
+    def path_inside(self, relative: str, disk: Disk) -> str:
+        """A path that the plugin names, or "" when it is absent or leads out of the plugin."""
+        path = os.path.normpath(os.path.join(self.root, relative))
+        if not is_inside(path, self.root) or not disk.note(path):
+            return ""
+        is_direct = os.path.dirname(path) == self.root and not os.path.islink(path)
+        if is_direct or is_inside(realpath(path), realpath(self.root)):
+            return path
+        disk.skip("link-leaves-plugin", path)
+        return ""
+
 
 def _check(values: dict[str, Any], where: str) -> None:
     """The common mistakes for which Claude Code (2.1.358) refuses a manifest or an entry."""
@@ -51,7 +70,7 @@ def _check(values: dict[str, Any], where: str) -> None:
     name = text_of(values.get("name"))
     if not name or " " in name:
         raise TssError(f"in {where}, `name` must be text without spaces", remedy=remedy)
-    for key in (*_COMPONENTS, "source"):
+    for key in ("skills", "commands", "agents", "source"):
         if not all(path == "." or path.startswith("./") for path in texts_of(values.get(key))):
             raise TssError(f"in {where}, a path in `{key}` must start with `./`", remedy=remedy)
     if not all(path.endswith(".md") for path in texts_of(values.get("agents"))):
@@ -73,10 +92,10 @@ def folder_plugin(disk: Disk, root: str, origin: str = IN_SKILLS_FOLDER) -> Plug
     return Plugin(f"{name}@{origin}", name, root, root, manifest)
 
 
-def listed_plugin(disk: Disk, key: str, entry: dict[str, Any], root: str, boundary: str) -> Plugin:
+def _listed_plugin(disk: Disk, key: str, entry: dict[str, Any], root: str, boundary: str) -> Plugin:
     """The plugin of a marketplace's entry. Raises TssError if Claude Code refuses it."""
     if not disk.exists(root):
-        raise TssError(f"its folder {root} is gone", remedy=REINSTALL)
+        raise TssError(f"its folder {root} is gone", remedy=_REINSTALL)
     manifest = _manifest(disk, root)
     return Plugin(key, manifest.get("name", key.partition("@")[0]), root, boundary, manifest, entry)
 
@@ -87,13 +106,13 @@ def plugin_in_marketplace(disk: Disk, key: str, entry: dict[str, Any], folder: s
     root = os.path.normpath(os.path.join(folder, entry["source"]))
     if not is_inside(root, folder):
         raise TssError("its `source` leaves the marketplace", remedy="Move it inside.")
-    return listed_plugin(disk, key, entry, root, boundary=folder)
+    return _listed_plugin(disk, key, entry, root, boundary=folder)
 
 
 def catalogue_entries(disk: Disk, path: str) -> dict[str, dict[str, Any]]:
     """The entries of a marketplace.json by name. Raises TssError if Claude Code refuses it."""
     if not disk.note(path):
-        raise TssError(f"its marketplace's {path} is gone", remedy=REINSTALL)
+        raise TssError(f"its marketplace's {path} is gone", remedy=_REINSTALL)
     catalogue = disk.json(path)
     if not (isinstance(catalogue.get("plugins"), list) and catalogue.get("owner")):
         raise TssError(f"{path} needs an `owner` and a list of `plugins`", remedy="Fix that file.")
@@ -107,86 +126,165 @@ def catalogue_entries(disk: Disk, path: str) -> dict[str, dict[str, Any]]:
     return entries
 
 
-def path_inside(plugin: Plugin, relative: str, disk: Disk) -> str:
-    """A path that the plugin names, or "" when it is absent or leads out of the plugin."""
-    path = os.path.normpath(os.path.join(plugin.root, relative))
-    if not is_inside(path, plugin.root) or not disk.note(path):
+class Marketplace(NamedTuple):
+    source: dict[str, Any]  # Where it came from, in the form that policies name.
+    folder: str
+    entries: dict[str, dict[str, Any]]
+
+    @property
+    def is_local(self) -> bool:
+        return self.source.get("source") in ("directory", "file")
+
+
+class Marketplaces:
+    """The plugin state on disk. Each file is read once, and a bad one raises TssError."""
+
+    def __init__(self, place: Place, layers: Sequence[Layer], disk: Disk) -> None:
+        self._place = place
+        self._layers = layers
+        self._disk = disk
+        self.switches = settings.merged(layers, "enabledPlugins")
+        self._opened: dict[str, Marketplace] = {}
+
+    @cached_property
+    def known(self) -> dict[str, Any]:
+        added = self._state("known_marketplaces.json")
+        return {**settings.merged(self._layers, "extraKnownMarketplaces"), **added}
+
+    @cached_property
+    def _installs(self) -> dict[str, Any]:
+        return as_object(self._state("installed_plugins.json").get("plugins"))
+
+    def _state(self, name: str) -> dict[str, Any]:
+        return self._disk.json(os.path.join(plugins_folder(self._place), name))
+
+    def named(self, name: str) -> Marketplace:
+        if name not in self._opened:
+            record = as_object(self.known.get(name))
+            source = as_object(record.get("source"))
+            location = text_of(record.get("installLocation")) or text_of(source.get("path"))
+            if not location:
+                raise TssError(f"the marketplace `{name}` is not known", remedy=_REINSTALL)
+            folder = os.path.normpath(os.path.join(self._place.cwd, location))
+            catalogue = os.path.join(folder, CATALOGUE)
+            if os.path.isfile(folder):  # It was added by its marketplace.json.
+                catalogue, folder = folder, os.path.dirname(os.path.dirname(folder))
+            entries = catalogue_entries(self._disk, catalogue)
+            self._opened[name] = Marketplace(source, folder, entries)
+        return self._opened[name]
+
+    def installed_copy(self, key: str) -> str:
+        """The folder of the first install that applies to this project, or ""."""
+        records = self._installs.get(key)
+        for record in map(as_object, records if isinstance(records, list) else [records]):
+            path = text_of(record.get("installPath"))
+            everywhere = record.get("scope", "user") in ("user", "managed")
+            if (everywhere or self._is_here(record)) and path and self._disk.exists(path):
+                return os.path.normpath(path)
         return ""
-    is_direct = os.path.dirname(path) == plugin.root and not os.path.islink(path)
-    if is_direct or is_inside(realpath(path), realpath(plugin.root)):
-        return path
-    disk.skip("link-leaves-plugin", path)
-    return ""
 
+    def _is_here(self, record: dict[str, Any]) -> bool:
+        project = text_of(record.get("projectPath"))
+        here = repository(self._place.cwd, self._disk)
+        return bool(project) and is_same_folder(repository(project, self._disk), here)
 
-def _skill(plugin: Plugin, file: File, loader: Loader, fallback: str) -> Skill | None:
-    skill = loader.skill(f"{plugin.name}:{file.name}", "plugin", file, fallback)
-    if not (skill and skill.facts):
-        return None
-    skill.plugin, skill.plugin_root = plugin.name, plugin.root
-    namespace = skill.name[: skill.name.rindex(":") + 1]
-    alias = namespace + skill.facts["name"].removeprefix(namespace)
-    if alias != skill.name and is_alias(alias):
-        skill.alias = alias
-    if not skill.facts["described"] and not skill.unlisted:
-        skill.unlisted = "no-description"
-    return skill
+    def plugin(self, key: str) -> Plugin:
+        """A local marketplace is read in place, and any other from the installed copy."""
+        name, _, origin = key.partition("@")
+        marketplace = self.named(origin)
+        entry = marketplace.entries.get(name)
+        if entry is None:
+            raise TssError(f"the marketplace `{origin}` does not list it", remedy=_REINSTALL)
+        if marketplace.is_local and isinstance(entry.get("source"), str):
+            return plugin_in_marketplace(self._disk, key, entry, marketplace.folder)
+        root = self.installed_copy(key)
+        if not root:
+            raise TssError("no copy of it is installed for this project", remedy=_REINSTALL)
+        return _listed_plugin(self._disk, key, entry, root, boundary=root)
 
+    def not_enabled(self) -> Iterator[Plugin]:
+        """The other plugins whose files are on this machine. What is broken is left out."""
+        with suppress(TssError):
+            for origin in self.known:
+                with suppress(TssError):
+                    for name in self.named(origin).entries:
+                        with suppress(TssError):
+                            yield from self._unless_enabled(name, origin)
 
-def skills_of(plugin: Plugin, loader: Loader) -> list[Skill]:
-    """Its commands and its skills. Of two with one name, the command wins."""
-    return _commands(plugin, loader) + _skills(plugin, loader)
-
-
-def _commands(plugin: Plugin, loader: Loader) -> list[Skill]:
-    """The manifest's `commands` replace the folder `commands`, and the entry's add to it."""
-    disk = loader.disk
-    default = [] if "commands" in plugin.manifest else ["commands"]
-    files: dict[str, File] = {}
-    for relative in default + plugin.paths("commands"):
-        path = path_inside(plugin, relative, disk)
-        if os.path.isdir(path):
-            files.update((f.path, f) for f in disk.markdown_files(path, follow_links=False))
-        elif path.endswith(".md") and (file := disk.file(os.path.basename(path)[:-3], path)):
-            files[path] = file
-    commands = (_skill(plugin, file, loader, "Plugin command") for file in files.values())
-    return [command for command in commands if command]
-
-
-def _skill_folders(plugin: Plugin, disk: Disk) -> list[str]:
-    """Each is one skill, or a folder of them."""
-    picked = texts_of(plugin.entry.get("skills"))
-    if picked and plugin.entry.get("source") in (".", "./"):
-        relatives = picked  # Plugins that share a marketplace's root each pick their own skills.
-    else:
-        relatives = ["skills", *plugin.paths("skills")]
-    folders = [folder for path in relatives if (folder := path_inside(plugin, path, disk))]
-    if not folders and disk.exists(os.path.join(plugin.root, SKILL_FILE)):
-        folders = [plugin.root]
-    if plugin.key.endswith("@" + IN_SKILLS_FOLDER):  # Its root counts as a skill of the user's.
-        folders = [folder for folder in folders if folder != plugin.root]
-    return folders
-
-
-def _skills(plugin: Plugin, loader: Loader) -> list[Skill]:
-    disk = loader.disk
-    found: dict[str, Skill] = {}
-    for folder in _skill_folders(plugin, disk):
-        lone = disk.file(os.path.basename(folder), os.path.join(folder, SKILL_FILE))
-        if lone:
-            files = [lone]
+    def _unless_enabled(self, name: str, origin: str) -> Iterator[Plugin]:
+        key, marketplace = f"{name}@{origin}", self.named(origin)
+        entry, switch = marketplace.entries[name], self.switches.get(key)
+        # A local marketplace's plugin needs no copy: its switch is all that there is of an install.
+        is_installed = self.installed_copy(key) or (marketplace.is_local and switch is not None)
+        if is_installed and switch is not True:
+            plugin = self.plugin(key)
+        elif not is_installed and isinstance(entry.get("source"), str):
+            plugin = plugin_in_marketplace(self._disk, key, entry, marketplace.folder)
+            plugin.is_installed = False
         else:
-            loader.folders.append(folder)
-            files = sorted(disk.skill_files(folder), key=lambda file: file.linked)
-        for file in files:
-            if file.linked and not is_inside(realpath(file.path), realpath(plugin.boundary)):
-                disk.skip("link-leaves-plugin", file.path)
-            elif file.path not in found:
-                # Only a path that is itself a skill takes its name from the frontmatter.
-                own_name = loader.read(file.path, file.stamp)["name"] if lone else ""
-                name = own_name.strip().removeprefix(plugin.name + ":") or file.name
-                named = file._replace(name=_NOT_IN_A_NAME.sub("-", name))
-                if skill := _skill(plugin, named, loader, "Plugin skill"):
-                    loader.list_once(skill, file)
-                    found[file.path] = skill
-    return list(found.values())
+            return
+        plugin.may_be_banned = restrictions.may_be_banned(self._layers, marketplace.source)
+        yield plugin
+
+
+def _not_loaded(disk: Disk, subject: str, reason: object, remedy: str) -> None:
+    disk.skip("plugin-not-loaded", subject, reason=str(reason), remedy=remedy)
+
+
+def _among_skills(place: Place, disk: Disk) -> Iterator[Plugin]:
+    """The plugins in the user's folder of skills, enabled or not."""
+    held = disk.entries(os.path.join(place.config, "skills"))
+    is_watched = len(held) <= MAX_WATCHED_FOR_MANIFEST
+    for entry in held:
+        path = entry.path + os.sep + MANIFEST
+        if entry.name[0] != "." and (disk.file("", path) if is_watched else os.path.exists(path)):
+            try:
+                yield folder_plugin(disk, entry.path)
+            except TssError as error:
+                _not_loaded(disk, entry.path, error, error.remedy)
+
+
+def load_plugins(
+    place: Place, layers: Sequence[Layer], disk: Disk
+) -> tuple[list[Plugin], list[Plugin]]:
+    """The plugins that load, and those among the user's skills that are switched off."""
+    marketplaces = Marketplaces(place, layers, disk)
+    switches = marketplaces.switches
+    enabled, switched_off = [], []
+    for key, switch in switches.items():
+        if switch is True and key.partition("@")[2] not in _NOT_MARKETPLACES:
+            try:
+                enabled.append(marketplaces.plugin(key))
+            except TssError as error:
+                _not_loaded(disk, key, error, error.remedy)
+    for plugin in [] if restrictions.plugins_only(layers, "skills") else _among_skills(place, disk):
+        if switches.get(plugin.key, plugin.manifest.get("defaultEnabled")) is False:
+            switched_off.append(plugin)
+        else:
+            enabled.append(plugin)
+
+    names = {plugin.key.partition("@")[0] for plugin in enabled}
+    loaded = []
+    for plugin in enabled:
+        if missing := [name for name in plugin.dependencies if name not in names]:
+            _not_loaded(disk, plugin.key, f"it needs `{missing[0]}`", "Install and enable that.")
+        else:
+            loaded.append(plugin)
+    return loaded, switched_off
+
+
+def plugin_command(verb: str, plugin: Plugin, layers: Sequence[Layer]) -> str | None:
+    """The command to "disable", "enable" or "install" it. None where an administrator decides."""
+    scope = "user" if verb == "disable" else ""
+    if layer := settings.deciding_layer(layers, "enabledPlugins", plugin.key):
+        is_on = layer.values["enabledPlugins"][plugin.key] is True
+        if verb == "disable" or not is_on:
+            scope = layer.scope
+    if scope == "managed" or not plugin.key.isprintable():
+        return None
+    words = ["claude", "plugin", verb]
+    if scope:  # A project's settings are overridden in the local ones, so the team keeps its own.
+        words += ["--scope", "user" if scope == "user" else "local"]
+    if plugin.key.startswith("-"):
+        words.append("--")
+    return shlex.join([*words, plugin.key])

@@ -59,7 +59,6 @@ def git_root(cwd: str, disk: Disk) -> str:
 
 def main_checkout(root: str, disk: Disk) -> str:
     """The checkout that the worktree at `root` belongs to. `root` itself for anything else."""
-
     if not root or not os.path.isfile(os.path.join(root, ".git")):
         return root
     with suppress(OSError, ValueError):

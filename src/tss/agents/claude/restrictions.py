@@ -6,10 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from tss.agents.claude.settings import Layer, effective, merged
+from tss.agents.claude.project import leaves_project
+from tss.agents.claude.settings import Layer, layer_setting, merged, policies, read_layers, value_of
+from tss.common.errors import TssError
 from tss.common.lightjson import as_object
-from tss.common.text import fits_stars
-from tss.frontmatter import texts_of
+from tss.common.text import fits_stars, inert
+from tss.frontmatter import read_facts, texts_of
+from tss.place import Place
 from tss.skill import Skill
 
 SKILL_TOOL = "Skill"
@@ -33,7 +36,7 @@ def _covers_tool(rule: str, tool: str) -> bool:
     return fits_stars(tool, rule.removesuffix("(*)"))
 
 
-def covers_skill(rule: str, skill: Skill) -> bool:
+def _covers_skill(rule: str, skill: Skill) -> bool:
     """Whether a rule such as `Skill(pdf)` picks out this skill by one of its names."""
     pattern = _argument(rule, SKILL_TOOL).removeprefix("/")
     names = [name for name in (skill.name, skill.alias, skill.bare_alias) if name]
@@ -45,14 +48,10 @@ def covers_skill(rule: str, skill: Skill) -> bool:
     return pattern in names
 
 
-def _managed(layers: Sequence[Layer]) -> list[Layer]:
-    return [layer for layer in layers if layer.scope == "managed"]
-
-
 def permission_rules(layers: Sequence[Layer], kind: Kind) -> list[Rule]:
     """The rules in force. Those of all layers add up, unless a policy allows only its own."""
-    if effective(_managed(layers), "allowManagedPermissionRulesOnly")[0] is True:
-        layers = _managed(layers)
+    if value_of(policies(layers), "allowManagedPermissionRulesOnly") is True:
+        layers = policies(layers)
     rules = []
     for layer in layers:
         texts = as_object(layer.values.get("permissions")).get(kind)
@@ -77,16 +76,17 @@ def skill_tool_rules(
 
 def skill_rules(layers: Sequence[Layer], kind: Kind, skill: Skill) -> list[Rule]:
     """The rules that name this skill."""
-    return [rule for rule in permission_rules(layers, kind) if covers_skill(rule.text, skill)]
+    return [rule for rule in permission_rules(layers, kind) if _covers_skill(rule.text, skill)]
 
 
-def mark_denied(layers: Sequence[Layer], skills: Sequence[Skill], *, everything: bool) -> None:
-    """Set `denied` on the skills that the Skill tool would refuse."""
-    rules = [rule.text for rule in permission_rules(layers, "deny")]
-    rules = [rule for rule in rules if rule.startswith(f"{SKILL_TOOL}(")]
-    if everything or rules:
-        for skill in skills:
-            skill.denied |= everything or any(covers_skill(rule, skill) for rule in rules)
+def deny_rules(layers: Sequence[Layer]) -> list[str]:
+    """Those that name skills, for `is_denied`."""
+    rules = permission_rules(layers, "deny")
+    return [rule.text for rule in rules if rule.text.startswith(f"{SKILL_TOOL}(")]
+
+
+def is_denied(skill: Skill, rules: Sequence[str]) -> bool:
+    return any(_covers_skill(rule, skill) for rule in rules)
 
 
 def search_rules(layers: Sequence[Layer], kind: Kind) -> Iterator[Rule]:
@@ -100,7 +100,7 @@ def search_rules(layers: Sequence[Layer], kind: Kind) -> Iterator[Rule]:
 def plugins_only(layers: Sequence[Layer], what: str) -> Rule | None:
     """The policy that lets "skills", "agents" or "hooks" come from plugins and itself alone."""
     key = "strictPluginOnlyCustomization"
-    value, layer = effective(_managed(layers), key)
+    value, layer = value_of(policies(layers), key), layer_setting(policies(layers), key)
     if layer and (value is True or what in texts_of(value)):
         return Rule(key, layer)
     return None
@@ -109,9 +109,9 @@ def plugins_only(layers: Sequence[Layer], what: str) -> Rule | None:
 def hook_bans(layers: Sequence[Layer]) -> list[Rule]:
     """Every setting that stops the hooks in the user's settings from running."""
     bans = []
-    for key, among in (("disableAllHooks", layers), ("allowManagedHooksOnly", _managed(layers))):
-        value, layer = effective(among, key)
-        if layer and value is True:
+    for key, among in (("disableAllHooks", layers), ("allowManagedHooksOnly", policies(layers))):
+        layer = layer_setting(among, key)
+        if layer and layer.values[key] is True:
             bans.append(Rule(key, layer))
     if ban := plugins_only(layers, "hooks"):
         bans.append(ban)
@@ -120,8 +120,8 @@ def hook_bans(layers: Sequence[Layer]) -> list[Rule]:
 
 def is_seated(layers: Sequence[Layer], plugin_key: str) -> bool:
     """Whether a plugin is the organisation's, so that the guard lets its mod change the prompt."""
-    is_enabled = merged(_managed(layers), "enabledPlugins").get(plugin_key) is True
-    marketplaces = merged(_managed(layers), "extraKnownMarketplaces")
+    is_enabled = merged(policies(layers), "enabledPlugins").get(plugin_key) is True
+    marketplaces = merged(policies(layers), "extraKnownMarketplaces")
     return is_enabled and plugin_key.partition("@")[2] in marketplaces
 
 
@@ -134,9 +134,37 @@ def may_be_banned(layers: Sequence[Layer], source: dict[str, Any]) -> bool:
     def names_it(entry: dict[str, Any]) -> bool:
         return all(source.get(key) == value for key, value in entry.items())
 
-    blocked = effective(_managed(layers), "blockedMarketplaces")[0]
+    blocked = value_of(policies(layers), "blockedMarketplaces")
     for entry in map(as_object, blocked if isinstance(blocked, list) else []):
         if names_it(entry) or re.search(r"Pattern|\*", str(entry)):
             return True
-    allowed = effective(_managed(layers), "strictKnownMarketplaces")[0]
+    allowed = value_of(policies(layers), "strictKnownMarketplaces")
     return isinstance(allowed, list) and not any(map(names_it, map(as_object, allowed)))
+
+
+def require_permitted(place: Place, skill: Skill, ask_rules: list[str]) -> None:
+    """`tss-search --show` needs no approval, so it refuses whatever would stop the Skill tool.
+
+    That is a skill that the user wants to be asked about, or that a link leads away from.
+    """
+    if skill.path:  # A rule can name a skill by its frontmatter, which the cache does not hold.
+        skill.facts = read_facts(skill.path)
+    told = Layer("local", "this run's settings", {"permissions": {"ask": ask_rules}})
+    layers = [*read_layers(place), told]
+    name = inert(skill.name)
+    remedy = f'Invoke it with Skill(skill="{name}"), or ask the user to type /{name}.'
+    asking = skill_tool_rules(layers, "ask")
+    for rule in asking + skill_rules(layers, "ask", skill):
+        where = inert(f"`{rule.text}` in {place.short(rule.layer.path)}")
+        raise TssError(f"{name} is not shown: {where} asks for approval first.", remedy=remedy)
+    if skill.source != "project":
+        return
+    if skill.path is None:
+        raise TssError(
+            f"{name} is not shown: it is a link to a file that may be private.",
+            remedy="Tell the user. `tss doctor` names the link.",
+        )
+    if leaves_project(skill.path, place.home):
+        raise TssError(
+            f"{name} is not shown: it is a link to a file outside the project.", remedy=remedy
+        )

@@ -54,15 +54,11 @@ def layer_of(scope: Scope, path: str, content: bytes) -> Layer:
     """What Claude Code takes from one file."""
     if fault := encoding_fault(content):
         return Layer(scope, path, {}, fault)
+    text = content.decode(json.detect_encoding(content), "replace")
     try:
-        values = json.loads(
-            content.decode(json.detect_encoding(content), "replace").rstrip() or "{}"
-        )
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        return Layer(scope, path, {}, f"it is not valid JSON ({where})")
-    except (ValueError, RecursionError):
-        return Layer(scope, path, {}, "it is not valid JSON")
+        values = json.loads(text.rstrip() or "{}")
+    except (ValueError, RecursionError) as error:
+        return Layer(scope, path, {}, f"it is not valid JSON ({error})")
     if not isinstance(values, dict):
         return Layer(scope, path, {}, "it is not a JSON object")
     # People set these to 0 to hide the listing. Claude Code (2.1.358) then drops the whole file.
@@ -136,11 +132,9 @@ def read_layers(place: Place, watch: Watch | None = None) -> list[Layer]:
     return [*_own_layers(place, disk), *_managed_layers(place, disk)]
 
 
-def managed_sources(place: Place) -> list[str]:
+def policies(layers: Sequence[Layer]) -> list[Layer]:
     """The files and registry keys on this machine in which an organisation has set anything."""
-    return [
-        layer.path for layer in _managed_layers(place, Disk()) if layer.values or layer.rejected
-    ]
+    return [one for one in layers if one.scope == "managed" and (one.values or one.rejected)]
 
 
 def user_layer(layers: Sequence[Layer]) -> Layer:
@@ -148,12 +142,15 @@ def user_layer(layers: Sequence[Layer]) -> Layer:
     return next((layer for layer in layers if layer.scope == "user"), Layer("user", "", {}))
 
 
-def effective(layers: Sequence[Layer], key: str) -> tuple[object, Layer | None]:
-    """The value that wins, and the layer that sets it. (None, None) when none does."""
-    for layer in reversed(layers):
-        if key in layer.values:
-            return layer.values[key], layer
-    return None, None
+def value_of(layers: Sequence[Layer], key: str) -> object:
+    """The value that wins, or None."""
+    layer = layer_setting(layers, key)
+    return layer.values[key] if layer else None
+
+
+def layer_setting(layers: Sequence[Layer], key: str) -> Layer | None:
+    """The layer whose value wins."""
+    return next((layer for layer in reversed(layers) if key in layer.values), None)
 
 
 def merged(layers: Sequence[Layer], key: str) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tss.agents.claude.disk import Disk
-from tss.agents.claude.plugins import Plugin, path_inside
+from tss.agents.claude.plugins import Plugin
 from tss.frontmatter import read_fields, text_of, texts_of
 from tss.skill import Skill
 
@@ -91,7 +91,7 @@ def subagents_of(plugin: Plugin, disk: Disk) -> Iterator[Subagent]:
     if "agents" not in plugin.manifest:
         files += disk.markdown_files(os.path.join(plugin.root, "agents"))
     for relative in plugin.paths("agents"):
-        path = path_inside(plugin, relative, disk)
+        path = plugin.path_inside(relative, disk)
         if path and (file := disk.file(os.path.basename(path).removesuffix(".md"), path)):
             files.append(file)
     for file in files:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from tss.agents.claude.stock_text import KNOWN_BUILTINS, SkillEntries, is_complete, split_entry
+from tss.agents.claude.stock import KNOWN_BUILTINS, SkillEntries, is_complete, split_entry
 from tss.common.jsonl import last_lines_with, lines_with, record_in, time_of
 from tss.common.lightjson import as_object
 from tss.skill import Skill
@@ -71,10 +71,10 @@ def listed_in(record: Record) -> list[Skill]:
     known = {name: "" for name in names if name and isinstance(name, str) and "\n" not in name}
     if not is_rewritten(record):
         known.update(SkillEntries(content, known, KNOWN_BUILTINS).texts)
+    texts = {name: text if is_complete(text) else "" for name, text in known.items()}
     return [
         Skill(name, "builtin" if name in KNOWN_BUILTINS else "unknown", text, text)
-        for name, listed in known.items()
-        for text in [listed if is_complete(listed) else ""]
+        for name, text in texts.items()
     ]
 
 

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from tss.agents.claude.paths import state_path
+import os
+
 from tss.common import lightjson
 from tss.common.files import read_regular
-from tss.place import Place
+from tss.place import Place, folder_in
 
-MAX_STATE_BYTES = 64 << 20
+_MAX_STATE_BYTES = 64 << 20
 _MAX_VALUE_BYTES = 1 << 20
+
+
+def _state(place: Place) -> bytes:
+    folder = folder_in("CLAUDE_CONFIG_DIR") or place.home
+    return read_regular(os.path.join(folder, ".claude.json"), _MAX_STATE_BYTES)
 
 
 def _value(place: Place, key: str) -> object:
     """The file grows to megabytes, so only this one value is parsed."""
     try:
-        content = read_regular(state_path(place), MAX_STATE_BYTES)
+        content = _state(place)
         start = content.index(b":", content.rindex(f'"{key}"'.encode())) + 1
         text = content[start : start + _MAX_VALUE_BYTES].decode("utf-8", "replace")
         return lightjson.first_value(text.lstrip())[0]
@@ -22,7 +28,8 @@ def _value(place: Place, key: str) -> object:
         return None
 
 
-def _usage(place: Place, key: str) -> dict[str, tuple[int, int]]:
+def counts(place: Place, key: str) -> dict[str, tuple[int, int]]:
+    """By name, the uses and the last use in milliseconds, from "skillUsage" or "pluginUsage"."""
     usage = {}
     for name, stored in lightjson.as_object(_value(place, key)).items():
         use = lightjson.as_object(stored)
@@ -30,16 +37,6 @@ def _usage(place: Place, key: str) -> dict[str, tuple[int, int]]:
         if isinstance(count, int) and count > 0:
             usage[name] = (count, last_ms if isinstance(last_ms, int) else 0)
     return usage
-
-
-def skill_usage(place: Place) -> dict[str, tuple[int, int]]:
-    """For each name, the number of uses and the last use in milliseconds."""
-    return _usage(place, "skillUsage")
-
-
-def plugin_usage(place: Place) -> dict[str, tuple[int, int]]:
-    """The same for each `name@marketplace`. Its subagents count too."""
-    return _usage(place, "pluginUsage")
 
 
 def first_start(place: Place) -> str:
@@ -51,7 +48,7 @@ def first_start(place: Place) -> str:
 def state_section(place: Place, key: str) -> dict[str, object]:
     """Such as "projects". Claude Code rewrites the file all day, so no cache depends on it."""
     try:
-        state = lightjson.loads(read_regular(state_path(place), MAX_STATE_BYTES))
+        state = lightjson.loads(_state(place))
     except (OSError, ValueError):
         return {}
     return lightjson.as_object(lightjson.as_object(state).get(key))
