@@ -4,9 +4,12 @@
 
 // What the settings hooks say in case the listing is not fitted. A fitted one says all of it.
 const NOTE = /\n?<tss-note>\n.*?<\/tss-note>/s;
-// Asking whether a flag denies a skill takes up to 10 ms. Among more, only search hits are checked.
+// Asking whether a flag denies a skill takes up to 10 ms. Among more, only those are checked
+// that an answer describes or offers.
 const MOST_CHECKED_AT_ONCE = 100;
 const GIT_BASH = "C:/Program Files/Git/bin/bash.exe";
+
+const OFFER = /\[tss offer\].*((?:\n- .*)+)(?:\nIf one fits.*)?/;
 
 const threads = new Map(); // By subagent: the note that was held back, and whether the listing was fitted.
 const flagRules = new Set(); // Deny rules that are in no settings, as from --disallowedTools.
@@ -59,11 +62,18 @@ async function model($) {
   return { model: await $.session.model(), window: (await $.session.usage()).context.window };
 }
 
+// The rule that denies a skill, if there is one.
+async function denyRule($, skill) {
+  const { decision, rule } = await $.tool.check({ tool: "Skill", input: { skill } });
+  if (decision !== "deny" || !rule) return undefined;
+  flagRules.add(rule);
+  return rule;
+}
+
 // Returns whether any of these skills is denied by a rule that was not yet known.
 async function findFlagRules($, names) {
   const before = flagRules.size;
-  const verdicts = await Promise.all(names.map((skill) => $.tool.check({ tool: "Skill", input: { skill } })));
-  for (const { decision, rule } of verdicts) if (decision === "deny" && rule) flagRules.add(rule);
+  await Promise.all(names.map((skill) => denyRule($, skill)));
   return flagRules.size > before;
 }
 
@@ -97,18 +107,32 @@ async function sayWhatIsLoaded($) {
   if (reply) lastLoaded = summary();
 }
 
-async function fitListing($, e) {
+// Asks again if the answer has a skill that a flag denies.
+async function askAboutSkills($, kind, fields, timeoutMs) {
   await sayWhatIsLoaded($);
+  const reply = await ask($, kind, fields, timeoutMs);
+  return (await findFlagRules($, reply?.names ?? [])) ? askAboutSkills($, kind, fields, timeoutMs) : reply;
+}
+
+// A prompt's offer comes from a settings hook, which cannot ask about flags.
+async function withoutDeniedOffers($, text) {
+  const [offer, entries = ""] = text.match(OFFER) ?? [];
+  const lines = entries.split("\n").slice(1);
+  const rules = await Promise.all(lines.map((line) => denyRule($, line.slice(2).split(": ")[0])));
+  const kept = lines.filter((_, number) => !rules[number]);
+  if (kept.length === lines.length) return text;
+  return text.replace(offer, () => (kept.length ? offer.replace(entries, () => `\n${kept.join("\n")}`) : ""));
+}
+
+async function fitListing($, e) {
   const subagent = e.agentId && (await $.agent.list()).find((agent) => agent.id === e.agentId);
   const fields = { text: e.text, agent_id: e.agentId, agent_type: subagent?.type, ...(await model($)) };
-  return textOf(await ask($, "Listing", fields));
+  return textOf(await askAboutSkills($, "Listing", fields));
 }
 
 async function search($, text) {
-  await sayWhatIsLoaded($);
-  const reply = await ask($, "Search", { text }, 120_000);
-  if (reply?.refused) return "The organisation's policy refused this search. Go on without it.";
-  return (await findFlagRules($, reply?.names ?? [])) ? search($, text) : textOf(reply);
+  const reply = await askAboutSkills($, "Search", { text }, 120_000);
+  return reply?.refused ? "The organisation's policy refused this search. Go on without it." : textOf(reply);
 }
 
 export function register(on) {
@@ -132,12 +156,15 @@ export function register(on) {
 
   on("prompt.attachment", { type: "hook_additional_context" }, async ($, e, next) => {
     const own = thread(e);
-    const note = e.text.match(NOTE);
+    let text = await withoutDeniedOffers($, e.text);
+    const note = text.match(NOTE);
     // The note of a start comes before the listing, and that of a prompt after it.
     const isEarly = !own.isFitted && e.origin.event !== "UserPromptSubmit";
-    if (!note || !(isEarly || (await own.isFitted))) return next(e);
-    if (isEarly) own.note = `\n\n${note[0].trim()}`;
-    const text = e.text.replace(NOTE, "");
+    if (note && (isEarly || (await own.isFitted))) {
+      if (isEarly) own.note = `\n\n${note[0].trim()}`;
+      text = text.replace(NOTE, "");
+    }
+    if (text === e.text) return next(e);
     return /^[^\n:]*:\s*$/.test(text) ? { text: null } : next({ ...e, text });
   });
 
@@ -165,7 +192,7 @@ export function register(on) {
 
   on("agent.spawn", async ($, e, next) => {
     const fields = { prompt: e.prompt, agent_type: e.subagentType };
-    const offer = e.subagentType !== "fork" && textOf(await ask($, "Task", fields, 10_000));
+    const offer = e.subagentType !== "fork" && textOf(await askAboutSkills($, "Task", fields, 10_000));
     return next(offer ? { ...e, prompt: `${e.prompt}\n\n${offer}` } : e);
   });
 

@@ -136,7 +136,6 @@ def test_a_projects_link_to_a_private_file_is_not_read(home):
         ({"skillOverrides": {"off": "off"}}, {"off", "off-2"}),
         ({"strictPluginOnlyCustomization": True}, {"off"}),
     ],
-    ids=str,
 )
 def test_what_is_forbidden_has_no_way_in(home, monkeypatch, policy, forbidden):
     monkeypatch.setattr(settings, "managed_dir", lambda: str(home.path / "managed"))

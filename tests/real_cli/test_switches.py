@@ -7,6 +7,7 @@ import pytest
 from tests.support.claude import binary, claude
 from tests.support.installed import install
 from tests.support.scripted_api import ScriptedApi, call
+from tests.support.shelf import fill
 from tests.support.terminal import on_terminal
 
 REQUEST = "Rotate the signing keys of the payment gateway."
@@ -82,6 +83,22 @@ def test_an_sdks_allowlist_is_obeyed(checkout, allowed):
     [(text, _)] = run.requests[-1].tool_results
     assert [found["name"] for found in json.JSONDecoder().raw_decode(text)[0]["results"]] == allowed
     assert "zucchini" not in everything_sent(run)
+
+
+@pytest.mark.parametrize("under", ["own", "plugin"])
+def test_among_many_skills_one_that_a_flag_denies_is_not_described_or_offered(home, under):
+    fill(home, 150, plugins=3)
+    name, folder = ("rotate-keys", ".claude/skills")
+    if under == "plugin":
+        name, folder = "kit:rotate-keys", home.plugin("kit")
+    home.skill("rotate-keys", DESCRIPTION, BODY, under=folder)
+    install(home)
+    task = call("Agent", description="x", prompt=REQUEST, run_in_background=False)
+    assert "zucchini" in claude(home, REQUEST).requests[0].text
+    for prompt, turns in ((REQUEST, []), ("Hello.", [task])):
+        run = claude(home, prompt, *turns, args=["--disallowedTools", f"Skill({name})"])
+        assert "zucchini" not in everything_sent(run)
+        assert "[tss offer]" not in everything_sent(run)
 
 
 def test_a_run_with_no_skill_tool_is_told_nothing(checkout):

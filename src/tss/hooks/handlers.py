@@ -148,9 +148,11 @@ def listing(catalog: Catalog, event: Event) -> None:
     conversation.has_tool = had_tool  # A subagent may lack it.
     if said:
         event.context.append(said.text)
+        event.for_courier["names"] = list(said.described)
     if event.text("agent_id"):
         return
     is_fitted = said is not None and RULE_START in said.text
+    conversation.has_rule |= is_fitted
     conversation.listing = conversation.listing or ("fitted" if is_fitted else "asked")
     if said and said.described:
         earlier = [] if event.for_courier.get("is_whole", True) else conversation.described

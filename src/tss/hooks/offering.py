@@ -56,6 +56,7 @@ def for_task(catalog: Catalog, event: Event, task: str) -> None:
     known = Known(listed=set(fitted).intersection(conversation.described))
     offer = _current_offer(catalog, task, known, offers.MAX_OFFER_CHARS, str)
     event.context += [offer.text] if offer.text else []
+    event.for_courier["names"] = [each.skill.name for each in offer.described + offer.named]
 
 
 def _current_offer(

@@ -153,7 +153,7 @@ def _fit(
         else:
             routes.cost_chars = 0  # That has been paid.
             budget = Budget(min(room_chars, budget_chars), 0, stock_chars)
-            has_rule = catalog.conversation.listing == "fitted"
+            has_rule = catalog.conversation.has_rule
             head = [*heading, _ADDITION_HEAD if has_rule else shared.rule_here(catalog, routes)]
             wanted = shared.working_set(catalog)
             said = listing.fitted(skills, wanted, routes, head=head, budget=budget)
