@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.claude import UNCAPPED, claude, is_pinned
-from tss.agents.claude import discovery
+from tss.agents.claude.scan import discovery
 from tss.store.conversation import Loaded
 from tss.store.index_file import Index
 

@@ -7,8 +7,8 @@ import pytest
 
 from tests.claude import homes
 from tests.claude.oracle import discover, entries, our_entries, pinned_only, run_uncapped
-from tss.agents.claude import plugins, settings
 from tss.agents.claude.paths import STUB_MARKER
+from tss.agents.claude.scan import plugins, settings
 from tss.common.stamps import stamp
 from tss.frontmatter import read_facts
 from tss.skill import Skill
@@ -125,7 +125,7 @@ def test_cached_facts_are_asked_for_by_stamp_and_no_file_is_parsed(home):
     path = str(home.skill("pdf", "On disk"))
     files = {path: {"stamp": stamp(path), "facts": {**read_facts(path), "description": "Cached"}}}
     code = (
-        "import sys; from tss.agents.claude.discovery import discover; "
+        "import sys; from tss.agents.claude.scan.discovery import discover; "
         "from tss.agents.claude.paths import here;"
         "from tss.store.index_file import Index; from tss.store.conversation import Loaded;"
         f"[skill] = discover(here(), Index(files={files!r}), Loaded()).skills;"

@@ -9,8 +9,8 @@ from tests.claude.oracle import discover, entries, pinned_only, run_uncapped
 from tests.support.claude import binary
 from tests.support.installed import snapshot
 from tests.support.scripted_api import ScriptedApi
-from tss.agents.claude import settings
-from tss.agents.claude.dormant import scan_dormant
+from tss.agents.claude.scan import settings
+from tss.agents.claude.scan.dormant import scan_dormant
 from tss.common.stamps import stamp
 from tss.store.conversation import Loaded
 from tss.store.index_file import Index

@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from tests.support.claude import UNCAPPED, binary, claude, older_binary
-from tss.agents.claude import fileless
+from tss.agents.claude.scan import fileless
 from tss.agents.claude.stock import MODEL_ONLY_BUILTINS
 from tss.store.index_file import Index
 

@@ -13,7 +13,7 @@ import json, resource
 resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 from tss.agents.claude.paths import here
-from tss.agents.claude.discovery import discover
+from tss.agents.claude.scan.discovery import discover
 from tss.store.index_file import Index
 from tss.store.conversation import Loaded
 found = discover(here(), Index(), Loaded())
@@ -127,7 +127,7 @@ def test_a_project_with_too_many_files_is_refused_there_only(home):
         os.link(folder / "0.md", folder / f"{number}.md")
     # The limit is lowered, since 65,000 files are slow to make. Reading one would raise TypeError.
     code = (
-        "import sys; from tss import frontmatter; from tss.agents.claude import disk; "
+        "import sys; from tss import frontmatter; from tss.agents.claude.scan import disk; "
         "from tss.cli.tss_search import main;"
         "disk.MAX_FILES = 1000; facts_of = frontmatter.facts_of;"
         "frontmatter.read_facts = lambda path: facts_of(None if 'commands' in path else b'');"

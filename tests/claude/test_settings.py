@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from tests.claude.oracle import discover
-from tss.agents.claude import settings
-from tss.agents.claude.restrictions import hook_bans
+from tss.agents.claude.scan import settings
+from tss.agents.claude.scan.restrictions import hook_bans
 
 POLICY = "managed/managed-settings.json"
 

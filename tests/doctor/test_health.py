@@ -7,8 +7,9 @@ import pytest
 
 from tests.doctor.running import report
 from tests.support.installed import break_install, install, move_python, snapshot, uninstall
-from tss.agents.claude import Claude, settings
+from tss.agents.claude import Claude
 from tss.agents.claude.entries import CAP
+from tss.agents.claude.scan import settings
 from tss.doctor.codes import from_problem
 from tss.install import launchers
 from tss.inventory import Inventory
@@ -196,5 +197,5 @@ def test_a_cache_that_cannot_be_written_is_named(home):
 def test_a_project_past_the_file_limit_is_named(home):
     for number in range(4):
         home.write(f"proj/.claude/commands/{number}.md", "Go.")
-    lower_limit = "from tss.agents.claude import disk; disk.MAX_FILES = 3"
+    lower_limit = "from tss.agents.claude.scan import disk; disk.MAX_FILES = 3"
     assert doctor_after(home, lower_limit) == (1, ["too-many-files", "not-installed"])

@@ -8,7 +8,7 @@ from tests.claude.oracle import discover, pinned_only
 from tests.doctor.running import doctor
 from tests.support.claude import claude
 from tests.support.scripted_api import call
-from tss.agents.claude.subagent_types import preloaded
+from tss.agents.claude.scan.subagent_types import preloaded
 
 # The entry, the skills that exist for it (with any frontmatter), and what the host preloads.
 CASES = [

@@ -145,7 +145,7 @@ def test_it_warns_when_hooks_are_switched_off(home):
 def test_it_warns_when_managed_settings_are_on_disk(home, monkeypatch, capsys):
     # In this process, since no variable moves the folder of managed settings.
     policy = home.write("managed/managed-settings.json", {"model": "opus"})
-    monkeypatch.setattr("tss.agents.claude.settings.managed_dir", lambda: str(policy.parent))
+    monkeypatch.setattr("tss.agents.claude.scan.settings.managed_dir", lambda: str(policy.parent))
     assert bare.main("install", ["--dry-run"], program="install.py") == 0
     printed = capsys.readouterr()
     assert "warning: ~/managed/managed-settings.json" in printed.err

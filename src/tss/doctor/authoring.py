@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tss.agents.claude import file_faults
-from tss.agents.claude.packages import Packages
-from tss.agents.claude.project import upwards
+from tss.agents.claude.scan import file_faults
+from tss.agents.claude.scan.packages import Packages
+from tss.agents.claude.scan.project import upwards
 from tss.agents.claude.stock import STOCK_CAP
 from tss.common.streams import Progress
 from tss.common.text import count

@@ -1,4 +1,11 @@
-"""Claude Code: everything that tss knows of it. docs/DESIGN.md has a tour of this package."""
+"""Claude Code: everything that tss knows of it.
+
+- In a conversation, `transcripts` says what is live and `fitting` what Claude reads about skills.
+  `stock` knows Claude Code's own listing, `usage` its counts, and `paths` its folders.
+- `scan` reads the skills and settings on disk.
+- `carried`, `activity` and `checkup` tell stats and doctor what was sent, used and set up.
+- `setup` is the install. The other modules are its parts.
+"""
 
 from __future__ import annotations
 
@@ -101,7 +108,7 @@ class Claude(Agent):
         return opening(catalog, event)
 
     def require_permitted(self, catalog: Catalog, skill: Skill) -> None:
-        from tss.agents.claude.restrictions import require_permitted
+        from tss.agents.claude.scan.restrictions import require_permitted
 
         require_permitted(catalog.place, skill, catalog.conversation.ask_rules)
 
@@ -109,7 +116,7 @@ class Claude(Agent):
         return super().has_tss(place) or paths.has_the_plugin(place)
 
     def scanner(self) -> Scanner:
-        from tss.agents.claude import discovery, dormant, fileless
+        from tss.agents.claude.scan import discovery, dormant, fileless
         from tss.store.refresh import Scanner
 
         return Scanner(

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from glob import escape, glob
 from pathlib import PurePath
 
-from tss.agents.claude import subagent_types
-from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.plugins import plugin_command
+from tss.agents.claude.scan import subagent_types
+from tss.agents.claude.scan.discovery import Discovery
+from tss.agents.claude.scan.plugins import plugin_command
 from tss.agents.claude.transcripts import texts_in, transcript_paths
 from tss.agents.claude.usage import counts, first_start
 from tss.agents.history import (

@@ -7,17 +7,9 @@ from typing import NamedTuple
 
 from tss.agents import opening as shared
 from tss.agents.catalog import Catalog, is_switched_off
-from tss.agents.claude import (
-    entries,
-    fileless,
-    fitting,
-    paths,
-    restrictions,
-    settings,
-    skill_folder,
-    stock,
-)
-from tss.agents.claude.discovery import Discovery
+from tss.agents.claude import entries, fitting, paths, skill_folder, stock
+from tss.agents.claude.scan import fileless, restrictions, settings
+from tss.agents.claude.scan.discovery import Discovery
 from tss.agents.claude.stock import CUT_MARK, HEADING, split_entry
 from tss.agents.claude.transcripts import LISTING_MARKER, attachment, texts_in
 from tss.agents.events import NOTE_START, as_note

@@ -6,13 +6,14 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from tss.agents.claude import entries, file_faults, hook_entry, paths, restrictions, settings
+from tss.agents.claude import entries, hook_entry, paths
 from tss.agents.claude.activity import history, removables
 from tss.agents.claude.carried import carried
-from tss.agents.claude.discovery import Discovery
 from tss.agents.claude.entries import CAP
-from tss.agents.claude.restrictions import search_rules
-from tss.agents.claude.settings import Layer, layer_setting, value_of
+from tss.agents.claude.scan import file_faults, restrictions, settings
+from tss.agents.claude.scan.discovery import Discovery
+from tss.agents.claude.scan.restrictions import search_rules
+from tss.agents.claude.scan.settings import Layer, layer_setting, value_of
 from tss.agents.claude.setup import SETUP, layers_afterwards
 from tss.agents.reports import Reporter
 from tss.common.problems import Problem

@@ -8,8 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tss.agents.claude import entries, hook_entry, node_tool, settings, skill_folder
+from tss.agents.claude import entries, hook_entry, node_tool, skill_folder
 from tss.agents.claude.entries import ALLOW_BASH, ALLOW_POWERSHELL, CAP, DENY_LISTING, Claims
+from tss.agents.claude.scan import settings
 from tss.install import jsontext, receipt, splice, user_file
 from tss.install.job import Change, Changes, Install, Job, Setup, Uninstall
 from tss.install.jsontext import Route

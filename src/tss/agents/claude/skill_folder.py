@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from tss.agents.claude.paths import STUB_NAME, is_stub, stub_path
-from tss.agents.claude.project import project_files_named
+from tss.agents.claude.scan.project import project_files_named
 from tss.agents.claude.usage import state_section
 from tss.common.files import TEMPORARY_SUFFIX, read_or_none
 from tss.install.job import Change, Changes, Install, Step, Uninstall

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from tss.agents.claude.disk import Disk
-from tss.agents.claude.plugins import Plugin
+from tss.agents.claude.scan.disk import Disk
+from tss.agents.claude.scan.plugins import Plugin
 from tss.frontmatter import read_fields, text_of, texts_of
 from tss.skill import Skill
 

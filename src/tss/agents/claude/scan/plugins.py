@@ -11,11 +11,11 @@ from functools import cached_property
 from os.path import realpath
 from typing import Any, NamedTuple
 
-from tss.agents.claude import restrictions, settings
-from tss.agents.claude.disk import MANIFEST, Disk, is_inside
 from tss.agents.claude.paths import plugins_folder
-from tss.agents.claude.project import is_same_folder, repository
-from tss.agents.claude.settings import Layer
+from tss.agents.claude.scan import restrictions, settings
+from tss.agents.claude.scan.disk import MANIFEST, Disk, is_inside
+from tss.agents.claude.scan.project import is_same_folder, repository
+from tss.agents.claude.scan.settings import Layer
 from tss.common.errors import TssError
 from tss.common.lightjson import as_object
 from tss.frontmatter import text_of, texts_of

@@ -11,15 +11,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from tss.agents.claude import restrictions, settings, stock, subagent_types
-from tss.agents.claude.disk import SKILL_FILE, SYNCED_FOLDER, Disk
-from tss.agents.claude.loader import Loader, assign_names
+from tss.agents.claude import stock
 from tss.agents.claude.paths import PLUGIN_STUB_NAME, is_stub, stub_path
-from tss.agents.claude.plugins import Plugin, load_plugins
-from tss.agents.claude.project import project_folders
-from tss.agents.claude.restrictions import SKILL_TOOL, Rule
-from tss.agents.claude.settings import Layer, deciding_layer, layer_setting, merged, value_of
-from tss.agents.claude.subagent_types import Subagent
+from tss.agents.claude.scan import restrictions, settings, subagent_types
+from tss.agents.claude.scan.disk import SKILL_FILE, SYNCED_FOLDER, Disk
+from tss.agents.claude.scan.loader import Loader, assign_names
+from tss.agents.claude.scan.plugins import Plugin, load_plugins
+from tss.agents.claude.scan.project import project_folders
+from tss.agents.claude.scan.restrictions import SKILL_TOOL, Rule
+from tss.agents.claude.scan.settings import Layer, deciding_layer, layer_setting, merged, value_of
+from tss.agents.claude.scan.subagent_types import Subagent
 from tss.agents.claude.usage import state_section
 from tss.common.files import read_json_object
 from tss.common.lightjson import as_object

@@ -11,10 +11,10 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
 from tss import frontmatter
-from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.disk import SKILL_FILE, Disk, File, entries, is_locked
-from tss.agents.claude.project import folders_from, git_root, project_files_named
-from tss.agents.claude.subagent_types import preloaded
+from tss.agents.claude.scan.discovery import Discovery
+from tss.agents.claude.scan.disk import SKILL_FILE, Disk, File, entries, is_locked
+from tss.agents.claude.scan.project import folders_from, git_root, project_files_named
+from tss.agents.claude.scan.subagent_types import preloaded
 from tss.common.problems import Problem
 from tss.common.stamps import stamp
 from tss.common.text import count, shorten

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable, Sequence
 from os.path import realpath
 
-from tss.agents.claude import project
-from tss.agents.claude.disk import SKILL_FILE, SYNCED_FOLDER, Disk, File, is_inside
-from tss.agents.claude.plugins import IN_SKILLS_FOLDER, Plugin
+from tss.agents.claude.scan import project
+from tss.agents.claude.scan.disk import SKILL_FILE, SYNCED_FOLDER, Disk, File, is_inside
+from tss.agents.claude.scan.plugins import IN_SKILLS_FOLDER, Plugin
 from tss.frontmatter import SKIPPING_PROBLEMS, texts_of
 from tss.skill import Skill, Source
 from tss.store.index_file import Index

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import PurePath
 
-from tss.agents.claude import restrictions
-from tss.agents.claude.discovery import Discovery, discover
-from tss.agents.claude.disk import SKILL_FILE, Disk
-from tss.agents.claude.loader import Loader
-from tss.agents.claude.plugins import Marketplaces, Plugin, plugin_command
-from tss.agents.claude.project import project_folders
-from tss.agents.claude.settings import Layer, merged, policies
+from tss.agents.claude.scan import restrictions
+from tss.agents.claude.scan.discovery import Discovery, discover
+from tss.agents.claude.scan.disk import SKILL_FILE, Disk
+from tss.agents.claude.scan.loader import Loader
+from tss.agents.claude.scan.plugins import Marketplaces, Plugin, plugin_command
+from tss.agents.claude.scan.project import project_folders
+from tss.agents.claude.scan.settings import Layer, merged, policies
 from tss.common.errors import TssError
 from tss.inventory import Inventory
 from tss.place import Place

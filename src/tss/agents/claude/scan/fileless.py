@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tss.agents.claude.project import project_files_named
+from tss.agents.claude.scan.project import project_files_named
 from tss.agents.claude.stock import KNOWN_BUILTINS, MODEL_ONLY_BUILTINS
 from tss.agents.claude.transcripts import LISTING_MARKER, listed_in, transcript_paths
 from tss.common.jsonl import lines_with, record_in

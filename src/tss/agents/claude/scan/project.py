@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
-from tss.agents.claude.disk import SKILL_FILE, Disk, entries, is_inside
+from tss.agents.claude.scan.disk import SKILL_FILE, Disk, entries, is_inside
 from tss.place import Place
 
 _AGENT_FOLDERS = (".claude", ".agents", ".codex", ".opencode")

@@ -13,8 +13,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
-from tss.agents.claude.disk import Disk
-from tss.agents.claude.project import is_same_folder, repository
+from tss.agents.claude.scan.disk import Disk
+from tss.agents.claude.scan.project import is_same_folder, repository
 from tss.common.lightjson import as_object
 from tss.common.stamps import Watch
 from tss.place import Place

@@ -9,13 +9,13 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-from tss.agents.claude import plugins
-from tss.agents.claude.discovery import Discovery
-from tss.agents.claude.disk import MANIFEST, SKILL_FILE, Disk, entries, is_inside
-from tss.agents.claude.loader import Loader, assign_names
-from tss.agents.claude.plugins import CATALOGUE, Plugin
-from tss.agents.claude.project import folders_from, git_root, upwards
-from tss.agents.claude.subagent_types import subagents_in, subagents_of
+from tss.agents.claude.scan import plugins
+from tss.agents.claude.scan.discovery import Discovery
+from tss.agents.claude.scan.disk import MANIFEST, SKILL_FILE, Disk, entries, is_inside
+from tss.agents.claude.scan.loader import Loader, assign_names
+from tss.agents.claude.scan.plugins import CATALOGUE, Plugin
+from tss.agents.claude.scan.project import folders_from, git_root, upwards
+from tss.agents.claude.scan.subagent_types import subagents_in, subagents_of
 from tss.common.errors import TssError
 from tss.common.problems import Problem
 from tss.common.streams import Progress

@@ -6,8 +6,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from tss.agents.claude.project import leaves_project
-from tss.agents.claude.settings import Layer, layer_setting, merged, policies, read_layers, value_of
+from tss.agents.claude.scan.project import leaves_project
+from tss.agents.claude.scan.settings import (
+    Layer,
+    layer_setting,
+    merged,
+    policies,
+    read_layers,
+    value_of,
+)
 from tss.common.errors import TssError
 from tss.common.lightjson import as_object
 from tss.common.text import fits_stars, inert
