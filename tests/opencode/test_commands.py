@@ -9,12 +9,6 @@ from tests.support.installed import run_install, seed_library, snapshot, uninsta
 from tests.support.opencode import config_of
 
 FOR = ("--for", "opencode")
-CONFIG = """{
-  // Comments and last commas are allowed.
-  "$schema": "https://opencode.ai/config.json",
-  "permission": {"skill": {"secret-*": "deny", "secret-shared": "allow", "careful": "ask"}},
-  "skills": ["~/elsewhere"],
-}"""
 
 
 def tss(home, *arguments, **options):
@@ -23,20 +17,16 @@ def tss(home, *arguments, **options):
     return json.loads(done.stdout)
 
 
-def test_the_scan_follows_opencodes_folders_and_config(home):
+def test_the_scan_follows_opencodes_folders(home):
     live = {
         "from-claude": ".claude/skills",
         "nested": ".agents/skills/team/docs",
         "global": ".config/opencode/skills",
         "local": "proj/.opencode/skills",
-        "added": "elsewhere",
-        "secret-shared": ".agents/skills",
         "careful": ".agents/skills",
     }
     hidden = {
-        "secret-plan": ".agents/skills",
         "two\nlines": ".agents/skills",
-        "no-more": ".agents/skills",
         "inner": ".agents/skills/careful",
         "dependency": ".agents/skills/node_modules",
     }
@@ -46,9 +36,6 @@ def test_the_scan_follows_opencodes_folders_and_config(home):
     home.skill("quiet", "Weave a basket.", extra="metadata: {opencode/autoinvoke: false}")
     home.write(".agents/skills/flat.md", "---\ndescription: Weave a basket.\n---\n")
     home.write(".claude/skills/tss/SKILL.md", (REPO / "hooks/SKILL.md").read_text())
-    home.write(".config/opencode/opencode.jsonc", CONFIG)
-    rule = {"action": "skill", "resource": "no-*", "effect": "deny"}
-    home.write("proj/opencode.json", {"permissions": [rule]})
 
     found = {hit["name"]: hit for hit in home.results(*FOR, "--max", "20", "basket search")}
     assert found.keys() == {*live, "flat"}
@@ -57,8 +44,6 @@ def test_the_scan_follows_opencodes_folders_and_config(home):
     assert {hit["name"]: hit["how"] for hit in hits if hit["how"]} == {"quiet": "@quiet"}
     without_claude = {"OPENCODE_DISABLE_CLAUDE_CODE": "1"}
     assert "from-claude" not in home.names(*FOR, "from claude", env=without_claude)
-    assert "`secret-*: deny` in ~/.config" in home.tss("doctor", "secret-plan", *FOR).stdout
-    assert "asks for approval" in home.search(*FOR, "--show", "careful").stderr
 
 
 def test_install_writes_one_plugin_and_uninstall_takes_it_back(home):

@@ -91,10 +91,10 @@ def test_what_opencode_lists_is_what_is_live(home):
     skill(home, "muted", "Merge PDF forms quietly.")
     skill(home, "manual", "Repair a bicycle chain.", extra="disable-model-invocation: true")
     skill(home, "secret-pdf", PDF)
+    skill(home, "secret-bicycle", "Bicycle.", extra="disable-model-invocation: true")
     skill(home, "kiln", "Overridden.")
     skill(home, "kiln", KILN, under="elsewhere")
     home.write(".claude/skills/tss/SKILL.md", EARLIER_STUB)
-    # No scan reads a config that a variable names.
     rules = {"*": "ask", "subagent": "allow", "skill": {"secret-*": "deny"}}
     agents = {"explore": {"permission": {"skill": "deny"}}}
     more = {"permission": rules, "agent": agents, "skills": ["~/elsewhere"]}
@@ -110,7 +110,7 @@ def test_what_opencode_lists_is_what_is_live(home):
     # So few skills fit as they are.
     listed = re.findall("<id>(.*)</id>", first.listing)
     assert listed == ["kiln", "opencode", "pdf-forms", "report"]
-    assert "secret-pdf" not in last.text
+    assert "secret-" not in last.text
     pdf, kiln, manual, _ = last.said_by("tool")
     assert "- muted: (muted)" in pdf
     assert "- kiln: Plan a kiln" in kiln

@@ -13,10 +13,10 @@ from tss.agents.catalog import Catalog
 from tss.agents.events import Event
 from tss.common.errors import TssError
 from tss.common.files import read_or_none, regular_only
-from tss.common.stamps import stamp
 from tss.context.routes import RULE_START, SEARCH_TOOL_DEFINITION
 from tss.store import cache, state, uses
 from tss.store.conversation import Loaded, is_self_test
+from tss.store.view import any_edited
 
 ASK_FIRST = (
     "[tss] This skill was invoked with no request. If its instructions need a target (such as a "
@@ -41,7 +41,7 @@ def start(catalog: Catalog, event: Event) -> None:
     live = catalog.quick_skills()
     said = None if live.skills_off else catalog.agent.opening(catalog, event)
     shown = map(live.named, said.described if said else ())
-    if any(skill.path and stamp(skill.path) != skill.stamp for skill in shown):
+    if any_edited(shown):
         live = catalog.quick_skills(every_file=True)
         said = catalog.agent.opening(catalog, event)
     if said and said.text:
@@ -91,6 +91,7 @@ def task(catalog: Catalog, event: Event) -> None:
 
 
 def used(catalog: Catalog, event: Event) -> None:
+    catalog.quick_skills(every_file=True)  # An edit may have given a skill another alias.
     if not event.text("command"):
         _note_use(catalog, event, event.text("skill"))
         return
@@ -200,7 +201,7 @@ def _note_use(catalog: Catalog, event: Event, accepted_name: str) -> None:
     """The agent takes aliases and some bare names too."""
     from tss.search.names import resolve
 
-    live = catalog.quick_skills(every_file=True)
+    live = catalog.quick_skills()
     for name in resolve(accepted_name, live.names, live.aliases)[:1]:
         if not event.text("agent_id"):  # A subagent has its own history.
             catalog.conversation.told.append(name)

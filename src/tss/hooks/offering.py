@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from tss.agents.catalog import Catalog
 from tss.agents.events import Event, as_note
-from tss.common.stamps import stamp
 from tss.common.text import inert, shorten, units
 from tss.context import offers
 from tss.context.offers import Known, Offer
 from tss.context.routes import entry
+from tss.store.view import any_edited
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,7 +69,6 @@ def _current_offer(
         return Offer(chance, known, catalog.routes(), room_chars=room_chars)
 
     offer = make(every_file=False)
-    skills = [candidate.skill for candidate in offer.described + offer.named]
-    if any(skill.path and stamp(skill.path) != skill.stamp for skill in skills):
+    if any_edited(candidate.skill for candidate in offer.described + offer.named):
         return make(every_file=True)
     return offer

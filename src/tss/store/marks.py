@@ -10,10 +10,9 @@ and are not trusted: they can only choose among the skills that are loaded anywa
 from __future__ import annotations
 
 import os
-import stat
 
 from tss.common.errors import TssError
-from tss.common.files import Lock, write_atomically
+from tss.common.files import Lock, read_regular, write_atomically
 from tss.common.text import fits_stars, folded
 from tss.place import Place
 from tss.store import preferences
@@ -216,21 +215,16 @@ class _ProjectFile:
     def _read(self) -> bytes:
         # Through a link, a checkout could have tss print or overwrite any file of the user's.
         project = os.path.realpath(os.path.dirname(os.path.dirname(self._path)))
-        if not os.path.realpath(self._path).startswith(os.path.join(project, "")):
-            raise self._refusal("leads out of the project", "Replace the link with a file.")
+        is_inside = os.path.realpath(self._path).startswith(os.path.join(project, ""))
+        if os.path.islink(self._path) or not is_inside:
+            raise self._refusal("is reached by a link", "Replace the link with a file.")
         try:
-            if not stat.S_ISREG(os.lstat(self._path).st_mode):
-                raise self._refusal("is not a plain file", "Replace it with a list of names.")
-            with open(self._path, "rb") as file:
-                content = file.read(MAX_FILE_BYTES + 1)
+            return read_regular(self._path, MAX_FILE_BYTES)
         except FileNotFoundError:
             return b""
         except OSError as error:
             problem = f"cannot be read ({error.strerror})"
-            raise self._refusal(problem, "Check its permissions.") from None
-        if len(content) > MAX_FILE_BYTES:
-            raise self._refusal(f"is larger than {MAX_FILE_BYTES:,} bytes", "Shorten it.")
-        return content
+            raise self._refusal(problem, "Make it a short, readable list of names.") from None
 
     def _refusal(self, problem: str, remedy: str) -> TssError:
         return TssError(f"{self._name} {problem}, so its {self._kind} are ignored.", remedy=remedy)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import marshal
 import os
 
-from tss.common.stamps import all_unchanged, watched
+from tss.common.stamps import all_unchanged, stamp, watched
 from tss.search.corpus import Corpus
 from tss.search.languages import languages
 from tss.skill import Skill
@@ -19,7 +19,7 @@ from tss.store.postings import Segment
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
     from typing import Any
 
     from tss.inventory import Inventory
@@ -118,6 +118,11 @@ def open_view(place: Place, loaded_name: str, *, every_file: bool) -> LiveSkills
         return live if live.key == key and live.is_fresh(every_file=every_file) else None
     except DamagedCache:
         return None
+
+
+def any_edited(skills: Iterable[Skill]) -> bool:
+    """A hook checks only the files of the skills that it is about to show."""
+    return any(skill.path and stamp(skill.path) != skill.stamp for skill in skills)
 
 
 def key_of(place: Place, loaded_name: str) -> str:

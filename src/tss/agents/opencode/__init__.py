@@ -6,8 +6,6 @@ import os
 
 from tss.agents import events
 from tss.agents.interface import Agent
-from tss.common.errors import TssError
-from tss.common.text import inert
 from tss.context.routes import SEARCH_TOOL, SEARCH_TOOL_CHARS, Routes
 from tss.place import Place, folder_in, working_folder
 
@@ -17,7 +15,6 @@ if TYPE_CHECKING:
     from tss.agents.reports import Reporter
     from tss.context.listing import Listing
     from tss.install.job import Setup
-    from tss.skill import Skill
     from tss.store.refresh import Scanner
 
 _NO_CLAUDE_FOLDERS = ("OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_CLAUDE_CODE_SKILLS")
@@ -45,7 +42,7 @@ class OpenCode(Agent):
             event.fields["prompt"] = event.text("prompt").removeprefix(_TASK_PREFIX)
             self._earlier = event.text("earlier")
         elif event.kind == events.LOADED:
-            from tss.agents.opencode.rules import keep_what_is_listed
+            from tss.agents.opencode.system_text import keep_what_is_listed
 
             keep_what_is_listed(event)
 
@@ -60,13 +57,6 @@ class OpenCode(Agent):
         from tss.agents.opencode.system_text import opening
 
         return opening(catalog, event)
-
-    def require_permitted(self, catalog: Catalog, skill: Skill) -> None:
-        from tss.agents.opencode.finding import rule_for
-
-        if rule_for(skill.name, catalog.place)["effect"] == "ask":
-            problem = f"{inert(skill.name)} is not shown: a permission asks for approval first."
-            raise TssError(problem, remedy="Load it with the skill tool.")
 
     def scanner(self) -> Scanner:
         from tss.agents.opencode.finding import SCANNER

@@ -6,7 +6,6 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +19,6 @@ from tss.agents.history import (
     steps_in_reading,
 )
 from tss.agents.opencode import plugin_file
-from tss.agents.opencode.finding import obstacles
 from tss.agents.opencode.system_text import HEADING, fit, stock_entry, stock_text
 from tss.agents.reports import Carried, Cost, Reporter, conversations_since, still_holds
 from tss.common import lightjson
@@ -31,6 +29,7 @@ from tss.common.text import units
 from tss.context.routes import SEARCH_TOOL
 from tss.inventory import Inventory
 from tss.place import Place, folder_in
+from tss.skill import Skill
 from tss.store import cache
 from tss.store.conversation import Loaded
 
@@ -39,17 +38,21 @@ _MESSAGES = """SELECT data, time_created FROM session_message
     WHERE session_id = ? AND (data LIKE '%skill%' OR data LIKE '%[tss %') ORDER BY seq"""
 
 
-def carried(catalog: Catalog, inventory: Inventory, *, planned: bool) -> Carried:
-    place, path = catalog.place, plugin_file.path_in(catalog.place)
-    skills = [skill for skill in inventory.skills if not skill.unlisted]
+def planned(catalog: Catalog, inventory: Inventory) -> Carried:
+    skills = _listed(inventory)
     stock = stock_text(skills)
     said = fit(catalog, stock)
     by_skill = {skill.name: units(stock_entry(skill)) for skill in skills}
     cost = Cost("any", 0, units(stock.removeprefix(HEADING)), by_skill, ())
     cost.listing, cost.tool_chars = said.text.removeprefix(HEADING), catalog.routes().cost_chars
-    found = Carried(plugin_file.is_ours(path), "mod", [cost], said, said.text, list(said.described))
-    if planned:
-        return found
+    installed = plugin_file.is_ours(plugin_file.path_in(catalog.place))
+    return Carried(installed, "mod", [cost], said, said.text, list(said.described))
+
+
+def carried(catalog: Catalog, inventory: Inventory) -> Carried:
+    place, path = catalog.place, plugin_file.path_in(catalog.place)
+    found, stock = planned(catalog, inventory), stock_text(_listed(inventory))
+    [cost] = found.costs
     if is_switched_off() or not found.installed:
         found.text, found.described = stock, []
         return found
@@ -69,6 +72,10 @@ def carried(catalog: Catalog, inventory: Inventory, *, planned: bool) -> Carried
             cost.stock_chars = sent["stock_chars"] - units(HEADING)
             found.measured_at = found.layer_seen_at
     return found
+
+
+def _listed(inventory: Inventory) -> list[Skill]:
+    return [skill for skill in inventory.skills if not skill.unlisted]
 
 
 def history(place: Place, progress: Progress) -> History:
@@ -105,10 +112,4 @@ def _steps_in(text: str) -> Iterator[Step]:
             yield from steps_in_reading(str(call["input"]))
 
 
-REPORTER = Reporter(
-    partial(carried, planned=False),
-    partial(carried, planned=True),
-    history,
-    problems=plugin_file.problems,
-    obstacles=obstacles,
-)
+REPORTER = Reporter(carried, planned, history, problems=plugin_file.problems)

@@ -1,8 +1,9 @@
-"""What OpenCode's model reads about skills. The courier swaps it into every request."""
+"""What OpenCode would list, and the text that the courier swaps into every request instead."""
 
 from __future__ import annotations
 
 import re
+from fnmatch import fnmatchcase
 
 from tss.agents import events
 from tss.agents import opening as shared
@@ -24,6 +25,24 @@ already present this way does not need to be invoked again.
 _ENTRY = re.compile(r"^  <skill>\n    <id>([^\n]*)</id>\n.*?^  </skill>$\n?", re.M | re.S)
 
 
+def keep_what_is_listed(event: events.Event) -> None:
+    """The courier sends every skill that OpenCode has found, and the conversation's permissions."""
+    rules = [rule for rule in event.fields["rules"] if fnmatchcase("skill", rule["action"])]
+    listed, denied = [], []
+    for skill in event.fields["skills"]:
+        name = skill["name"]
+        effects = [rule["effect"] for rule in rules if fnmatchcase(name, rule["resource"])]
+        if effects[-1:] == ["deny"]:  # The last rule that matches decides.
+            denied.append(name)
+        elif "description" in skill and skill.get("autoinvoke", True):
+            is_builtin = skill["path"].startswith("/builtin/")
+            skill.update({"source": "builtin", "path": None} if is_builtin else {"source": "user"})
+            listed.append(skill)
+    has_skills = event.for_courier["has_skills"] = bool(listed)
+    event.fields.update(skills=listed, deny_rules=denied)
+    event.fields.update(has_skill_tool=has_skills, has_search_tool=has_skills)
+
+
 def stock_entry(skill: Skill) -> str:
     name = (skill.facts and skill.facts["name"]) or skill.name
     fields = {"id": skill.name, "name": name, "description": skill.description}
@@ -42,17 +61,16 @@ def fit(catalog: Catalog, stock: str) -> Listing:
     skills = [wanted[name] for name in _ENTRY.findall(stock) if name in wanted]
     kept = _ENTRY.sub(lambda entry: entry[0] if entry[1] in wanted else "", stock)
     routes = catalog.routes()
-    if units(kept) + routes.cost_chars > catalog.preferences.budget:
-        heading, closing = stock.partition("  <skill>\n")[0], stock.rpartition("  </skill>")[2]
-        routes.cost_chars += units(closing)
-        said = shared.fitted_listing(catalog, skills, routes, heading.splitlines(), units(kept))
-        # Under the least budget, the heading and the rule do not both fit.
-        said = (
-            said if said.text else shared.fitted_listing(catalog, skills, routes, [], units(kept))
-        )
-        said.text += closing
-        return said
-    return Listing(kept, {skill.name: skill.description for skill in skills}, [], {})
+    if units(kept) + routes.cost_chars <= catalog.preferences.budget:
+        return Listing(kept, {skill.name: skill.description for skill in skills}, [], {})
+
+    heading, closing = stock.partition("  <skill>\n")[0], stock.rpartition("  </skill>")[2]
+    routes.cost_chars += units(closing)
+    said = shared.fitted_listing(catalog, skills, routes, heading.splitlines(), units(kept))
+    if not said.text:  # Under the least budget, the heading and the rule do not both fit.
+        said = shared.fitted_listing(catalog, skills, routes, [], units(kept))
+    said.text += closing
+    return said
 
 
 def opening(catalog: Catalog, event: events.Event) -> Listing | None:
