@@ -29,9 +29,9 @@ def source(skills: Sequence[Skill]) -> str:
     for share, tier in sorted(tiers.items(), reverse=True):
         lines = [f" {line}" for line in textwrap.wrap(" ".join(tier), 87)]
         lines[-1] += " "
-        strings = "\n".join(f'        "{line}"' for line in lines)
-        entries.append(f"    (\n        {share},\n{strings},\n    ),\n")
-    return f"COMMON_TERMS = (\n{''.join(entries)})"
+        strings = "\n    ".join(f'"{line}"' for line in lines)
+        entries.append(f"    {share}: {strings},\n")
+    return f"COMMON_TERMS = {{\n{''.join(entries)}}}"
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ def short(results, routes=ROUTES, room_chars=1400, pointer=None):
 
 
 def full(results, routes=ROUTES):
-    return answers.in_full(results, routes, more_hint="More.")
+    return answers.in_full(results, routes)
 
 
 @pytest.mark.parametrize("word", ["word ", "报告", "😀", "＜b＞", "[tss] "])

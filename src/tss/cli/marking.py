@@ -2,14 +2,12 @@
 
 import os
 from collections.abc import Collection, Sequence
-from difflib import get_close_matches
 
 from tss.agents.reports import Carried
 from tss.cli import loading
 from tss.cli.console import paragraph, some_of, warn
 from tss.common.errors import TssError
-from tss.common.text import folded
-from tss.search.names import aliases_of, resolve, resolve_one
+from tss.search.names import aliases_of, did_you_mean, resolve, resolve_one
 from tss.store import marks
 from tss.store.marks import Glob, Kind, Mark, is_glob
 
@@ -81,7 +79,8 @@ class Marking:
             glob = Glob(ref)
             if found := [name for name in names if name == ref or glob.matches(name)]:
                 return found
-            raise _no_match(ref, names)
+            remedy = f"{did_you_mean(ref, names)}`tss list` shows every name."
+            raise TssError(f"Nothing matches `{ref}`, so nothing was changed.", remedy=remedy)
         aliases = {alias: name for alias, name in aliases_of(self.skills).items() if name in among}
         candidates = [name for name in resolve(ref, names, aliases) if name in preferred]
         return candidates if len(candidates) == 1 else [resolve_one(ref, names, aliases)]
@@ -91,17 +90,3 @@ def say(sentence: str, names: Collection[str]) -> None:
     """The sentence, with the names in place of `{}`. With no names, nothing."""
     if names:
         paragraph(sentence.format(some_of(sorted(names))))
-
-
-def _no_match(glob: str, names: Sequence[str]) -> TssError:
-    """Near names are those that start or end much like the glob's longest piece."""
-    piece = max(folded(glob).lstrip("/").split("*"), key=len)[:100]
-    ends: dict[str, list[str]] = {}
-    for name in names:
-        bare = name.rpartition(":")[2]
-        for end in (name[: len(piece)], bare[: len(piece)], name[-len(piece) :]):
-            ends.setdefault(folded(end), []).append(name)
-    close = get_close_matches(piece, ends, cutoff=0.7)
-    near = list(dict.fromkeys(name for end in close for name in ends[end]))[:5]
-    remedy = f"Did you mean {', '.join(near)}?" if near else "`tss list` shows every name."
-    return TssError(f"Nothing matches `{glob}`, so nothing was changed.", remedy=remedy)

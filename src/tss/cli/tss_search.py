@@ -16,7 +16,6 @@ from tss.search.results import DEFAULT_MAX, search
 from tss.store.view import JoinedSkills, LiveSkills
 from tss.version import VERSION
 
-_MORE_HINT = "Add --max N to see more."
 _COMMAND_CHARS = 200  # The model's command, apart from its words.
 
 HELP = """\
@@ -145,11 +144,12 @@ def _search(catalog: Catalog, skills: LiveSkills | JoinedSkills, arguments: Argu
         from tss.context.grouped import Group
         from tss.frontmatter import read_body
 
-        group = Group(skills.corpus, results, [read_body(hit.skill.path) for hit in results.hits])
+        found = [hit.skill for hit in results.hits]
+        group = Group(skills.corpus, found, [read_body(skill.path) for skill in found])
     if "--json" in arguments.switches:
         extra = {"group": group.fields()} if group else {}
         return lightjson.dumps({**answers.result_fields(results), **extra})
-    return answers.in_full(results, catalog.routes(), more_hint=_MORE_HINT, group=group)
+    return answers.in_full(results, catalog.routes(), group=group)
 
 
 def _list(catalog: Catalog, skills: LiveSkills | JoinedSkills, arguments: Arguments) -> str:

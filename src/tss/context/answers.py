@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tss.common.text import count, inert, shorten, units
-from tss.context.descriptions import cut, cut_evenly
+from tss.context.descriptions import SHORTEST_CHARS, cut, cut_all, cut_evenly, largest
 from tss.context.routes import Routes, entry, how_to_load
 from tss.search.languages import in_words
 from tss.search.results import Hit, Results
@@ -11,6 +11,7 @@ from tss.skill import Skill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tss.context.descriptions import Texts
     from tss.context.grouped import Group
 
 # Opens every answer to a search, whatever its wording. `tss stats` finds past searches by it.
@@ -28,8 +29,8 @@ _PREAMBLE = "use this skill should must be used when whenever the a user wants n
 
 # For a person.
 BUDGET_BYTES = 4096
-_SHORT_BYTES = 160  # Enough of a description to tell whether it is worth a closer look.
-_WEAK_BYTES = 320  # Below a good match, a weak one is not worth more than this.
+_SHORT_CHARS = 160  # Enough of a description to tell whether it is worth a closer look.
+_WEAK_CHARS = 320  # Below a good match, a weak one is not worth more than this.
 _LIST_CHARS = 100
 
 
@@ -39,25 +40,19 @@ def for_model(
     """The best hits within the room. `pointer` fits the query, but only the user can reach it."""
     hits = results.hits[:MODEL_HITS]
     closing = [_pointer_line(pointer)] if pointer else []
-    while hits:
-        text = _short_answer(hits, routes, closing, room_chars)
-        if units(text) <= room_chars:
-            return text
-        hits = hits[:-1]  # Their names and paths alone are too long.
-    return "\n".join([_no_hits(results), *closing])
 
+    def answer(texts: Texts) -> str:
+        return _answer(hits, texts, routes, [how_to_load(routes), *closing])
 
-def _short_answer(hits: list[Hit], routes: Routes, closing: list[str], room_chars: int) -> str:
-    def answer(texts: dict[str, str]) -> str:
-        entries = [_entry(hit.skill, texts.get(hit.skill.name, ""), routes) for hit in hits]
-        lines = [*_under_headings(hits, entries), how_to_load(routes), *closing]
-        return f"{SEARCH_MARK} " + "\n".join(lines)
-
-    texts = {hit.skill.name: _few_words(hit.skill.description) for hit in hits}
+    while hits and units(answer({})) > room_chars:  # Their names and paths alone are too long.
+        hits.pop()
+    if not hits:
+        return "\n".join([_no_hits(results), *closing])
+    texts = {hit.key: _few_words(hit.skill.description) for hit in hits}
     if not hits[0].weak:
-        texts[hits[0].skill.name] = cut(inert(hits[0].skill.description), _BEST_CHARS)
+        texts[hits[0].key] = cut(inert(hits[0].skill.description), _BEST_CHARS)
     return answer(
-        cut_evenly(texts, lambda texts: units(answer(texts)) <= room_chars, _FEW_WORDS_CHARS)
+        cut_evenly(texts, lambda some: units(answer(some)) <= room_chars, _FEW_WORDS_CHARS)
     )
 
 
@@ -83,14 +78,17 @@ def _entry(skill: Skill, text: str, routes: Routes) -> str:
     return f"{line}\n  To use it: {inert(skill.how)}" if skill.how else line
 
 
-def _under_headings(hits: list[Hit], entries: list[str]) -> list[str]:
-    """The hits' entries, with those after the last strong one set apart as weak."""
+def _answer(
+    hits: list[Hit], texts: Texts, routes: Routes, closing: list[str], group: Group | None = None
+) -> str:
+    entries = [_entry(hit.skill, texts.get(hit.key, ""), routes) for hit in hits]
+    # Those after the last strong hit are set apart as weak.
     strong = max((number + 1 for number, hit in enumerate(hits) if not hit.weak), default=0)
-    return _headed(RESULTS_HEAD, entries[:strong]) + _headed(WEAK_HEAD, entries[strong:])
-
-
-def _headed(heading: str, lines: list[str]) -> list[str]:
-    return [heading, *lines] if lines else []
+    sections = {RESULTS_HEAD: entries[:strong], WEAK_HEAD: entries[strong:]}
+    if group and group.support:
+        sections = group.sections(entries)
+    parts = ["\n".join([heading, *lines]) for heading, lines in sections.items() if lines]
+    return f"{SEARCH_MARK} " + "\n".join(parts + closing)
 
 
 def _no_hits(results: Results) -> str:
@@ -105,59 +103,41 @@ def _no_hits(results: Results) -> str:
     )
 
 
-def in_full(results: Results, routes: Routes, *, more_hint: str, group: Group | None = None) -> str:
-    """Every hit, with as much of its description as fits in about 4 KB."""
-    if not results.hits:
+def in_full(results: Results, routes: Routes, *, group: Group | None = None) -> str:
+    """Every hit. The best get their whole text, as long as the rest keep a short one."""
+    hits = results.hits
+    if not hits:
         return _no_hits(results)
     closing = []
     if results.corrections:
         pairs = [f"{typed} as {used}" for typed, used in results.corrections.items()]
         closing.append(f"Read {shorten(inert(', '.join(pairs)), 120)}.")
-    if rest := results.total - len(results.hits):
-        closing.append(f"{count(rest, 'more skill matches', 'more skills match')}. {more_hint}")
-    if any(hit.skill.state == "live" for hit in results.hits):
+    if rest := results.total - len(hits):
+        more = count(rest, "more skill matches", "more skills match")
+        closing.append(f"{more}. Add --max N to see more.")
+    if any(hit.skill.state == "live" for hit in hits):
         closing.append(how_to_load(routes))
 
-    members = group.members if group else []
-    hits = members + [hit for hit in results.hits if hit not in members]
+    def size(texts: Texts) -> int:
+        return len(_answer(hits, texts, routes, closing, group).encode()) + len("\n")
 
-    def answer(texts: list[str]) -> str:
-        entries = [_entry(hit.skill, text, routes) for hit, text in zip(hits, texts)]
-        if group and members:
-            lines = [RESULTS_HEAD, *group.lines(entries)]
-        else:
-            lines = _under_headings(hits, entries)
-        return f"{SEARCH_MARK} " + "\n".join(lines + closing)
+    def lengthened(key: str) -> str:
+        whole = wholes[key]
+        chars = largest(
+            lambda n: size({**texts, key: shorten(whole, n)}) < BUDGET_BYTES, len(whole)
+        )
+        return shorten(whole, chars) if chars >= min(SHORTEST_CHARS, len(whole)) else ""
 
-    room_bytes = BUDGET_BYTES - _size(answer([""] * len(hits))) - len(": ") * len(hits)
-    return answer(_full_texts(hits, room_bytes - len("\n")))
-
-
-def _full_texts(hits: list[Hit], room_bytes: int) -> list[str]:
-    """The best hits get their whole text, as long as the rest keep a short one."""
-    texts = [inert(hit.skill.description) for hit in hits]
-    for number, hit in enumerate(hits):
-        if hit.weak and not hits[0].weak:
-            texts[number] = cut_to_bytes(texts[number], _WEAK_BYTES)
-    short = min(_SHORT_BYTES, max(room_bytes, 0) // (2 * len(hits)))
-    shares = [min(_size(text), short) if short >= 40 else 0 for text in texts]
-    room_bytes -= sum(shares)
-    for number, share in enumerate(shares):
-        texts[number] = cut_to_bytes(texts[number], share + max(room_bytes, 0))
-        room_bytes -= _size(texts[number]) - share
-    return texts
-
-
-def _size(text: str) -> int:
-    return len(text.encode())
-
-
-def cut_to_bytes(text: str, limit_bytes: int) -> str:
-    if _size(text) <= limit_bytes:
-        return text
-    if limit_bytes < 20:
-        return ""
-    return shorten(text, len(text.encode()[: limit_bytes - 2].decode(errors="ignore")))
+    wholes = {hit.key: inert(hit.skill.description) for hit in hits}
+    if not hits[0].weak:
+        wholes |= cut_all({hit.key: wholes[hit.key] for hit in hits if hit.weak}, _WEAK_CHARS)
+    half_bytes = (size({}) + BUDGET_BYTES) // 2
+    texts = cut_evenly(cut_all(wholes, _SHORT_CHARS), lambda some: size(some) < half_bytes)
+    for key, whole in wholes.items():
+        texts[key] = lengthened(key) or texts.get(key, "")
+        if texts[key] != whole:
+            break
+    return _answer(hits, texts, routes, closing, group)
 
 
 def list_as_text(rows: list[Skill], total: int, routes: Routes) -> str:

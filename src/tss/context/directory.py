@@ -70,50 +70,36 @@ def name_lines(names: list[str]) -> list[str]:
     return [NAMES_HEAD, *map(inert, lines)] if lines else []
 
 
-class _Group:
-    """A plugin's skills, or all those that belong to no listed plugin."""
-
-    def __init__(self, label: str, skills: list[Skill]) -> None:
-        self.head = f"- {shorten(inert(label), 60)} ({len(skills):,})"
-        self.size = len(skills)
-        self.topics: list[str] = []
-        self.more_topics = topics(label, skills)
-
-    def line(self) -> str:
-        return f"{self.head}: {', '.join(self.topics)}" if self.topics else self.head
-
-
 def group_lines(skills: dict[str, Skill], room_chars: int) -> list[str]:
     """Lines that give each plugin with its count and topics, the largest first, within the room."""
-    groups = []
-    others: list[Skill] = []
+    groups: dict[str, list[Skill]] = {}
     labels_chars = 0
     for prefix, names in sorted(by_plugin(skills).items(), key=lambda item: -len(item[1])):
-        members = [skills[name] for name in names]
         labels_chars += len(f"- {prefix}:* (100)\n")
-        if prefix and len(members) > 1 and labels_chars <= room_chars * _LABELS_SHARE:
-            groups.append(_Group(f"{prefix}:*", members))
-        else:
-            others += members
-    if others:
-        groups.append(_Group(_UNGROUPED, others))
-    room_chars -= size_chars([GROUPS_HEAD, *(group.line() for group in groups)])
+        has_label = prefix and len(names) > 1 and labels_chars <= room_chars * _LABELS_SHARE
+        label = f"{prefix}:*" if has_label else _UNGROUPED
+        groups.setdefault(label, []).extend(skills[name] for name in names)
+    if _UNGROUPED in groups:  # These go last.
+        groups[_UNGROUPED] = groups.pop(_UNGROUPED)
+    lines = [f"- {shorten(inert(label), 60)} ({len(groups[label]):,})" for label in groups]
+    room_chars -= size_chars([GROUPS_HEAD, *lines])
     if room_chars < 0 or not groups:
         return []
 
     # Every group gets a first topic. After that, larger groups get theirs sooner.
     turns = sorted(
-        (turn / group.size**0.5, number)
-        for number, group in enumerate(groups)
-        for turn in range(group.size)
+        (turn / len(members) ** 0.5, number)
+        for number, members in enumerate(groups.values())
+        for turn in range(len(members))
     )
-    for _, number in turns:
-        if topic := next(groups[number].more_topics, ""):
+    more_topics = [topics(label, members) for label, members in groups.items()]
+    for turn, number in turns:
+        if topic := next(more_topics[number], ""):
             room_chars -= units(topic) + len(", ")
             if room_chars < 0:
                 break
-            groups[number].topics.append(topic)
-    return [GROUPS_HEAD, *(group.line() for group in groups)]
+            lines[number] += f", {topic}" if turn else f": {topic}"
+    return [GROUPS_HEAD, *lines]
 
 
 def topics(label: str, skills: list[Skill]) -> Iterator[str]:

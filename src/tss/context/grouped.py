@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from math import sqrt
 
-from tss.common.text import inert
-from tss.context.answers import cut_to_bytes
+from tss.common.text import inert, shorten
 from tss.search.corpus import Corpus
-from tss.search.results import Results
 from tss.search.sentences import claims_and_disclaimers
 from tss.search.terms import terms
 from tss.skill import Skill
@@ -17,53 +15,47 @@ MAX_SUPPORTERS, MAX_SUPPORT_PLACE = 2, 20
 SUPPORT_COSINE = 0.13
 _AVOID_HEADINGS = ("when not to use", "not use for", "not use when", "not use this", "not for")
 MAX_AVOID_SENTENCES = 3
-_REMARK_BYTES = 220
+_REMARK_CHARS = 200
 
 
 class Group:
-    """The best hit and those that support it. It has no members if none does."""
+    """The best hit and those that support it, if any do. `bodies` has each hit's instructions."""
 
-    def __init__(self, corpus: Corpus, results: Results, bodies: list[str]) -> None:
-        """`bodies` has each hit's instructions."""
-        support = supporters(corpus, [hit.skill for hit in results.hits])
-        places = [0, *support] if support else []
-        self.members = [results.hits[place] for place in places]
-        self._needs: dict[str, dict[str, str]] = {}
-        self._avoid: dict[str, list[str]] = {}
-        for place in places:
-            skill = results.hits[place].skill
-            if skill.needs:
-                self._needs[skill.name] = skill.needs
-            if sentences := avoid_sentences(skill.description, bodies[place]):
-                self._avoid[skill.name] = sentences
-        self._results = results
+    def __init__(self, corpus: Corpus, skills: list[Skill], bodies: list[str]) -> None:
+        self.support = supporters(corpus, skills)
+        members = {skills[place]: bodies[place] for place in [0, *self.support] if self.support}
+        self._names = [skill.name for skill in members]
+        self._needs = {skill.name: skill.needs for skill in members if skill.needs}
+        self._avoid = {
+            skill.name: sentences
+            for skill, body in members.items()
+            if (sentences := avoid_sentences(skill.description, body))
+        }
 
     def fields(self) -> dict[str, object] | None:
-        if not self.members:
+        if not self.support:
             return None
-        entry, *support = (hit.skill.name for hit in self.members)
+        entry, *support = self._names
         fields = {"entry": entry, "support": support, "needs": self._needs, "avoid": self._avoid}
         return {key: value for key, value in fields.items() if value}
 
-    def lines(self, entries: list[str]) -> list[str]:
-        """The hits' entries, which start with the members', under their headings."""
-        size = len(self.members)
-        needs = {
-            name: "; ".join(f"{key}: {value}" for key, value in fields.items())
-            for name, fields in self._needs.items()
+    def sections(self, entries: list[str]) -> dict[str, list[str]]:
+        """The hits' entries and the remarks on them, by heading."""
+        others = [place for place in range(1, len(entries)) if place not in self.support]
+        return {
+            "Start with:": entries[:1],
+            "Supported by:": [entries[place] for place in self.support],
+            "Needs:": [
+                _remark(name, "; ".join(map(": ".join, needs.items())))
+                for name, needs in self._needs.items()
+            ],
+            "Avoid:": [_remark(name, " ".join(said)) for name, said in self._avoid.items()],
+            "Other matches:": [entries[place] for place in others],
         }
-        avoid = {name: " ".join(sentences) for name, sentences in self._avoid.items()}
-        lines = ["Start with:", entries[0], "Supported by:", *entries[1:size]]
-        lines += _section("Needs:", needs) + _section("Avoid:", avoid)
-        if entries[size:]:
-            lines += ["Other matches:", *entries[size:]]
-        return lines
 
 
-def _section(heading: str, texts: dict[str, str]) -> list[str]:
-    remarks = (inert(f"{name}: {text}") for name, text in texts.items())
-    lines = [cut_to_bytes(remark, _REMARK_BYTES) for remark in remarks]
-    return [heading, *(f"  {line}" for line in lines)] if lines else []
+def _remark(name: str, text: str) -> str:
+    return "  " + shorten(inert(f"{name}: {text}"), _REMARK_CHARS)
 
 
 def supporters(corpus: Corpus, skills: list[Skill]) -> list[int]:

@@ -66,14 +66,8 @@ class Offer:
             for position, candidate in enumerate(chance.candidates)
         }
         self.text = self._text_within(min(room_chars, MAX_OFFER_CHARS), routes)
-
-    @property
-    def described(self) -> list[Candidate]:
-        return self._with(CONFIDENT)
-
-    @property
-    def named(self) -> list[Candidate]:
-        return self._with(LISTED, POSSIBLE)
+        self.described = self._with(CONFIDENT)
+        self.named = self._with(LISTED, POSSIBLE)
 
     def screen_line(self) -> str:
         """For the user, and only for confident matches."""
@@ -96,17 +90,16 @@ class Offer:
             self.verdicts[last.skill.name] = CROWDED_OUT
 
     def _text(self, limit_chars: int, routes: Routes) -> str:
-        if not self.described:
-            entries = [entry(candidate.skill, "", routes) for candidate in self.named]
-            return "\n".join([HINT_HEAD, *entries]) if entries else ""
-        lines = [OFFER_HEAD]
+        lines = []
         for candidate in self._with(CONFIDENT, LISTED, POSSIBLE):
             description = ""
-            if candidate in self.described:
+            if self.verdicts[candidate.skill.name] == CONFIDENT:
                 description = inert(candidate.skill.description[: 2 * limit_chars])
             lines.append(entry(candidate.skill, shorten(description, limit_chars), routes))
-        lines.append(f"If one fits, {routes.load}. If none does, ignore this.")
-        return "\n".join(lines)
+        if not self._with(CONFIDENT):
+            return "\n".join([HINT_HEAD, *lines]) if lines else ""
+        closing = f"If one fits, {routes.load}. If none does, ignore this."
+        return "\n".join([OFFER_HEAD, *lines, closing])
 
 
 def names_in(text: str) -> list[str]:

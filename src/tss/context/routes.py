@@ -10,10 +10,6 @@ from tss.common.text import inert
 from tss.search.languages import in_words
 from tss.skill import Skill
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
 SEARCH_TOOL = "SkillSearch"
 SEARCH_TOOL_DEFINITION = {
     "name": SEARCH_TOOL,
@@ -40,7 +36,7 @@ class Routes:
         self.cost_chars = cost_chars  # What the route adds to every request: a tool's definition.
 
 
-def rule(routes: Routes, languages: Sequence[str]) -> str:
+def rule(routes: Routes, languages: list[str]) -> str:
     """One paragraph that says when a search pays. `languages` are those of the skills."""
     return (
         f"{RULE_START} "

@@ -107,7 +107,7 @@ class Corpus:
 def typical_share(term: str) -> float:
     """About what share of public skills hold the term."""
     spaced = f" {term} "
-    for share, listed in COMMON_TERMS:
+    for share, listed in COMMON_TERMS.items():
         if spaced in listed:
             return share
     return RARE_SHARE

@@ -66,9 +66,8 @@ def resolve_one(ref: str, names: Sequence[str], aliases: Mapping[str, str]) -> s
             f'"{typed}" could mean {len(found)} skills: {inert(", ".join(found))}.',
             remedy="Give the full name.",
         )
-    near = _near_names(ref, names)
-    hint = f"Did you mean {inert(', '.join(near))}? " if near else ""
-    raise TssError(f'No skill is named "{typed}".', remedy=f"{hint}A name is one of: {FORMS}.")
+    remedy = f"{did_you_mean(ref, names)}A name is one of: {FORMS}."
+    raise TssError(f'No skill is named "{typed}".', remedy=remedy)
 
 
 def named(ref: str, skills: Sequence[Skill]) -> list[Skill]:
@@ -83,14 +82,16 @@ def aliases_of(skills: Sequence[Skill]) -> dict[str, str]:
     return {skill.alias: skill.name for skill in reversed(skills) if skill.alias}
 
 
-def _near_names(ref: str, names: Sequence[str]) -> list[str]:
+def did_you_mean(ref: str, names: Sequence[str]) -> str:
+    """A question that gives the names near to a name or a glob, and a space. With none, ""."""
     from difflib import get_close_matches
 
     spellings: dict[str, list[str]] = {}
     for name in names:
-        for spelling in {folded(name), folded(name.rpartition(":")[2])}:
-            spellings.setdefault(spelling, []).append(name)
-    wanted = folded(ref.strip().lstrip("/@"))[:100]
+        for spelling in dict.fromkeys([name, *name.split(":"), name.rpartition("-")[2]]):
+            spellings.setdefault(folded(spelling), []).append(name)
+    wanted = folded(ref.strip("/@*:- "))[:100]
     close = get_close_matches(wanted, spellings, n=5, cutoff=0.7)
     close += sorted(spelling for spelling in spellings if len(wanted) > 2 and wanted in spelling)
-    return list(dict.fromkeys(name for spelling in close for name in spellings[spelling]))[:5]
+    near = list(dict.fromkeys(name for spelling in close for name in spellings[spelling]))
+    return f"Did you mean {inert(', '.join(near[:5]))}? " if near else ""

@@ -91,6 +91,7 @@ class Hit:
         self.skill = skill
         self.score = score
         self.weak = weak
+        self.key = skill.digest or skill.name  # The copies of one file are one skill.
 
 
 class Results:
@@ -111,22 +112,21 @@ def search(skills: Searchable, query: str, limit: int = DEFAULT_MAX) -> Results:
     leaders = dict.fromkeys(named + rivals, max(scores.values(), default=1.0))
     scores = leaders | {row: value for row, value in scores.items() if row not in leaders}
 
-    distinct: dict[str, Hit] = {}  # By digest, since the copies of one file are one skill.
+    distinct: dict[str, Hit] = {}
     total = len(scores)
     unmuted: set[str] = set()
     for row, value in scores.items():
         if len(unmuted) >= limit:
             break
-        skill = skills.skill(row)
-        key = skill.digest or skill.name
-        copy = distinct.get(key)
-        if copy:
-            total -= 1
-        if not copy or (copy.skill.muted and not skill.muted and copy.skill.name not in names):
-            share = MUTED_SHARE if skill.muted else 1.0
-            distinct[key] = Hit(skill, share * value, row not in named and ranking.is_weak(value))
-        if not skill.muted:
-            unmuted.add(key)
+        hit = Hit(skills.skill(row), value, row not in named and ranking.is_weak(value))
+        total -= hit.key in distinct
+        first = distinct.setdefault(hit.key, hit).skill
+        if hit.skill.muted:
+            hit.score *= MUTED_SHARE
+        else:
+            unmuted.add(hit.key)
+            if first.muted and first.name not in names:
+                distinct[hit.key] = hit
     hits = sorted(distinct.values(), key=lambda hit: (hit.skill.name not in names, -hit.score))
     results = Results(hits[:limit], total)
     results.languages = skills.languages
