@@ -117,7 +117,7 @@ def test_ctrl_c_is_quiet(home):
         "import signal, tss.cli.loading as loading, tss.cli.app as app;"
         # A shell starts a background job with SIGINT ignored, and Python keeps that.
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "loading.skills_here = lambda *_, **__: signal.raise_signal(signal.SIGINT); app.main()"
+        "loading.Here.__init__ = lambda *_, **__: signal.raise_signal(signal.SIGINT); app.main()"
     )
     done = home.run(sys.executable, "-c", code, "list")
     assert (done.returncode, done.stdout, done.stderr.strip()) == (130, "", "")

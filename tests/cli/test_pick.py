@@ -22,8 +22,8 @@ def choices(home):
     home.skill("two words", "PDF with a space.")
     # Typing /deploy reaches the user's, though this is the one that the model is offered.
     home.skill("deploy", "Decoy about zebras.", under="proj/.claude/skills")
-    catalog, inventory = loading.skills_here()
-    return Choices(catalog, [skill for skill in inventory.skills if skill.person_can_run])
+    here = loading.Here()
+    return Choices(here.catalog, [skill for skill in here.skills if skill.person_can_run])
 
 
 @pytest.mark.parametrize(

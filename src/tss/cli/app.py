@@ -14,10 +14,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from tss.cli import bare, console, costs, doctor, index, mute, pick, pin, tss_search, why
+from tss.cli import bare, browsing, console, costs, doctor, index, mute, pick, pin, tss_search, why
 from tss.cli.arguments import complete_skill, keeping_colons_in_bash
-from tss.cli.list import list_skills
-from tss.cli.show import show
 from tss.common.errors import TssError
 from tss.common.files import is_disk_full
 from tss.common.streams import output_error, set_output_encoding, silence
@@ -86,8 +84,8 @@ def search(context: typer.Context) -> None:
 
 
 _add("pick", pick.pick, 'prompt=$(tss pick) && claude --model opus "$prompt"')
-_add("list", list_skills, "tss list --plugin docs --json")
-_add("show", show, "tss show pdf --body")
+_add("list", browsing.list_skills, "tss list --plugin docs --json")
+_add("show", browsing.show, "tss show pdf --body")
 _add("pin", pin.pin, "tss pin docs:pdf 'superpowers:*'", "tss pin --project deploy")
 _add("unpin", pin.unpin, "tss unpin docs:pdf")
 _add("mute", mute.mute, "tss mute 'pack:*'", "tss mute --project playwright-expert")

@@ -1,88 +1,36 @@
 """`tss listing` and `tss stats`: what the model reads about skills, and what that costs."""
 
-from collections import defaultdict
-from dataclasses import asdict, dataclass
-from typing import Annotated, Optional
+from collections import Counter
+from dataclasses import asdict
+from typing import Annotated, Any
 
 import typer
 
 from tss.agents.catalog import Catalog, is_switched_off
 from tss.agents.history import Activity, Kind
 from tss.agents.reports import Carried, Cost, SubagentCost
-from tss.cli import loading, stats_unused
+from tss.cli import stats_unused
 from tss.cli.arguments import For, Json
 from tss.cli.console import detail, err, out, paragraph, print_json, print_verbatim, some_of, table
+from tss.cli.loading import Here
 from tss.common.text import count, printable, units
 from tss.doctor.codes import from_problem
-from tss.inventory import Inventory
-from tss.stats import summary
-from tss.stats.summary import basis_in_words, estimated_tokens, layer_in_words
-
-
-@dataclass
-class Share:
-    """What one plugin, or one other source, takes of the listing on the largest window."""
-
-    source: str
-    plugin: Optional[str]
-    skills: int = 0
-    stock_chars: int = 0
-    tss_chars: int = 0
-
-
-class Stats:
-    def __init__(self, catalog: Catalog, inventory: Inventory, activity: Activity) -> None:
-        self.catalog = catalog
-        self.activity = activity
-        self.carried = catalog.agent.reporter().carried(catalog, inventory)
-        self.skills_off = inventory.skills_off
-        self.listed = summary.stock_skills(inventory)
-        self.verdict = summary.verdict(catalog, self.carried.costs, inventory)
-        uses = {s.name: activity.skills[s.name].times for s in inventory.skills if not s.stub}
-        used = sorted(filter(uses.get, uses), key=lambda name: (-uses[name], name))
-        self.most_used = {name: uses[name] for name in used}
-        own = [skill.name for skill in self.listed if skill.source != "builtin"]
-        self.never_used = sorted(name for name in own if not uses[name])
-
-    def shares(self) -> list[Share]:
-        with_tss = _chars_by_skill(self.carried)
-        shares: dict[tuple[str, str], Share] = {}
-        for skill in sorted(self.listed, key=lambda skill: (skill.source, skill.plugin)):
-            new = Share(skill.source, skill.plugin or None)
-            share = shares.setdefault((skill.source, skill.plugin), new)
-            share.skills += 1
-            share.stock_chars += self.carried.costs[-1].stock_by_skill.get(skill.name, 0)
-            share.tss_chars += with_tss[skill.name]
-        return sorted(shares.values(), key=lambda share: -share.stock_chars)
-
-    def as_json(self) -> dict[str, object]:
-        return {
-            "installed": self.carried.installed,
-            "layer": self.carried.layer,
-            "measured": bool(self.carried.measured_at),
-            "budget": self.catalog.preferences.budget,
-            "skills_off": self.skills_off or None,
-            "skills": len(self.listed),
-            "windows": list(map(_cost_as_json, self.carried.costs)),
-            "verdict": self.verdict,
-            "subagents": asdict(self.carried.subagents),
-            "by_plugin": list(map(asdict, self.shares())),
-            "most_used": [{"name": name, "uses": uses} for name, uses in self.most_used.items()],
-            "never_used": self.never_used,
-            "searches": self._leads("search"),
-            "offers": self._leads("offer"),
-            "transcripts": summary.history_as_json(self.activity.history),
-        }
-
-    def _leads(self, kind: Kind) -> dict[str, int]:
-        activity = self.activity
-        return {"count": activity.shown[kind], "led_to_invocation": activity.followed[kind]}
+from tss.skill import Skill
+from tss.stats import (
+    basis_in_words,
+    estimated_tokens,
+    history_as_json,
+    history_in_words,
+    layer_in_words,
+    stock_skills,
+    verdict,
+)
 
 
 def listing(agent: For = "claude", json: Json = False) -> None:
     """Print what the model reads about skills here."""
-    catalog, inventory = loading.skills_here(agent)
-    carried = catalog.agent.reporter().carried(catalog, inventory)
+    here = Here(agent)
+    catalog, inventory, carried = here.catalog, here.inventory, here.carried()
     if json:
         print_json(
             {
@@ -122,38 +70,56 @@ def stats(
     json: Json = False,
 ) -> None:
     """Show what the listing costs, and which skills get used."""
-    catalog, inventory = loading.skills_here(agent)
-    activity = loading.activity_of(catalog, inventory)
+    here = Here(agent)
     if unused:
-        stats_unused.report(catalog, inventory, activity, json=json)
+        stats_unused.report(here, json=json)
         return
-    found = Stats(catalog, inventory, activity)
+    carried, activity, listed = here.carried(), here.activity(), stock_skills(here.inventory)
+    uses = Counter(
+        {name: activity.skills[name].times for name in sorted(s.name for s in here.skills)}
+    )
+    fields: dict[str, Any] = {
+        "installed": carried.installed,
+        "layer": carried.layer,
+        "measured": bool(carried.measured_at),
+        "budget": here.catalog.preferences.budget,
+        "skills_off": here.inventory.skills_off or None,
+        "skills": len(listed),
+        "windows": list(map(_cost_as_json, carried.costs)),
+        "verdict": verdict(here.catalog, carried.costs, here.inventory),
+        "subagents": asdict(carried.subagents),
+        "by_plugin": _shares(carried, listed),
+        "most_used": [{"name": name, "uses": times} for name, times in uses.most_common() if times],
+        "never_used": sorted(s.name for s in listed if s.source != "builtin" and not uses[s.name]),
+        "searches": _leads(activity, "search"),
+        "offers": _leads(activity, "offer"),
+        "transcripts": history_as_json(activity.history),
+    }
     if json:
-        print_json(found.as_json())
+        print_json(fields)
         return
-    _print_costs(found)
-    if found.carried.subagents.types:
+    _print_costs(carried, len(listed))
+    if carried.installed and not here.inventory.skills_off:
+        paragraph(_status_in_words(here.catalog, carried))
+    paragraph(fields["verdict"])
+    if carried.subagents.types:
         out.print()
-        paragraph(_subagents_in_words(found.carried.subagents))
-    if shares := found.shares():
+        paragraph(_subagents_in_words(carried.subagents))
+    if listed:
         out.print()
-        numbers, window = ["Skills", "Without tss", "With tss"], found.carried.costs[-1].window
-        rows = [
-            _row(each.plugin or f"({each.source})", [each.skills, each.stock_chars, each.tss_chars])
-            for each in shares
-        ]
-        table([f"Plugin, {window} window", *numbers], rows, right=numbers)
+        _print_shares(fields["by_plugin"], carried.costs[-1].window)
     out.print()
-    _print_use(found)
+    _print_use(here.catalog, fields)
+    detail("Counted in", history_in_words(activity.history))
 
 
 def _row(label: str, numbers: list[int]) -> list[str]:
     return [label, *(f"{number:,}" for number in numbers)]
 
 
-def _print_costs(found: Stats) -> None:
-    costs, installed = found.carried.costs, found.carried.installed
-    with_tss = "With tss" if installed else "With tss, once installed"
+def _print_costs(carried: Carried, skills: int) -> None:
+    costs = carried.costs
+    with_tss = "With tss" if carried.installed else "With tss, once installed"
     rows = [
         _row("Without tss", [cost.stock_chars for cost in costs]),
         _row(with_tss, [cost.total_chars for cost in costs]),
@@ -161,15 +127,20 @@ def _print_costs(found: Stats) -> None:
         _row("Saving in tokens (an estimate)", [estimated_tokens(c.saving_chars) for c in costs]),
     ]
     windows = [f"{cost.window} window" for cost in costs]
-    title = f"Characters in every request, {count(len(found.listed), 'skill')}"
-    table([title, *windows], rows, right=windows)
+    table([f"Characters in every request, {count(skills, 'skill')}", *windows], rows, right=windows)
     out.print()
     if (last := costs[-1]).listing_chars < last.total_chars:
         rest = f"{last.total_chars - last.listing_chars:,} for tools and a hook's note"
         paragraph(f"With tss: {last.listing_chars:,} for the listing, and {rest}.")
-    if installed and not found.skills_off:
-        paragraph(_status_in_words(found.catalog, found.carried))
-    paragraph(found.verdict)
+
+
+def _print_shares(shares: list[dict[str, Any]], window: str) -> None:
+    columns = {"Skills": "skills", "Without tss": "stock_chars", "With tss": "tss_chars"}
+    rows = [
+        _row(share["plugin"] or f"({share['source']})", [share[key] for key in columns.values()])
+        for share in shares
+    ]
+    table([f"Plugin, {window} window", *columns], rows, right=columns)
 
 
 def _subagents_in_words(cost: SubagentCost) -> str:
@@ -182,24 +153,44 @@ def _subagents_in_words(cost: SubagentCost) -> str:
     return f"{text}. `tss install --agent-budget N` fits their descriptions into N."
 
 
-def _print_use(found: Stats) -> None:
-    most_used = [f"{name} ({uses:,})" for name, uses in found.most_used.items()]
-    detail("Most used", some_of(most_used))
-    if never := len(found.never_used):
-        advice = f"{found.catalog.command('stats --unused')} shows what to put away."
+def _print_use(catalog: Catalog, fields: dict[str, Any]) -> None:
+    detail(
+        "Most used", some_of([f"{use['name']} ({use['uses']:,})" for use in fields["most_used"]])
+    )
+    if never := len(fields["never_used"]):
+        advice = f"{catalog.command('stats --unused')} shows what to put away."
         detail("Never used", f"{count(never, 'skill')}. {advice}")
-    detail("Searches", _followed_in_words(found.activity, "search"))
-    detail("Offers", _followed_in_words(found.activity, "offer"))
-    detail("Counted in", summary.history_in_words(found.activity.history))
+    for key in ("searches", "offers"):
+        words = "{count:,}, of which {led_to_invocation:,} led to a skill's use"
+        detail(key.title(), words.format(**fields[key]))
 
 
-def _followed_in_words(activity: Activity, kind: Kind) -> str:
-    return f"{activity.shown[kind]:,}, of which {activity.followed[kind]:,} led to a skill's use"
+def _leads(activity: Activity, kind: Kind) -> dict[str, int]:
+    return {"count": activity.shown[kind], "led_to_invocation": activity.followed[kind]}
 
 
-def _chars_by_skill(carried: Carried) -> defaultdict[str, int]:
+def _shares(carried: Carried, listed: list[Skill]) -> list[dict[str, Any]]:
+    """What each plugin, or other source, takes of the listing on the largest window."""
+    stock, with_tss = carried.costs[-1].stock_by_skill, _chars_by_skill(carried)
+    groups: dict[tuple[str, str], list[str]] = {}
+    for skill in listed:
+        groups.setdefault((skill.source, skill.plugin), []).append(skill.name)
+    shares: list[dict[str, Any]] = [
+        {
+            "source": source,
+            "plugin": plugin or None,
+            "skills": len(names),
+            "stock_chars": sum(stock.get(name, 0) for name in names),
+            "tss_chars": sum(with_tss[name] for name in names),
+        }
+        for (source, plugin), names in sorted(groups.items())
+    ]
+    return sorted(shares, key=lambda share: -share["stock_chars"])
+
+
+def _chars_by_skill(carried: Carried) -> Counter[str]:
     """A skill has lines of its own, or a place in a line of names."""
-    chars: defaultdict[str, int] = defaultdict(int)
+    chars: Counter[str] = Counter()
     lines = carried.costs[-1].listing.split("\n")
     if carried.layer != "mod":  # A hook's note has more.
         lines += carried.planned.text.split("\n")

@@ -7,8 +7,8 @@ import os
 from tss.agents.catalog import Catalog
 from tss.agents.history import Activity
 from tss.agents.registry import AGENT_NAMES, DEFAULT_AGENT, agent_named
+from tss.agents.reports import Carried
 from tss.cli import console
-from tss.inventory import Inventory
 from tss.store import uses
 
 
@@ -21,20 +21,26 @@ def agents_with_tss() -> list[str]:
     return names or [DEFAULT_AGENT]
 
 
-def skills_here(agent: str = DEFAULT_AGENT) -> tuple[Catalog, Inventory]:
-    """Of the conversation that runs this command, or else of the working folder."""
-    catalog = Catalog.of_this_shell(agent_named(agent))
-    with console.progress() as progress:
-        return catalog, catalog.refresh(progress).inventory
+class Here:
+    """An agent's skills in the conversation that runs this command, or in the working folder."""
 
+    def __init__(self, agent: str = DEFAULT_AGENT) -> None:
+        self.catalog = Catalog.of_this_shell(agent_named(agent))
+        with console.progress() as progress:
+            self.inventory = self.catalog.refresh(progress).inventory
+        self.skills = [skill for skill in self.inventory.skills if not skill.stub]
 
-def activity_of(catalog: Catalog, inventory: Inventory) -> Activity:
-    with console.progress() as progress:
-        history = catalog.agent.reporter().history(catalog.place, progress)
-    counted = uses.total(catalog.place, catalog.agent.uses(catalog.place))
-    return Activity(history, inventory.skills, counted)
+    def carried(self) -> Carried:
+        return self.catalog.agent.reporter().carried(self.catalog, self.inventory)
 
+    def activity(self) -> Activity:
+        agent, place = self.catalog.agent, self.catalog.place
+        with console.progress() as progress:
+            history = agent.reporter().history(place, progress)
+        return Activity(history, self.inventory.skills, uses.total(place, agent.uses(place)))
 
-def how_to_get_skills(catalog: Catalog) -> str:
-    example = os.path.join(catalog.place.config, "skills", "<name>", "SKILL.md")
-    return f"Write one in {catalog.place.short(example)}, or install a plugin that has some."
+    def how_to_get_skills(self) -> str:
+        example = os.path.join(self.catalog.place.config, "skills", "<name>", "SKILL.md")
+        return (
+            f"Write one in {self.catalog.place.short(example)}, or install a plugin that has some."
+        )

@@ -3,9 +3,8 @@
 import os
 from collections.abc import Collection, Sequence
 
-from tss.agents.reports import Carried
-from tss.cli import loading
 from tss.cli.console import paragraph, some_of, warn
+from tss.cli.loading import Here, agents_with_tss
 from tss.common.errors import TssError
 from tss.search.names import aliases_of, did_you_mean, resolve, resolve_one
 from tss.store import marks
@@ -14,25 +13,15 @@ from tss.store.marks import Glob, Kind, Mark, is_glob
 WHO = {"user": "you", "project": "project"}
 
 
-class Target:
-    """An agent that pins and mutes apply to. Each has preferences of its own."""
-
-    def __init__(self, agent: str) -> None:
-        self.catalog, self.inventory = loading.skills_here(agent)
-        self.catalog.read_marks_again()  # Stop before the first write if they are damaged.
-
-    def carried(self) -> Carried:
-        return self.catalog.agent.reporter().carried(self.catalog, self.inventory)
-
-
 class Marking:
     """One command's pins or mutes: the user's, or with `project` the project's."""
 
     def __init__(self, kind: Kind, *, project: bool, will_write: bool = True) -> None:
         self.kind = kind
         self.project = project
-        self.agents = [Target(name) for name in loading.agents_with_tss()]
-        self.skills = [s for agent in self.agents for s in agent.inventory.skills if not s.stub]
+        self.agents = [Here(name) for name in agents_with_tss()]  # Each has its own preferences.
+        self._read_again()  # Stop before the first write if they are damaged.
+        self.skills = [skill for agent in self.agents for skill in agent.skills]
         self.names = {skill.name for skill in self.skills}
         for path, error in self.agents[0].catalog.marks.unreadable.items():
             if path.endswith(marks.PROJECT_FILES[kind]):
@@ -48,17 +37,20 @@ class Marking:
                 found.setdefault((mark.text, mark.file if mark.scope == "project" else ""), mark)
         return list(found.values())
 
-    def file(self, agent: Target) -> str:
+    def file(self, agent: Here) -> str:
         """Where a new one goes."""
         place = agent.catalog.place
         return marks.project_file_to_write(place, self.kind) if self.project else place.preferences
 
     def edit(
-        self, agent: Target, file: str, *, remove: Sequence[str] = (), add: Sequence[str] = ()
+        self, agent: Here, file: str, *, remove: Sequence[str] = (), add: Sequence[str] = ()
     ) -> None:
         marks.edit(agent.catalog.place, self.kind, file, remove=remove, add=add)
-        for each in self.agents:  # They share the project's files.
-            each.catalog.read_marks_again()
+        self._read_again()  # The agents share the project's files.
+
+    def _read_again(self) -> None:
+        for agent in self.agents:
+            agent.catalog.read_marks_again()
 
     def say_to_commit(self) -> None:
         if self.project:

@@ -8,7 +8,8 @@ import typer
 
 from tss.cli.arguments import Json, Names, Project, complete_mute
 from tss.cli.console import note, paragraph, print_json, table
-from tss.cli.marking import WHO, Marking, Target, say
+from tss.cli.loading import Here
+from tss.cli.marking import WHO, Marking, say
 from tss.common.errors import TssError
 from tss.common.text import count
 from tss.store.marks import Glob, Mark, MuteRules, is_exception, is_glob
@@ -84,7 +85,7 @@ def _rules(
     return rules
 
 
-def _mute(marking: Marking, agent: Target, rules: Rules) -> None:
+def _mute(marking: Marking, agent: Here, rules: Rules) -> None:
     """Drop the exceptions that the rules cover, and add each rule that does not hold by then."""
     file = marking.file(agent)
     own = [mark for mark in agent.catalog.marks.written["mutes"] if mark.file == file]
@@ -98,7 +99,7 @@ def _mute(marking: Marking, agent: Target, rules: Rules) -> None:
     marking.edit(agent, file, remove=[*dropped, *added], add=added)
 
 
-def _unmute(marking: Marking, agent: Target, rules: Rules) -> None:
+def _unmute(marking: Marking, agent: Here, rules: Rules) -> None:
     """Drop all that the rules cover, and add an exception where a wider mute still holds."""
     file = marking.file(agent)
     written = _in_scope(agent.catalog.marks.written["mutes"], marking.project)
@@ -146,7 +147,7 @@ def _cells(mute: dict[str, Any]) -> list[str]:
     return [mute["name"], effect, WHO[mute["scope"]], f"{len(mute['skills']):,}"]
 
 
-def _note_where_names_stay(agents: list[Target]) -> None:
+def _note_where_names_stay(agents: list[Here]) -> None:
     carried = {agent.catalog: agent.carried() for agent in agents}
     if not any(each.installed for each in carried.values()):
         note("Mutes take effect after `tss install`.")

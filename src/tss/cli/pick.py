@@ -10,7 +10,8 @@ from typing import Annotated, NoReturn, TextIO
 
 import typer
 
-from tss.cli import console, loading
+from tss.cli import console
+from tss.cli.loading import Here
 from tss.common.errors import TssError
 
 GAVE_UP = 130  # As after Ctrl-C, so that `prompt=$(tss pick) && claude "$prompt"` stops.
@@ -20,12 +21,10 @@ def pick(
     run: Annotated[bool, typer.Option("--run", help="Start Claude Code with the choice.")] = False,
 ) -> None:
     """Choose a skill as you type, and print `/name request`."""
-    catalog, inventory = loading.skills_here()
-    skills = [
-        s for s in inventory.skills if s.person_can_run and s.name.isprintable() and not s.stub
-    ]
+    here = Here()
+    skills = [skill for skill in here.skills if skill.person_can_run and skill.name.isprintable()]
     if not skills:
-        raise TssError("There are no skills to pick.", remedy=loading.how_to_get_skills(catalog))
+        raise TssError("There are no skills to pick.", remedy=here.how_to_get_skills())
     claude = shutil.which("claude") or ""
     if run and not claude:
         remedy = "Install Claude Code, or leave out --run and paste the line that is printed."
@@ -38,7 +37,7 @@ def pick(
 
         from tss.cli.picker import Choices, Picker
 
-        picker = Picker(Choices(catalog, skills))
+        picker = Picker(Choices(here.catalog, skills))
         prompt = picker.run(create_input(), create_output(terminal), colour=console.colour_wanted())
     if prompt is None:
         raise typer.Exit(GAVE_UP)

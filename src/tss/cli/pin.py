@@ -8,11 +8,12 @@ import typer
 from tss.agents.reports import Carried
 from tss.cli.arguments import Json, Names, Project, complete_pin
 from tss.cli.console import note, paragraph, print_json, some_of, table, warn
-from tss.cli.marking import WHO, Marking, Target, say
+from tss.cli.loading import Here
+from tss.cli.marking import WHO, Marking, say
 from tss.common.errors import TssError
 from tss.common.text import count
 from tss.doctor.visibility import obstacles
-from tss.stats.pin_states import Pin, review_pins
+from tss.stats import Pin, review_pins
 
 _IN_VIEW = {
     "shown": "yes",
@@ -99,7 +100,7 @@ def _names_to_pin(marking: Marking, refs: list[str]) -> list[str]:
     return wanted
 
 
-def _cannot_be_offered(agents: list[Target], name: str) -> TssError:
+def _cannot_be_offered(agents: list[Here], name: str) -> TssError:
     agent, skill = next((a, s) for a in agents for s in a.inventory.skills if s.name == name)
     problem = f"{name} cannot be offered to the model, so nothing was pinned."
     if causes := obstacles(agent.catalog, agent.inventory, skill):
@@ -107,7 +108,7 @@ def _cannot_be_offered(agents: list[Target], name: str) -> TssError:
     return TssError(problem, remedy="Pin one of the skills in `tss search --list`.")
 
 
-def _reviewed(carried: dict[Target, Carried]) -> list[Pin]:
+def _reviewed(carried: dict[Here, Carried]) -> list[Pin]:
     """Each pin as it fares with the first agent that has its skill."""
     pins: dict[tuple[str, str], Pin] = {}
     for agent, its in carried.items():
@@ -129,7 +130,7 @@ def _print_pins(pins: list[Pin]) -> None:
     paragraph(f"The model reads {count(len(shown), 'pin')} in every request here: {total}.")
 
 
-def _note_what_gave_way(agent: Target, carried: Carried) -> None:
+def _note_what_gave_way(agent: Here, carried: Carried) -> None:
     """By comparing the listing with the one that there would be with no pins."""
     pins, agent.catalog.marks.pins = agent.catalog.marks.pins, []
     without, now = agent.carried().planned, carried.planned

@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from tss import stats
 from tss.agents.catalog import Catalog
 from tss.agents.interface import Agent
 from tss.cli.setup_output import announce, paragraph, show_changes, show_remarks
@@ -25,7 +26,6 @@ from tss.install.job import Install
 from tss.inventory import Inventory
 from tss.place import Place
 from tss.skill import Skill
-from tss.stats import summary
 from tss.store import refresh
 
 
@@ -76,9 +76,9 @@ def _show(job: Install, catalog: Catalog, inventory: Inventory) -> None:
     offered = [skill for skill in inventory.skills if skill.offered]
     found = f"{count(len(offered), 'skill')} {'found' if job.dry_run else 'indexed'}."
     carried = catalog.agent.reporter().planned(catalog, inventory)
-    lines = [f"{found} {_options_in_words(job)}.", summary.layer_in_words(catalog, carried)]
-    lines += summary.before_and_after(carried.costs)
-    lines += [summary.verdict(catalog, carried.costs, inventory), collision_line(inventory)]
+    lines = [f"{found} {_options_in_words(job)}.", stats.layer_in_words(catalog, carried)]
+    lines += stats.before_and_after(carried.costs)
+    lines += [stats.verdict(catalog, carried.costs, inventory), collision_line(inventory)]
     say(sys.stdout, "")
     for line in filter(None, lines):
         paragraph(sys.stdout, line.lstrip(), label=line[: len(line) - len(line.lstrip())])

@@ -10,9 +10,9 @@ from tss.agents.catalog import Catalog
 from tss.agents.history import Activity, History, Use
 from tss.agents.reports import Removable
 from tss.cli.console import out, paragraph, print_json, print_verbatim, some_of, table
+from tss.cli.loading import Here
 from tss.common.text import count, flatten, units
-from tss.inventory import Inventory
-from tss.stats.summary import day, history_as_json, history_in_words
+from tss.stats import day, history_as_json, history_in_words
 
 UNUSED_AFTER_DAYS = 30  # Claude Code keeps transcripts this long, unless told otherwise.
 _NUMBERS = ("Skills used", "Characters")
@@ -75,8 +75,9 @@ def _mute_command(found: list[Row]) -> str | None:
     return shlex.join(["tss", "mute", *options, *map(flatten, words)]) if words else None
 
 
-def report(catalog: Catalog, inventory: Inventory, activity: Activity, *, json: bool) -> None:
-    removables = catalog.agent.reporter().removables(catalog.place, inventory, activity)
+def report(here: Here, *, json: bool) -> None:
+    catalog, activity = here.catalog, here.activity()
+    removables = catalog.agent.reporter().removables(catalog.place, here.inventory, activity)
     rows = [row for row in (Row(each, catalog, activity) for each in removables) if row.chars]
     rows.sort(key=lambda row: (-row.chars, row.removable.name))
     history = activity.history

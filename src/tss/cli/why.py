@@ -6,14 +6,14 @@ import typer
 
 from tss.agents import events
 from tss.agents.events import Event
-from tss.cli import loading
 from tss.cli.arguments import For, Json
 from tss.cli.console import note, out, paragraph, print_json
+from tss.cli.loading import Here
 from tss.common.errors import TssError
 from tss.common.text import shorten
 from tss.context import offers
 from tss.context.offers import Known, Offer
-from tss.search.chance import CONFIDENT_CHANCE, MIN_NEED, Candidate
+from tss.search.chance import CONFIDENT_CHANCE, MIN_NEED, Candidate, Chance
 
 _MAX_WORDS = 8
 _HEADINGS = {"description": "Offered in full", "name": "Offered by name", None: "Runners-up"}
@@ -29,11 +29,9 @@ def why(
     text = " ".join(prompt)
     if not text.strip():
         raise TssError("The prompt is empty.", remedy='Give one: tss why "fill out this PDF form"')
-    catalog, inventory = loading.skills_here(agent)
-    chosen, conversation = catalog.preferences, catalog.conversation
-    listed = (
-        conversation.described or catalog.agent.reporter().carried(catalog, inventory).described
-    )
+    here = Here(agent)
+    catalog, conversation = here.catalog, here.catalog.conversation
+    listed = conversation.described or here.carried().described
     known = Known(listed=listed, told=conversation.told, hinted=conversation.hinted)
     event = Event({"hook_event_name": events.PROMPT, "prompt": text})
     catalog.agent.translate(event, catalog.place)
@@ -42,23 +40,30 @@ def why(
     message, reason = event.text("prompt"), ""
     if not message:
         reason = "This is a message from an agent, not from a person."
-    elif inventory.skills_off:
-        message, reason = "", f"Skills are off here: {inventory.skills_off}."
+    elif here.inventory.skills_off:
+        message, reason = "", f"Skills are off here: {here.inventory.skills_off}."
     elif events.typed_command(message):
         message, reason = "", "This is a command, so the skill is already chosen."
     chance = offers.read(catalog.quick_skills(), message, lambda: after)
     offer = Offer(chance, known, catalog.routes())
-    if not chosen.suggest:
+    if not catalog.preferences.suggest:
         note(f"Offers are turned off here. {catalog.command('install --suggest')} turns them on.")
-    fields = _as_json(offer, reason or _summary(offer), enabled=chosen.suggest)
+    candidates = [_as_json(offer, candidate) for candidate in chance.candidates]
+    summary = reason or _summary(chance)
     if json:
-        print_json(fields)
-    else:
-        _print(fields)
+        fields = {"enabled": catalog.preferences.suggest, "summary": summary}
+        print_json(
+            {**fields, "need": round(chance.need, 3), "text": offer.text, "candidates": candidates}
+        )
+        return
+    if not offer.text:
+        out.print("Nothing is offered.", style="bold")
+    paragraph(summary)
+    for tier, heading in _HEADINGS.items():
+        _print(heading, [each for each in candidates if each["offered"] == tier])
 
 
-def _summary(offer: Offer) -> str:
-    chance = offer.chance
+def _summary(chance: Chance) -> str:
     if not chance.candidates:
         return "No skill holds any word of this prompt, apart from any that are muted."
     if not chance.eligible:
@@ -71,47 +76,28 @@ def _summary(offer: Offer) -> str:
     )
 
 
-def _matched_words(offer: Offer, candidate: Candidate) -> list[str]:
-    """As they were typed, those that add most first."""
-    query = offer.chance.prompt.query
-    typed = {word.term: word.text for word in reversed(query.request + query.pasted)}
-    best_first = sorted(candidate.gains, key=candidate.gains.__getitem__, reverse=True)
-    return [typed.get(term, term) for term in best_first[:_MAX_WORDS]]
-
-
-def _as_json(offer: Offer, summary: str, *, enabled: bool) -> dict[str, object]:
+def _as_json(offer: Offer, candidate: Candidate) -> dict[str, Any]:
     tiers = dict.fromkeys(offer.described, "description") | dict.fromkeys(offer.named, "name")
-    candidates = [
-        {
-            "name": candidate.skill.name,
-            "offered": tiers.get(candidate),
-            "chance": round(candidate.chance, 3),
-            "score": round(candidate.score, 4),
-            "words": _matched_words(offer, candidate),
-            "trigger": candidate.trigger or None,
-            "reason": offer.verdicts[candidate.skill.name],
-        }
-        for candidate in offer.chance.candidates
-    ]
+    query = offer.chance.prompt.query
+    as_typed = {word.term: word.text for word in reversed(query.request + query.pasted)}
+    best_terms = sorted(candidate.gains, key=candidate.gains.__getitem__, reverse=True)
     return {
-        "enabled": enabled,
-        "summary": summary,
-        "need": round(offer.chance.need, 3),
-        "text": offer.text,
-        "candidates": candidates,
+        "name": candidate.skill.name,
+        "offered": tiers.get(candidate),
+        "chance": round(candidate.chance, 3),
+        "score": round(candidate.score, 4),
+        "words": [as_typed.get(term, term) for term in best_terms[:_MAX_WORDS]],
+        "trigger": candidate.trigger or None,
+        "reason": offer.verdicts[candidate.skill.name],
     }
 
 
-def _print(fields: dict[str, Any]) -> None:
-    if not fields["text"]:
-        out.print("Nothing is offered.", style="bold")
-    paragraph(fields["summary"])
-    for tier, heading in _HEADINGS.items():
-        if candidates := [each for each in fields["candidates"] if each["offered"] == tier]:
-            out.print(f"\n{heading}", style="bold")
-        for each in candidates:
-            paragraph(each["name"], label=f"{each['chance']:5.0%}  ", style="cyan")
-            matched = ", ".join(each["words"]) or "nothing else"
-            if each["trigger"]:
-                matched = f'its trigger phrase "{shorten(each["trigger"], 80)}"'
-            paragraph(f"Matched {matched}: {each['reason']}.", indent=7)
+def _print(heading: str, candidates: list[dict[str, Any]]) -> None:
+    if candidates:
+        out.print(f"\n{heading}", style="bold")
+    for each in candidates:
+        paragraph(each["name"], label=f"{each['chance']:5.0%}  ", style="cyan")
+        matched = ", ".join(each["words"]) or "nothing else"
+        if each["trigger"]:
+            matched = f'its trigger phrase "{shorten(each["trigger"], 80)}"'
+        paragraph(f"Matched {matched}: {each['reason']}.", indent=7)

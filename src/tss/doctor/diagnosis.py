@@ -16,8 +16,7 @@ from tss.doctor.codes import Finding, about, finding, from_error, from_problem
 from tss.doctor.visibility import explain
 from tss.inventory import Inventory
 from tss.place import Place
-from tss.stats.pin_states import review_pins
-from tss.stats.summary import basis_in_words, layer_in_words
+from tss.stats import basis_in_words, layer_in_words, review_pins
 
 # What only follows from another finding is left out, since its remedy would mislead.
 _CONSEQUENCES = {
