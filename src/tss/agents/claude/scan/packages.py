@@ -34,12 +34,14 @@ class Packages:
         self._plugins: dict[str, list[Plugin]] = {}  # The unread ones, by where they are declared.
         self._roots: set[str] = set()  # Of every package, the unread plugins too.
         self._paths: set[str] = set()  # Each file that was read, and each folder of them.
+        self._skill_folders: set[str] = set()
 
     def add(self, path: str) -> str:
         """Read what `path` holds, and the package around it. Returns the path it stands for."""
         target = _target(path)
         top = git_root(target, Disk())
-        above = [folder for folder in upwards(target) if not top or is_inside(folder, top)][:0:-1]
+        _, *parents = upwards(target)
+        above = [folder for folder in reversed(parents) if not top or is_inside(folder, top)]
         below = folders_from(target, MAX_SEARCHED_FOLDERS) if os.path.isdir(target) else []
         if len(below) > MAX_SEARCHED_FOLDERS:
             raise TssError(
@@ -63,14 +65,16 @@ class Packages:
 
     def _is_read(self, path: str) -> bool:
         """Whether it has been read, or lies where skills or subagents were looked for."""
-        if path in self._paths or any(os.path.dirname(path) in one.folders for one in self.found):
+        if path in self._paths or os.path.dirname(path) in self._skill_folders:
             return True
-        return any(is_inside(path, os.path.join(root, "agents")) for root in self._roots)
+        above = map(os.path.split, upwards(path))
+        return any(name == "agents" and parent in self._roots for parent, name in above)
 
     def _holds_what_was_read(self, target: str) -> bool:
         return self._is_read(target) or any(is_inside(one, target) for one in self._paths)
 
-    def _read_at(self, folder: str, target: str, passed_over: Sequence[str] = ()) -> None:
+    def _read_plugins(self, folder: str, target: str) -> None:
+        """Those that `folder` declares, if they hold the target or lie in it."""
         if folder not in self._plugins:
             self._plugins[folder] = list(self._declared_in(folder))
         for plugin in list(self._plugins[folder]):
@@ -81,6 +85,9 @@ class Packages:
                 package.plugins.append(plugin)
                 package.agents += subagents_of(plugin, loader.disk)
 
+    def _read_at(self, folder: str, target: str, passed_over: Sequence[str] = ()) -> None:
+        """Read `folder` as what it looks like. The packages at `passed_over` do not claim it."""
+        self._read_plugins(folder, target)
         parent, name = os.path.split(folder)
         loader = Loader(Disk(), Index())
         is_in_a_package = any(f in self._roots and f not in passed_over for f in upwards(folder))
@@ -142,6 +149,7 @@ class Packages:
     def _keep(self, root: str, skills: list[Skill], loader: Loader) -> Discovery:
         assign_names(skills)
         self._roots.add(root)
+        self._skill_folders.update(loader.folders)
         self._paths.update([root, *loader.folders, *loader.index.files])
         self._progress("Reading skills", len(self._paths), 0)
         self.found.append(Discovery(skills, folders=loader.folders, skipped=loader.disk.skipped))
