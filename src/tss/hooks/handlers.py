@@ -5,14 +5,12 @@ A hook is mostly start-up time, so a handler imports what only it needs when it 
 
 from __future__ import annotations
 
-import os
 import time
 
 from tss.agents import events
 from tss.agents.catalog import Catalog
 from tss.agents.events import Event
 from tss.common.errors import TssError
-from tss.common.files import read_or_none, regular_only
 from tss.context.routes import RULE_START, SEARCH_TOOL_DEFINITION
 from tss.store import cache, state, uses
 from tss.store.conversation import Loaded, is_self_test
@@ -36,7 +34,6 @@ def start(catalog: Catalog, event: Event) -> None:
         conversation.forget_history()
     if source in ("startup", "clear"):
         conversation.started_ms = now_ms
-    _extend_path(os.environ.get("TSS_BIN"))
 
     live = catalog.quick_skills()
     said = None if live.skills_off else catalog.agent.opening(catalog, event)
@@ -46,9 +43,8 @@ def start(catalog: Catalog, event: Event) -> None:
         said = catalog.agent.opening(catalog, event)
     if said and said.text:
         event.context.append(said.text)
-    # A resumed conversation keeps what it began with. With no note, only the mod can tell.
-    if said and said.text and not is_resumed:
-        conversation.described = list(said.described)
+        if not is_resumed:  # That keeps what it began with.
+            conversation.described = list(said.described)
     if live.unindexed or cache.rebuild_is_due(catalog.place):
         _start_rebuild(catalog)
 
@@ -62,7 +58,8 @@ def subagent_start(catalog: Catalog, event: Event) -> None:
     if _can_use_skills(catalog, kind):
         catalog.conversation.subagents.append(subagent)
         said = catalog.agent.opening(catalog, event)
-        event.context += [said.text] if said and said.text else []
+        if said and said.text:
+            event.context.append(said.text)
 
 
 def prompt(catalog: Catalog, event: Event) -> None:
@@ -214,21 +211,3 @@ def _start_rebuild(catalog: Catalog) -> None:
 
     if not is_self_test():
         background.start_rebuild(catalog.place)
-
-
-def export_line(folder: str, *, windows: bool = os.name == "nt") -> bytes:
-    if windows:  # Git Bash splits PATH at the drive's colon.
-        drive, colon, rest = folder.replace("\\", "/").partition(":")
-        folder = f"/{drive.lower()}{rest}" if colon else drive
-    quoted = "'" + folder.replace("'", "'\\''") + "'"
-    return os.fsencode(f'export PATH={quoted}:"$PATH"\n')
-
-
-def _extend_path(folder: str | None) -> None:
-    """Put the launchers on the PATH of Claude Code's Bash tool, which sources this file."""
-    path = os.environ.get("CLAUDE_ENV_FILE")
-    if path and folder:
-        line, present = export_line(folder), read_or_none(path) or b"\n"
-        if line not in present:
-            with open(path, "ab", opener=regular_only) as file:
-                file.write(line if present.endswith(b"\n") else b"\n" + line)

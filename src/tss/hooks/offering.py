@@ -55,7 +55,8 @@ def for_task(catalog: Catalog, event: Event, task: str) -> None:
     fitted = conversation.expected if conversation.listing in ("fitted", "asked") else []
     known = Known(listed=set(fitted).intersection(conversation.described))
     offer = _current_offer(catalog, task, known, offers.MAX_OFFER_CHARS, str)
-    event.context += [offer.text] if offer.text else []
+    if offer.text:
+        event.context.append(offer.text)
     event.for_courier["names"] = [each.skill.name for each in offer.described + offer.named]
 
 

@@ -1,7 +1,10 @@
 """Bringing the index and the cache up to date with the disk.
 
-It is a straight line: scan, merge into the index, build the postings that are missing, and write
-the view. Where nothing can be written, the same steps answer from memory.
+The *index* has what each skill's file says. The cache is derived from it: *segments* have the
+postings of every project's skills, and a *view* has the skills that are live in one place.
+
+A refresh is a straight line: scan, merge into the index, build a segment for what no segment has,
+and write the view. Where nothing can be written, the same steps answer from memory.
 """
 
 from __future__ import annotations

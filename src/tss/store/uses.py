@@ -30,7 +30,7 @@ def path_of(place: Place) -> str:
     return os.path.join(place.tools, "uses.json")
 
 
-def by_project(place: Place) -> dict[str, Uses]:
+def _by_project(place: Place) -> dict[str, Uses]:
     projects: dict[str, Uses] = {}
     for folder, skills in lightjson.as_object(read_json_object(path_of(place)).get("in")).items():
         for name, use in lightjson.as_object(skills).items():
@@ -45,7 +45,7 @@ def note_use(place: Place, name: str) -> None:
         with Lock(os.path.join(place.cache, "uses.lock"), wait_s=1):
             if read_json_object(path_of(place)).get("version", FORMAT) != FORMAT:
                 return
-            projects = by_project(place)
+            projects = _by_project(place)
             skills = projects.pop(place.cwd, {})
             count, _ = skills.pop(name, (0, 0))
             skills[name] = (count + 1, time.time_ns() // 1_000_000)
@@ -59,7 +59,7 @@ def note_use(place: Place, name: str) -> None:
 def total(place: Place, counted_by_agent: Uses) -> Uses:
     """In all projects. The agent and the hooks count the same uses, so the larger count wins."""
     uses: Uses = {}
-    for skills in by_project(place).values():
+    for skills in _by_project(place).values():
         for name, (count, last_ms) in skills.items():
             before = uses.get(name, (0, 0))
             uses[name] = (before[0] + count, max(before[1], last_ms))
@@ -76,7 +76,7 @@ def in_use(place: Place, counted_by_agent: Uses) -> list[str]:
     latest_ms = min(latest_ms, time.time_ns() // 1_000_000)
     days = {name: max(latest_ms - last_ms, 0) / _DAY_MS for name, (_, last_ms) in uses.items()}
     here: set[str] = set()
-    for folder, skills in by_project(place).items():
+    for folder, skills in _by_project(place).items():
         if _is_this_project(place, folder):
             here.update(skills)
 

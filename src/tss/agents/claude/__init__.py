@@ -70,7 +70,9 @@ class Claude(Agent):
         if event.kind != events.LOADED:
             fields["cwd"] = os.environ.get("CLAUDE_PROJECT_DIR") or event.text("cwd")
 
-        if event.kind == events.HELLO:
+        if event.kind == events.START:
+            paths.extend_shell_path()
+        elif event.kind == events.HELLO:
             event.for_courier["skill_tool_edit"] = _SKILL_TOOL_EDIT
         elif event.kind == events.LOADED:
             for skill in fields["skills"]:

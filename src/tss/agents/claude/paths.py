@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from tss.common.files import read_regular
+from tss.common.files import read_or_none, read_regular, regular_only
 from tss.place import Place, folder_in, working_folder
 
 STUB_NAME = "tss"
@@ -69,3 +69,21 @@ def names_the_stub(place: Place, name: str) -> bool:
     if os.path.exists(stub_path(place)):
         return is_stub(stub_path(place))
     return is_run_by_plugin()
+
+
+def extend_shell_path() -> None:
+    """Put the launchers on the PATH of the Bash tool, which sources CLAUDE_ENV_FILE."""
+    path, folder = os.environ.get("CLAUDE_ENV_FILE"), os.environ.get("TSS_BIN")
+    if path and folder:
+        line, present = export_line(folder), read_or_none(path) or b"\n"
+        if line not in present:
+            with open(path, "ab", opener=regular_only) as file:
+                file.write(line if present.endswith(b"\n") else b"\n" + line)
+
+
+def export_line(folder: str, *, windows: bool = os.name == "nt") -> bytes:
+    if windows:  # Git Bash splits PATH at the drive's colon.
+        drive, colon, rest = folder.replace("\\", "/").partition(":")
+        folder = f"/{drive.lower()}{rest}" if colon else drive
+    quoted = "'" + folder.replace("'", "'\\''") + "'"
+    return os.fsencode(f'export PATH={quoted}:"$PATH"\n')

@@ -89,5 +89,5 @@ SETUP = Setup(
     steps=(hooks_file.HooksFile(), ConfigFile()),
     next_step="Start a new Codex conversation.",
     arguments=("--for", "codex"),
-    conversation_variables=("CODEX_SESSION_ID", "CLAUDE_ENV_FILE"),
+    conversation_variables=("CODEX_SESSION_ID",),
 )

@@ -40,8 +40,9 @@ def opening(catalog: Catalog, event: Event) -> Listing | None:
 
         has_stock = not hides_stock(settings_of(catalog.place))
     if has_stock:
-        needs_rule = not is_switched_off() and not any(RULE_START in text for text in said)
-        return Listing(shared.rule_here(catalog, catalog.routes()) * needs_rule, {}, [], {})
+        if is_switched_off() or any(RULE_START in text for text in said):
+            return None
+        return Listing(shared.rule_here(catalog, catalog.routes()), {}, [], {})
     skills = shared.listed_skills(catalog)
     found = Listing(stock(skills)[0], {}, [], {}) if is_switched_off() else fitted(catalog, skills)
     if any(text.startswith(HEADING) for text in said):  # It was resumed, or forked.

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 from tss.agents import opening as shared
@@ -27,22 +26,29 @@ from tss.place import Place
 _TYPED = re.compile(r"<skill>\n<name>(.+)</name>")  # What Codex adds for `$name`.
 
 
-def carried(catalog: Catalog, inventory: Inventory, *, planned: bool) -> Carried:
+def planned(catalog: Catalog, inventory: Inventory) -> Carried:
     place, skills = catalog.place, shared.listed_skills(catalog)
     said, (stock, sizes) = lists.fitted(catalog, skills), lists.stock(skills)
     undescribed = [skill.name for skill in skills]
     cost = Cost("272k", lists.STOCK_BUDGET_CHARS, units(stock), sizes, undescribed, said.text)
     cost.pointer_chars = len(lists.FALLBACK)
-    settings, (layer, problem) = tomltext.settings_of(place), _layer(place)
-    installed = os.path.exists(place.receipt) or lists.FALLBACK in str(settings)
-    if planned or not installed:
-        reason = "That holds once Codex trusts the hooks." if problem else ""
-        return Carried(installed, "mod", [cost], said, stock, reason=reason)
+    installed = os.path.exists(place.receipt) or lists.FALLBACK in str(tomltext.settings_of(place))
+    _, problem = _layer(place)
+    reason = "That holds once Codex trusts the hooks." if problem else ""
+    return Carried(installed, "mod", [cost], said, stock, reason=reason)
 
-    found = Carried(True, layer, [cost], said, said.text, list(said.described), problem=problem)
-    rule = shared.rule_here(catalog, catalog.routes()) if layer == "base" else ""
-    if layer == "none" and lists.hides_stock(settings):
+
+def carried(catalog: Catalog, inventory: Inventory) -> Carried:
+    place, found = catalog.place, planned(catalog, inventory)
+    if not found.installed:
+        return found
+    [cost], stock = found.costs, found.text
+    found.layer, found.problem = _layer(place)
+    found.text, found.described, found.reason = cost.listing, list(found.planned.described), ""
+    rule = shared.rule_here(catalog, catalog.routes()) if found.layer == "base" else ""
+    if found.layer == "none" and lists.hides_stock(tomltext.settings_of(place)):
         stock = lists.FALLBACK
+
     others = conversations_since(catalog, [place.settings, hooks_file.path_in(place)])
     last = next((each for each in [catalog.conversation, *others] if each.transcript), None)
     sent = rollouts.in_context(last.transcript, "developer") if last else []
@@ -50,7 +56,8 @@ def carried(catalog: Catalog, inventory: Inventory, *, planned: bool) -> Carried
         found.layer_seen_at = last.started_ms / 1000
         if lists.stock_in(sent):
             found.layer, stock, rule = "base", lists.stock_in(sent), ours
-            found.reason = "" if problem else "A profile, a project or a flag has switched that on."
+            if not found.problem:
+                found.reason = "A profile, a project or a flag has switched that on."
         if still_holds(catalog, inventory, last, inventory.watch.folders):
             found.measured_at = found.layer_seen_at
             found.text, found.described, cost.listing = ours, last.described, ours
@@ -100,4 +107,4 @@ def _steps_in(record: Record) -> Iterator[Step]:
         yield from steps_in_output(re.split(r'Output:\n|"output":"', text)[-1].replace("\\n", "\n"))
 
 
-REPORTER = Reporter(partial(carried, planned=False), partial(carried, planned=True), history)
+REPORTER = Reporter(carried, planned, history)
