@@ -9,12 +9,11 @@ from typing import Literal
 
 from tss.agents.catalog import Catalog
 from tss.agents.history import Activity, History, Use
-from tss.common.problems import Problem
 from tss.common.streams import Progress
 from tss.common.text import units
 from tss.context.listing import Listing
 from tss.install.job import Install
-from tss.inventory import Inventory
+from tss.inventory import Inventory, Problem
 from tss.place import Place
 from tss.skill import Skill
 from tss.store.conversation import Conversation, latest_first

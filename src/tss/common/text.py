@@ -7,10 +7,7 @@ import unicodedata
 # Joiners are invisible, but Persian, Indic scripts and emoji are misspelt without them.
 _JOINERS = "\u200c\u200d"
 _KEPT = "\n\t\xa0\u3000" + _JOINERS
-_TAG_MARKS = {
-    **dict.fromkeys(map(ord, "<\uff1c\ufe64"), "&lt;"),
-    **dict.fromkeys(map(ord, ">\uff1e\ufe65"), "&gt;"),
-}
+_TAG_MARKS = {"&lt;": "<\uff1c\ufe64", "&gt;": ">\uff1e\ufe65"}
 # Letters and symbols that draw nothing. Marks and format characters are known by their category.
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 
@@ -29,7 +26,10 @@ def printable(text: str) -> str:
 
 def inert(text: str) -> str:
     """One line that cannot open or close a tag, or pass for a note from tss."""
-    text = flatten(text).translate(_TAG_MARKS)
+    text = flatten(text)
+    for entity, marks in _TAG_MARKS.items():
+        for mark in marks:  # `translate` takes many times as long.
+            text = text.replace(mark, entity)
     for bracket in _opening_brackets(text):
         first, *rest = text.split(bracket)
         text = first + "".join(("(" if _starts_as_label(p) else bracket) + p for p in rest)
@@ -88,7 +88,8 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 def units(text: str) -> int:
     """The length as the host counts it, in UTF-16 units."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+    # Less the byte order mark. The codec without one, "utf-16-le", would cost an import.
+    return len(text) if text.isascii() else len(text.encode("utf-16", "surrogatepass")) // 2 - 1
 
 
 def folded(text: str) -> str:

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from tss.agents.registry import DEFAULT_AGENT
 from tss.common.errors import TssError
-from tss.common.problems import Problem
+from tss.inventory import Problem
 from tss.skill import Skill, meant_name
 
 

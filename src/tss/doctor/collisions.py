@@ -9,12 +9,11 @@ from functools import cache, cached_property
 from itertools import chain
 from math import fsum, hypot, log
 
-from tss.common.problems import Problem
 from tss.common.text import count, flatten, folded
 from tss.context.descriptions import first_sentence
 from tss.doctor.codes import Finding, from_problem
 from tss.doctor.description_faults import FILLER, bare_name, refer_to_each_other
-from tss.inventory import Inventory
+from tss.inventory import Inventory, Problem
 from tss.search.terms import chunks, terms
 from tss.skill import Skill
 

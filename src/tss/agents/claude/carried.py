@@ -16,12 +16,11 @@ from tss.agents.events import NOTE_START, as_note
 from tss.agents.reports import Carried, Cost, Layer, SubagentCost, conversations_since, still_holds
 from tss.common.jsonl import lines_with, record_in, time_of
 from tss.common.lightjson import as_object
-from tss.common.problems import Problem
 from tss.common.text import units
 from tss.context.listing import Listing
 from tss.context.routes import RULE_START, SEARCH_TOOL_CHARS
 from tss.frontmatter import facts_of
-from tss.inventory import Inventory
+from tss.inventory import Inventory, Problem
 from tss.skill import Skill
 from tss.store import index_file
 from tss.store.conversation import Conversation

@@ -12,12 +12,11 @@ from typing import Any
 from tss.agents.folders import skill_files, skill_in
 from tss.common.files import read_json_object
 from tss.common.lightjson import as_object
-from tss.common.problems import Problem
 from tss.common.stamps import Watch, stamp
 from tss.common.text import flatten
 from tss.frontmatter import texts_of
 from tss.install import tomltext
-from tss.inventory import Inventory
+from tss.inventory import Inventory, Problem
 from tss.place import Place
 from tss.skill import Skill, Source
 from tss.store.conversation import Loaded

@@ -15,12 +15,11 @@ from tss.agents.reports import Carried, Cost, Layer, Reporter, conversations_sin
 from tss.common.errors import TssError
 from tss.common.jsonl import Record
 from tss.common.lightjson import as_object
-from tss.common.problems import Problem
 from tss.common.streams import Progress
 from tss.common.text import units
 from tss.context.routes import RULE_START
 from tss.install import tomltext, user_file
-from tss.inventory import Inventory
+from tss.inventory import Inventory, Problem
 from tss.place import Place
 
 _TYPED = re.compile(r"<skill>\n<name>(.+)</name>")  # What Codex adds for `$name`.

@@ -11,11 +11,10 @@ from contextlib import suppress
 
 from tss.common.errors import TssError
 from tss.common.files import read_or_none
-from tss.common.problems import Problem
 from tss.install.job import Changes, Install, Job, Setup, Step, Uninstall
 from tss.install.library import TEMPLATES
 from tss.install.steps import removal, writing
-from tss.inventory import Inventory
+from tss.inventory import Inventory, Problem
 from tss.place import Place
 
 _MARKER = b"toolsearch-for-skills plugin"

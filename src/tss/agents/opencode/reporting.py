@@ -23,11 +23,10 @@ from tss.agents.opencode.system_text import HEADING, fit, stock_entry, stock_tex
 from tss.agents.reports import Carried, Cost, Reporter, conversations_since, still_holds
 from tss.common import lightjson
 from tss.common.files import read_json_object
-from tss.common.problems import Problem
 from tss.common.streams import Progress
 from tss.common.text import units
 from tss.context.routes import SEARCH_TOOL
-from tss.inventory import Inventory
+from tss.inventory import Inventory, Problem
 from tss.place import Place, folder_in
 from tss.skill import Skill
 from tss.store import cache

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from tss.common import lightjson
 from tss.common.errors import TssError
 from tss.common.files import read_regular
-from tss.common.problems import Problem
 from tss.common.stamps import ABSENT, Watch, stamp, stamp_of
+from tss.inventory import Problem
 
 SKILL_FILE = "SKILL.md"
 MANIFEST = os.path.join(".claude-plugin", "plugin.json")

@@ -15,9 +15,9 @@ from tss.agents.claude.scan.discovery import Discovery
 from tss.agents.claude.scan.disk import SKILL_FILE, Disk, File, entries, is_locked
 from tss.agents.claude.scan.project import folders_from, git_root, project_files_named
 from tss.agents.claude.scan.subagent_types import preloaded
-from tss.common.problems import Problem
 from tss.common.stamps import stamp
 from tss.common.text import count, shorten
+from tss.inventory import Problem
 from tss.place import Place
 from tss.search.names import aliases_of, resolve
 from tss.skill import Facts, Skill, is_near_skill_file

@@ -17,8 +17,8 @@ from tss.agents.claude.scan.plugins import CATALOGUE, Plugin
 from tss.agents.claude.scan.project import folders_from, git_root, upwards
 from tss.agents.claude.scan.subagent_types import subagents_in, subagents_of
 from tss.common.errors import TssError
-from tss.common.problems import Problem
 from tss.common.streams import Progress
+from tss.inventory import Problem
 from tss.skill import Skill, is_near_skill_file, meant_name
 from tss.store.index_file import Index
 
