@@ -58,7 +58,8 @@ reach the skill), `model_invocable`, `labels`, `shadowed_by` and `argument_hint`
 `last_used`) and, if asked for, `body` |
 | `tss doctor`, `tss check` | `findings`, each with `level`, [`code`](troubleshooting.md), \
 `subject`, `message` and `remedy`. `tss doctor NAME` adds `summary` |
-| `tss pin` | `pins`, each with `name`, `scope`, `file`, `state` and `chars` |
+| `tss pin` | `pins`, each with `name`, `scope`, `file`, `state`, `chars`, `sent_chars` \
+and `remedy` |
 | `tss mute` | `muted` (names) and `mutes`, each with `name`, `scope`, `file`, `exception` and \
 `skills` |
 | `tss why` | `enabled`, `summary`, `need` (the chance that any hit fits), `text` and \

@@ -24,14 +24,11 @@ SMALL_SAVING_CHARS = 8000  # About what a few offers and searches add back.
 
 # "other-project": the user pinned another project's skill, or another agent's, which is no fault.
 State = Literal["shown", "other-project", "does-not-fit", "hidden", "hooks-off", "gone"]
-_PROBLEMS = {
-    "does-not-fit": "pinned, but the whole description does not fit in the budget. Make room "
-    "with `{unpin}`, or raise the budget with `tss install --budget N`.",
-    "hidden": "pinned, but the model may not be shown it. `tss doctor NAME` says why, and "
-    "`{unpin}` removes the pin.",
-    "hooks-off": "pinned, but nothing of tss runs here that could show it. `tss doctor` says why.",
-    "gone": "pinned, but no skill here has that name. Install it, or remove the pin with "
-    "`{unpin}`.",
+_FAULTS = {
+    "does-not-fit": "the whole description does not fit",
+    "hidden": "the model may not be shown it",
+    "hooks-off": "nothing of tss runs here that could show it",
+    "gone": "no skill here has that name",
 }
 
 
@@ -137,18 +134,12 @@ class Pin:
     file: str
     state: State = "gone"
     chars: int = 0  # Of its whole line in the listing, whether that fits or not.
-
-    @property
-    def unpin_command(self) -> str:
-        options = ["--project"] if self.scope == "project" else []
-        if self.name.startswith("-"):
-            options.append("--")
-        return shlex.join(["tss", "unpin", *options, self.name])
+    sent_chars: int = 0  # Of the line that the model reads.
+    remedy: str = ""  # Where something is wrong.
 
     @property
     def problem(self) -> str:
-        """What is wrong and what to do about it, or ""."""
-        return _PROBLEMS.get(self.state, "").format(unpin=self.unpin_command)
+        return self.remedy and f"pinned, but {_FAULTS[self.state]}. {self.remedy}"
 
 
 def review_pins(catalog: Catalog, inventory: Inventory, carried: Carried) -> list[Pin]:
@@ -165,11 +156,35 @@ def review_pins(catalog: Catalog, inventory: Inventory, carried: Carried) -> lis
             pin.state = "shown" if planned.text or pin.name in planned.described else "hooks-off"
             if planned.gave_way.get(pin.name, listing.COPY) != listing.COPY:
                 pin.state = "does-not-fit"
+            if pin.state == "shown":
+                pin.sent_chars = pin.chars
+            elif text := planned.described.get(pin.name):
+                pin.sent_chars = units(entry(skill, text, catalog.routes())) + 1
         elif pin.name in known:
             pin.state = "hidden"
         elif pin.scope == "user" and pin.name in elsewhere:
             pin.state = "other-project"
+        pin.remedy = _remedy(catalog, pin, planned)
     return pins
+
+
+def _remedy(catalog: Catalog, pin: Pin, planned: listing.Listing) -> str:
+    options = ["--project"] if pin.scope == "project" else []
+    if pin.name.startswith("-"):
+        options.append("--")
+    unpin = f"`{shlex.join(['tss', 'unpin', *options, pin.name])}`"
+    budget = f"Or raise the budget with {catalog.command('install --budget N')}."
+    if planned.is_bound_by_stock:
+        budget = (
+            f"No budget helps, as the listing is never larger than {catalog.agent.title}'s own."
+        )
+    remedies = {
+        "does-not-fit": f"Make room with {unpin}. {budget}",
+        "hidden": f"{catalog.command('doctor NAME')} says why, and {unpin} removes the pin.",
+        "hooks-off": f"{catalog.command('doctor')} says why.",
+        "gone": f"Install it, or remove the pin with {unpin}.",
+    }
+    return remedies.get(pin.state, "")
 
 
 def _skills_elsewhere(catalog: Catalog) -> set[str]:

@@ -1,6 +1,7 @@
 """`--for`, and which agents pins and mutes reach."""
 
 import json
+import re
 
 import pytest
 
@@ -64,3 +65,14 @@ def test_the_plugin_counts_and_a_pin_is_no_fault_where_another_agent_has_the_ski
     assert stored(home, "pins") == {"claude": ["invoice"], "codex": ["invoice"]}
     home.tss("unpin", "invoice")
     assert stored(home, "pins") == {"claude": [], "codex": []}
+
+
+def test_advice_on_a_machine_with_only_codex_is_for_codex(home):
+    as_if_installed(home, "codex")
+    home.skill("shy", "Text.", under=".agents/skills")
+    lines = ["pin shy", "mute invoice", "mute nope*", "listing --for codex", "stats --for codex"]
+    runs = [home.tss(*line.split()) for line in lines]
+    said = "".join(done.stdout + done.stderr for done in runs)
+    commands = re.findall(r"`tss (?:install|doctor|list)\b[^`]*`", said)
+    assert commands
+    assert [command for command in commands if "--for codex" not in command] == []

@@ -226,3 +226,13 @@ def test_a_folder_that_cannot_be_written_gets_a_remedy(home):
     home.write(".claude/skill-tools/cache", "a file where a folder belongs")
     done = home.tss("pin", "a")
     assert (done.returncode, "Cannot write" in done.stderr) == (1, True)
+
+
+def test_where_stock_is_the_limit_pin_says_so_and_counts_what_is_sent(home):
+    fill(home, 100, plugins=2)
+    for name in "abcdef":
+        home.skill(name, f"Long text {name}. " * 80)
+    install(home, "--budget", "100000")
+    done = home.tss("pin", *"abcdef", env={"SLASH_COMMAND_TOOL_CHAR_BUDGET": "6000"})
+    assert ("never larger than" in done.stderr, "--budget" in done.stderr) == (True, False)
+    assert "reads 6 pins" in home.tss("pin", env={"SLASH_COMMAND_TOOL_CHAR_BUDGET": "6000"}).stdout

@@ -246,3 +246,14 @@ def test_a_cut_ends_with_a_sentence_where_that_loses_little(text, expected):
 )
 def test_topics_are_words_and_not_fragments(skills, expected):
     assert list(topics("kit:*", [skill(*item) for item in skills.items()])) == expected
+
+
+def test_a_projects_skills_cost_few_names_in_a_new_install_and_none_after_a_use():
+    ours = [skill(f"ours-{n}", source="project") for n in range(8)]
+    bare = [skill(each.name, "") for each in ours]
+    size = max(n for n in range(270, 400) if not fit(plugins(n) + bare).gave_way)
+    skills = plugins(size) + ours
+    new, used = fit(skills), fit(skills, in_use=[skills[0].name])
+    assert 0 < len(skills) - len(names_read(new.text)) <= 8 * 3 + 8  # Three for each description.
+    assert len(names_read(used.text)) == len(skills)
+    assert all(each.name in one.described for each in ours for one in (new, used))

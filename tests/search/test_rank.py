@@ -142,6 +142,11 @@ def test_every_word_in_an_identifier_beats_a_single_word(identifier, query, wher
     assert found(skills, query) == ["whole", "retry"]
 
 
+def test_every_word_in_an_identifier_beats_a_skill_that_lacks_one():
+    skills = {"sync": ("Sync two folders.", "Store it. " * 9), "whole": "On useSyncExternalStore."}
+    assert found(skills, "sync external store") == ["whole", "sync"]
+
+
 def test_ties_go_by_row():
     assert found(dict.fromkeys("xyz", "zebra"), "zebra") == ["x", "y", "z"]
 

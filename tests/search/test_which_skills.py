@@ -88,6 +88,7 @@ def test_the_same_file_in_two_plugins_is_one_skill(home):
 def test_the_copy_that_is_not_muted_stands_for_both(home):
     home.tss("mute", "one:*")
     assert offered(home, FORMS_PROMPT) == home.names("sign tax") == ["two:tax-forms"]
+    assert home.names("tax-forms") == ["two:tax-forms"]
 
 
 @pytest.mark.usefixtures("twice")

@@ -105,10 +105,12 @@ def removables_among(skills: Sequence[Skill]) -> list[Removable]:
     plugins: dict[str, Removable] = {}
     alone = []
     for skill in skills:
+        if skill.stub or skill.source == "builtin":
+            continue
         if skill.plugin:
             plugin = Removable("plugin", skill.plugin, skill.plugin, [])
             plugins.setdefault(skill.plugin, plugin).members.append(skill)
-        elif not skill.stub and skill.source != "builtin":
+        else:
             alone.append(Removable("skill", skill.name, skill.source, [skill]))
     return [*plugins.values(), *alone]
 

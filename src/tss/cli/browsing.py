@@ -61,7 +61,7 @@ def list_skills(
     """List every skill here, hidden ones too, and who can run it."""
     here = Here(agent)
     catalog, everything = here.catalog, here.skills
-    skills = [skill for skill in _of_plugin(everything, plugin) if source in (None, skill.source)]
+    skills = [skill for skill in _of_plugin(here, plugin) if source in (None, skill.source)]
     skills.sort(key=lambda skill: (skill.name.casefold(), skill.name, not skill.offered))
     if json:
         print_json({"results": [_skill_as_json(catalog, skill) for skill in skills]})
@@ -78,7 +78,8 @@ def list_skills(
         warn(f"The model can run no skill here: {here.inventory.skills_off}.")
 
 
-def _of_plugin(skills: list[Skill], plugin: Optional[str]) -> list[Skill]:
+def _of_plugin(here: Here, plugin: Optional[str]) -> list[Skill]:
+    skills = here.skills
     if plugin is None:
         return skills
     wanted = plugin.partition("@")[0].casefold()  # Settings write `plugin@marketplace`.
@@ -87,7 +88,9 @@ def _of_plugin(skills: list[Skill], plugin: Optional[str]) -> list[Skill]:
         known = some_of(sorted({skill.plugin for skill in skills if skill.plugin}), 20)
         raise TssError(
             f"No plugin named `{flatten(plugin)}` has skills here.",
-            remedy=f"These do: {known}" if known else "`tss doctor` names plugins that fail.",
+            remedy=f"These do: {known}"
+            if known
+            else f"{here.catalog.command('doctor')} may say why.",
         )
     return found
 

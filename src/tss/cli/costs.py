@@ -14,7 +14,7 @@ from tss.cli.arguments import For, Json
 from tss.cli.console import detail, err, out, paragraph, print_json, print_verbatim, some_of, table
 from tss.cli.loading import Here
 from tss.common.text import count, printable, units
-from tss.doctor.codes import from_problem
+from tss.doctor.codes import for_agent, from_problem
 from tss.skill import Skill
 from tss.stats import (
     basis_in_words,
@@ -58,7 +58,7 @@ def _status_in_words(catalog: Catalog, carried: Carried) -> str:
     """Whether the listing is fitted, why not, and how that is known."""
     if not carried.problem:
         return f"{layer_in_words(catalog, carried)} {basis_in_words(carried)}"
-    finding = from_problem(carried.problem)
+    finding = for_agent(from_problem(carried.problem), catalog.agent.name)
     return f"{finding.message} {basis_in_words(carried)} {finding.remedy}"
 
 
@@ -129,9 +129,13 @@ def _print_costs(carried: Carried, skills: int) -> None:
     windows = [f"{cost.window} window" for cost in costs]
     table([f"Characters in every request, {count(skills, 'skill')}", *windows], rows, right=windows)
     out.print()
-    if (last := costs[-1]).listing_chars < last.total_chars:
-        rest = f"{last.total_chars - last.listing_chars:,} for tools and a hook's note"
-        paragraph(f"With tss: {last.listing_chars:,} for the listing, and {rest}.")
+    # The window of the last conversation, or else the largest.
+    cost = max(reversed(costs), key=lambda cost: cost.window not in carried.predicted_windows)
+    if rest_chars := cost.total_chars - cost.listing_chars:
+        paragraph(
+            f"With tss, on a {cost.window} window: {cost.listing_chars:,} for the listing, and "
+            f"{rest_chars:,} for tools and a hook's note."
+        )
 
 
 def _print_shares(shares: list[dict[str, Any]], window: str) -> None:

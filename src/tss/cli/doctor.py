@@ -76,7 +76,7 @@ def doctor(
         if diagnosis.layer:
             paragraph(diagnosis.layer)
         if left_out or len(own) < len(findings):
-            paragraph("`tss doctor --all` shows every finding.", style="dim")
+            paragraph(f"{catalog.command('doctor --all')} shows every finding.", style="dim")
     _exit_on_failure(findings, strict=strict)
 
 

@@ -21,6 +21,7 @@ class Marking:
         self.project = project
         self.agents = [Here(name) for name in agents_with_tss()]  # Each has its own preferences.
         self._read_again()  # Stop before the first write if they are damaged.
+        self.command = self.agents[0].catalog.command
         self.skills = [skill for agent in self.agents for skill in agent.skills]
         self.names = {skill.name for skill in self.skills}
         for path, error in self.agents[0].catalog.marks.unreadable.items():
@@ -71,7 +72,7 @@ class Marking:
             glob = Glob(ref)
             if found := [name for name in names if name == ref or glob.matches(name)]:
                 return found
-            remedy = f"{did_you_mean(ref, names)}`tss list` shows every name."
+            remedy = f"{did_you_mean(ref, names)}{self.command('list')} shows every name."
             raise TssError(f"Nothing matches `{ref}`, so nothing was changed.", remedy=remedy)
         aliases = {alias: name for alias, name in aliases_of(self.skills).items() if name in among}
         candidates = [name for name in resolve(ref, names, aliases) if name in preferred]

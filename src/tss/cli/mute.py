@@ -44,7 +44,7 @@ def mute(names: Names = None, project: Project = False, json: Json = False) -> N
     else:
         paragraph("Nothing is muted. `tss mute NAME` keeps a skill out of the listing and offers.")
     if muted:
-        _note_where_names_stay(marking.agents)
+        _note_where_names_stay(marking)
 
 
 def unmute(
@@ -147,10 +147,10 @@ def _cells(mute: dict[str, Any]) -> list[str]:
     return [mute["name"], effect, WHO[mute["scope"]], f"{len(mute['skills']):,}"]
 
 
-def _note_where_names_stay(agents: list[Here]) -> None:
-    carried = {agent.catalog: agent.carried() for agent in agents}
+def _note_where_names_stay(marking: Marking) -> None:
+    carried = {agent.catalog: agent.carried() for agent in marking.agents}
     if not any(each.installed for each in carried.values()):
-        note("Mutes take effect after `tss install`.")
+        note(f"Mutes take effect after {marking.command('install')}.")
     for catalog, each in carried.items():
         if each.installed and each.layer != "mod":
             note(

@@ -12,6 +12,7 @@ from tss.cli.loading import Here
 from tss.cli.marking import WHO, Marking, say
 from tss.common.errors import TssError
 from tss.common.text import count
+from tss.doctor.codes import for_agent
 from tss.doctor.visibility import obstacles
 from tss.stats import Pin, review_pins
 
@@ -53,7 +54,7 @@ def pin(names: Names = None, project: Project = False, json: Json = False) -> No
         for agent in marking.agents:
             _note_what_gave_way(agent, carried[agent])
         if not any(each.installed for each in carried.values()):
-            note("Pins take effect after `tss install`.")
+            note(f"Pins take effect after {marking.command('install')}.")
 
 
 def unpin(
@@ -104,8 +105,11 @@ def _cannot_be_offered(agents: list[Here], name: str) -> TssError:
     agent, skill = next((a, s) for a in agents for s in a.inventory.skills if s.name == name)
     problem = f"{name} cannot be offered to the model, so nothing was pinned."
     if causes := obstacles(agent.catalog, agent.inventory, skill):
-        return TssError(f"{problem} {causes[0].message}", remedy=causes[0].remedy)
-    return TssError(problem, remedy="Pin one of the skills in `tss search --list`.")
+        return TssError(
+            f"{problem} {causes[0].message}",
+            remedy=for_agent(causes[0], agent.catalog.agent.name).remedy,
+        )
+    return TssError(problem, remedy=f"Pin one of {agent.catalog.command('search --list')}.")
 
 
 def _reviewed(carried: dict[Here, Carried]) -> list[Pin]:
@@ -125,9 +129,9 @@ def _print_pins(pins: list[Pin]) -> None:
         return
     rows = [[each.name, f"{each.chars:,}", WHO[each.scope], _IN_VIEW[each.state]] for each in pins]
     table(["Skill", "Characters", "Pinned by", "In view"], rows, right=["Characters"])
-    shown = {each.name: each.chars for each in pins if each.state == "shown"}
-    total = count(sum(shown.values()), "character")
-    paragraph(f"The model reads {count(len(shown), 'pin')} in every request here: {total}.")
+    sent = {each.name: each.sent_chars for each in pins if each.sent_chars}
+    total = count(sum(sent.values()), "character")
+    paragraph(f"The model reads {count(len(sent), 'pin')} in every request here: {total}.")
 
 
 def _note_what_gave_way(agent: Here, carried: Carried) -> None:

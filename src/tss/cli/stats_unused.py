@@ -102,7 +102,7 @@ def report(here: Here, *, json: bool) -> None:
             if group:
                 table([title, "Source", *_NUMBERS, "Last used"], map(_cells, group), right=_NUMBERS)
                 out.print()
-        _print_switches([row for row in not_used if row.removable.command])
+        _print_switches(catalog, [row for row in not_used if row.removable.command])
         paragraph(_evidence(catalog.agent.title, history))
         paragraph(f"Unused means for {UNUSED_AFTER_DAYS} days. Nothing was changed.", style="dim")
     else:
@@ -125,10 +125,12 @@ def _cells(row: Row) -> list[str]:
     return [each.name, source, used, f"{row.chars:,}", last_used]
 
 
-def _print_switches(rows: list[Row]) -> None:
+def _print_switches(catalog: Catalog, rows: list[Row]) -> None:
     if not rows:
         return
-    paragraph("To switch one off for good (`tss search --all` still finds it):", style="bold")
+    paragraph(
+        f"To switch one off for good ({catalog.command('search --all')} finds it):", style="bold"
+    )
     for each in (row.removable for row in rows):
         print_verbatim(f"  {each.command}")
         parts = [count(each.subagents, "subagent")] if each.subagents else []

@@ -1,6 +1,6 @@
 """The listing of skills that opens a conversation: which skills get how much room.
 
-Who is named is settled first, with no regard to pins and use, so that those never cost another
+Who is named is settled first, before pins and use get any room, so that those never cost another
 skill its name. docs/listing.md gives the whole order.
 """
 
@@ -38,7 +38,7 @@ COPY = "is listed by name alone, since a copy of it is described"
 _USUAL_CHARS = 160  # For a description, unless every skill has one: about a sentence.
 _BUILTIN_CHARS = 80
 _PROJECT_SHARE = 0.6  # The most of the base that the project's descriptions take from names.
-_NAMES_SHARES = 0.2, 0.9  # The least and the most of the room for names, when not all fit.
+_LEAST_NAMES_SHARE = 0.2  # Of the room, when not all names fit.
 _LEAST_DIRECTORY_CHARS = 150  # Enough for a count, or for the name of the most used skill.
 _OWN = ("project", "user", "managed")
 
@@ -66,6 +66,7 @@ class Listing:
         self.described = described
         self.named = named  # Those with a name and no description.
         self.gave_way = gave_way  # By name, why it has less than it should.
+        self.is_bound_by_stock = False  # A larger budget would give it no more room.
 
 
 class _Draft:
@@ -197,7 +198,7 @@ def fitted(
         return Listing("", {}, [], {})
 
     draft = _Draft(skills, working_set, routes)
-    _settle_names(draft, base_chars)
+    _settle_names(draft, base_chars, most_chars)
     settled_chars = draft.size()
     has_every_name = len(draft.named) == len(draft.skills)
 
@@ -220,11 +221,13 @@ def fitted(
     lines = [*head, *draft.lines({}), *group_lines(unnamed, limit_chars - draft.size())]
     gave_way = {**draft.shortfalls(), **dict.fromkeys(unnamed, NOT_NAMED)}
     named = sorted(draft.named.difference(draft.described))
-    return Listing("\n".join(lines), draft.described, named, gave_way)
+    made = Listing("\n".join(lines), draft.described, named, gave_way)
+    made.is_bound_by_stock = budget.ceiling_chars <= budget.chars + budget.extra_chars
+    return made
 
 
-def _settle_names(draft: _Draft, base_chars: int) -> None:
-    """Describe the project's skills, and choose who is named. Pins and use play no part."""
+def _settle_names(draft: _Draft, base_chars: int, most_chars: int) -> None:
+    """Describe the project's skills, and choose who is named."""
     project = draft.from_source("project")
     ahead_of_names = draft.texts_within(project, int(base_chars * _PROJECT_SHARE), _USUAL_CHARS)
     draft.named = set(draft.skills)
@@ -235,14 +238,15 @@ def _settle_names(draft: _Draft, base_chars: int) -> None:
         if not len(beside_names) < len(ahead_of_names) == len(draft.wanting(project)):
             draft.described = beside_names
             return
+        if (draft.pins or draft.in_use) and draft.describe_all(project, most_chars):
+            return  # Past a new install, the extra pays for them.
         ahead_of_names = cut_all(ahead_of_names, SHORTEST_CHARS)
 
     draft.described = ahead_of_names
     draft.named = set(ahead_of_names)
     room_chars = base_chars - draft.size()
     # The smaller the part of the names that would fit, the more of the room goes to topics.
-    least, most = _NAMES_SHARES
-    share = min(max(room_chars / names_chars, least), most)
+    share = 1 if names_chars <= base_chars else max(room_chars / names_chars, _LEAST_NAMES_SHARE)
     for_names_chars = min(int(room_chars * share), room_chars - _LEAST_DIRECTORY_CHARS)
     draft.add_names(_naming_order(draft), draft.size() + for_names_chars)
 

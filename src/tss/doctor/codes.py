@@ -142,14 +142,10 @@ CODES = {
         "The receipt is missing or damaged, so uninstall cannot restore an earlier cap.", _INSTALL
     ),
     "receipt-newer": _error("{reason}", "{remedy}"),
-    "pin-hidden": _warning(
-        "`{name}` is pinned, but hidden from the model.",
-        "`tss doctor {name}` says why, and `{unpin}` removes the pin.",
-    ),
-    "pin-gone": _warning("`{name}` is pinned, but is not here.", "Install it, or run `{unpin}`."),
+    "pin-hidden": _warning("`{name}` is pinned, but hidden from the model.", "{remedy}"),
+    "pin-gone": _warning("`{name}` is pinned, but is not here.", "{remedy}"),
     "pin-does-not-fit": _warning(
-        "`{name}` is pinned, but its {chars:,} characters do not fit in the budget.",
-        "Unpin another skill, or raise the budget with `tss install --budget N`.",
+        "`{name}` is pinned, but its {chars:,} characters do not fit.", "{remedy}"
     ),
     "pins-unreadable": _warning("{reason}", "{remedy}"),
     # The index.

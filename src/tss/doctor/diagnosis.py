@@ -115,7 +115,7 @@ def _pin_findings(catalog: Catalog, inventory: Inventory, carried: Carried) -> I
         yield from_error("pins-unreadable", path, error)
     for pin in review_pins(catalog, inventory, carried):
         if pin.state in _PIN_CODES:
-            details = {"name": pin.name, "chars": pin.chars, "unpin": pin.unpin_command}
+            details = {"name": pin.name, "chars": pin.chars, "remedy": pin.remedy}
             yield finding(_PIN_CODES[pin.state], pin.file, **details)
 
 

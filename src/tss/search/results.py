@@ -63,7 +63,8 @@ def _favour_whole_matches(
     """A skill with all of a short query's words goes ahead of any that has just one of them.
 
     Unless the query is one identifier, two of the words must stand together in the skill, as the
-    parts of one do. A long body has most words somewhere.
+    parts of one do. A long body has most words somewhere. Where all of them stand together, the
+    skill goes ahead of any that lacks one.
     """
     holders = {
         stem: corpus.holders(stem).keys() | corpus.holders(word.term).keys()
@@ -73,17 +74,22 @@ def _favour_whole_matches(
     if not 1 < len(holders) <= MAX_WHOLE_MATCH_WORDS:
         return
     whole = set.intersection(*holders.values())
-    if whole and not is_identifier:
-        pairs = [(one, other) for one in holders for other in holders if one < other]
-        whole &= {row for pair in pairs for row in corpus.holders(*pair)}
     single: set[int] = set()
     seen: set[int] = set()
     for rows in holders.values():
         single = (single - rows) | (rows - seen)
         seen |= rows
-    best_single = max(map(scores.__getitem__, single), default=0.0)
-    for row in whole:  # The fraction keeps them in their order.
-        scores[row] = max(scores[row], best_single + scores[row] / 1000)
+    _put_ahead(scores, whole & corpus.holders_of_phrase(list(holders)), seen - whole)
+    if whole and not is_identifier:
+        pairs = [(one, other) for one in holders for other in holders if one < other]
+        whole &= {row for pair in pairs for row in corpus.holders(*pair)}
+    _put_ahead(scores, whole, single)
+
+
+def _put_ahead(scores: list[float], rows: set[int], rivals: set[int]) -> None:
+    best_rival = max(map(scores.__getitem__, rivals), default=0.0)
+    for row in rows:  # The fraction keeps them in their order.
+        scores[row] = max(scores[row], best_rival + scores[row] / 1000)
 
 
 class Hit:
@@ -125,7 +131,7 @@ def search(skills: Searchable, query: str, limit: int = DEFAULT_MAX) -> Results:
             hit.score *= MUTED_SHARE
         else:
             unmuted.add(hit.key)
-            if first.muted and first.name not in names:
+            if first.muted and (hit.skill.name in names or first.name not in names):
                 distinct[hit.key] = hit
     hits = sorted(distinct.values(), key=lambda hit: (hit.skill.name not in names, -hit.score))
     results = Results(hits[:limit], total)
