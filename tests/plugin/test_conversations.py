@@ -70,7 +70,6 @@ def test_commands_answer_on_screen_for_this_conversation(home, plugin):
             answer = " ".join(say(f"/tss {command}").split())
             assert expected in answer
             assert not re.search("`tss[ -]", answer)  # There is no such program.
-        assert "tss:" not in say("/tss stats --unused").partition("To mute")[2]
         assert requests == []
         say("/tss resize a png")
         assert "redis-audit" not in requests[0].listing

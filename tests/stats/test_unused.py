@@ -161,3 +161,9 @@ def test_the_setting_switches_a_skill_off_in_the_real_cli(home):
     home.skill("café", "Text.")
     home.write(".claude/settings.json", f"{{{report(home)['unused'][0]['setting']}}}")
     assert "café" not in claude(home).listing_records[0]["names"]
+
+
+def test_the_plugins_own_stub_is_nothing_to_put_away(home):
+    home.skill("tss", "Search the skills.", under=home.plugin("tss"))
+    found = report(home)
+    assert (found["unused"], found["mute_unused_command"]) == ([], None)
