@@ -170,14 +170,38 @@ def test_a_skill_that_arrives_later_adds_its_own_line(home):
 @pytest.mark.parametrize("at_first", [2, 100])
 def test_many_skills_that_arrive_later_leave_the_rule_said_once(home, at_first):
     fill(home, at_first)
-    for number in range(9):
-        home.skill(
-            f"late-{number}", f"From below, {number}. " * 40, under="proj/sub/.claude/skills"
-        )
+    reads = []
+    for folder in ("one", "two"):
+        for number in range(9):
+            name, under = f"{folder}-{number}", f"proj/{folder}/.claude/skills"
+            home.skill(name, f"From {name}. " * 40, under=under)
+        reads.append(call("Read", file_path=str(home.write(f"proj/{folder}/a.py", "x\n"))))
     install(home)
-    read = call("Read", file_path=str(home.write("proj/sub/a.py", "x\n")))
-    last = claude(home, "Hello.", read).requests[-1]
-    assert (last.listings[1].count("- late-"), last.text.count(RULE)) == (9, 1)
+    last = claude(home, "Hello.", *reads).requests[-1]
+    assert [last.listings[1].count("- one-"), last.listings[2].count("- two-")] == [9, 9]
+    assert last.text.count(RULE) == 1
+
+
+def test_a_copy_is_only_named_even_where_stock_has_room(home):
+    for plugin in ("a", "b"):
+        home.skill("origami", "Fold paper cranes.", under=home.plugin(plugin))
+    install(home)
+    listing = first_request(home).listing
+    assert (listing.count(":origami"), listing.count("paper cranes")) == (2, 1)
+
+
+def test_pins_are_judged_on_the_last_conversations_window(home):
+    fill(home, 270)
+    for number in range(6):
+        home.skill(f"long-{number}", f"Words of skill {number}. " * 55)
+    install(home, "--budget", "100000")
+    home.tss("pin", "long-*")
+
+    def states_after(model):
+        claude(home, args=["--model", model])
+        return {pin["state"] for pin in json.loads(home.tss("pin", "--json").stdout)["pins"]}
+
+    assert (states_after(MODEL_1M), states_after(MODEL_200K)) == ({"shown"}, {"does-not-fit"})
 
 
 def test_skills_that_claude_code_shows_by_another_name_keep_their_own(home):

@@ -38,6 +38,7 @@ class Conversation:
         self.has_courier = False  # The mod or the plugin says what is live, not the transcript.
         self.ask_rules: list[str] = []  # By a courier: which skills the user must approve.
         self.has_rule = False  # A listing has told the model how to search.
+        self.model, self.window_tokens = "", 0  # By a courier.
         self.has_tool = False  # The model has the search tool.
         # "" until a courier asks for it. Then "fitted", "asked" (and left alone), or "failed".
         self.listing = ""

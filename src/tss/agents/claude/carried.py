@@ -76,6 +76,9 @@ def carried(catalog: Catalog, discovery: Inventory, *, planned: bool) -> Carried
         found.text, found.described = _without_tss(catalog, found), []
     if sent:
         found.layer_seen_at = sent.time
+        if layer == "mod":  # Stock is the ceiling, and that depends on the window.
+            skills, window = shared.listed_skills(catalog), fitting.window_of(sent.conversation)
+            found.planned = fitting.whole_listing(catalog, skills, window) or found.planned
         if still_holds(catalog, discovery, sent.conversation, discovery.folders):
             _take_in(catalog, found, sent)
     return found

@@ -26,10 +26,11 @@ from tss.context import listing
 from tss.context.listing import Budget, Listing
 from tss.context.routes import Routes
 from tss.skill import Skill
+from tss.store.conversation import Conversation
 
 HOOK_FRAME_CHARS = 75  # The label and the tags that Claude Code puts around a hook's text.
 # A note gets what the names leave of the budget, within these. Over 10,000 it would become a file.
-_LEAST_NOTE_CHARS, _MOST_NOTE_CHARS = 2000, 9500
+_LEAST_NOTE_CHARS, _MOST_NOTE_CHARS = 2100, 9500
 _ADDITION_CHARS = 2000  # For the skills that arrive together in mid-conversation.
 # Every fitted text has a line that starts like this. No skill's text can, being on one line.
 FITTED_MARK = "\n[tss] "
@@ -37,9 +38,10 @@ _ADDITION_HEAD = "[tss] These were added just now."
 
 
 def opening(catalog: Catalog, event: Event) -> Listing | None:
-    window = stock.DEFAULT_WINDOW
-    if tokens := event.number("window"):
-        window = Window.of_model(event.text("model"), tokens)
+    conversation = catalog.conversation
+    if event.number("window"):
+        conversation.model, conversation.window_tokens = event.text("model"), event.number("window")
+    window = window_of(conversation)
     if event.kind == events.LISTING:
         return _answer_the_mod(catalog, event, window)
     if event.kind == events.SUBAGENT_TYPES:
@@ -49,6 +51,13 @@ def opening(catalog: Catalog, event: Event) -> Listing | None:
     if event.kind == events.SUBAGENT_START:
         return _plain(_for_the_mod_to_drop(catalog, shared.rule_here(catalog, catalog.routes())))
     return note(catalog)
+
+
+def window_of(conversation: Conversation) -> Window:
+    """Only the mod says which it is."""
+    if not conversation.window_tokens:
+        return stock.DEFAULT_WINDOW
+    return Window.of_model(conversation.model, conversation.window_tokens)
 
 
 def _plain(text: str) -> Listing:
@@ -164,14 +173,16 @@ def _fit(
 
 
 def _stock_lines(own: StockListing, skills: list[Skill], heading: list[str]) -> Listing:
-    """Claude Code's own lines, but for muted and denied skills."""
+    """Claude Code's own lines, but for muted and denied skills, and with a copy only named."""
     kept = [skill for skill in skills if not (skill.denied or skill.muted)]
-    lines = []
+    first_copies = set({skill.digest or skill.name: skill for skill in reversed(kept)}.values())
+    lines, described = [], {}
     for skill in kept:
-        line = own.lines[skill.name]
+        line = own.lines[skill.name] if skill in first_copies else f"- {skill.name}"
+        if skill.listed and skill in first_copies and skill.name not in own.dropped:
+            described[skill.name] = skill.listed
         passes_for_tss = skill.source != "builtin" and inert(line) != flatten(line)
         lines.append(inert(line) if passes_for_tss else line)
-    described = {s.name: s.listed for s in kept if s.listed and s.name not in own.dropped}
     named = [skill.name for skill in kept if skill.name not in described]
     return Listing("\n".join([*heading, *lines]), described, named, {})
 
