@@ -116,3 +116,22 @@ def test_in_the_real_cli_a_rule_on_the_command_line_counts_too(home):
     request = claude(home, "Hi.", *turns, args=("--disallowedTools", "Skill(yak)")).requests[-1]
     answers = str(request["messages"])
     assert ("camel may fit" in answers, "yak may fit" in answers) == (True, False)
+
+
+def test_hiding_a_skill_rescans_the_dormant_ones_and_editing_its_body_does_not(home):
+    def states():
+        return {each["name"]: each["state"] for each in home.results("--all", "okapi")}
+
+    def views():
+        return {
+            path: path.stat().st_mtime_ns for path in home.tools.glob("cache/dormant/**/views/*")
+        }
+
+    home.skill("feed", "Feed an okapi.")
+    assert states() == {"feed": "live"}
+    before = views()
+    home.skill("feed", "Feed an okapi.", "Give it hay.")
+    assert (states(), views()) == ({"feed": "live"}, before)
+    assert before
+    home.skill("feed", "Feed an okapi.", extra="disable-model-invocation: true")
+    assert states() == {"feed": "manual-only"}

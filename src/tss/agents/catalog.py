@@ -13,7 +13,7 @@ from tss.store import preferences
 from tss.store.cache import DamagedCache
 from tss.store.conversation import Conversation, Loaded
 from tss.store.marks import Marks
-from tss.store.view import LiveSkills, open_view
+from tss.store.view import LiveSkills, key_of, open_view
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,6 +44,7 @@ class Catalog:
         self.marks = Marks(self.place, self.preferences)
         self._loaded: Loaded | None = None
         self._live: LiveSkills | None = None
+        self._compared: LiveSkills | None = None  # Its files have just been checked.
         self.trusts_cache = True
 
     @classmethod
@@ -97,6 +98,7 @@ class Catalog:
         from tss.store.refresh import refresh
 
         refreshed = refresh(self.place, self.agent.scanner(), self.loaded(), progress=progress)
+        self._compared = None
         self._keep(refreshed.live)
         return refreshed
 
@@ -122,11 +124,14 @@ class Catalog:
         plain.folders = loaded.folders
         scan = self._stored_view(plain.name, every_file=True) or self._quick_refresh(plain)
         loaded.compare(scan, skills, is_whole=is_whole)
+        self._compared = scan
         return scan
 
     def _stored_view(self, loaded_name: str, *, every_file: bool) -> LiveSkills | None:
         if not self.trusts_cache:
             return None
+        if self._compared and self._compared.key == key_of(self.place, loaded_name):
+            return self._compared
         return open_view(self.place, loaded_name, every_file=every_file)
 
     def _quick_refresh(self, loaded: Loaded) -> LiveSkills:

@@ -39,12 +39,12 @@ def answer_for_model(catalog: Catalog, query: str, frame_chars: int = 0) -> tupl
 
 def every_skill(catalog: Catalog, live: LiveSkills) -> JoinedSkills:
     """For `--all`: the live skills, and then the dormant ones."""
-    return JoinedSkills(live, _dormant_view(catalog, "dormant", ()))
+    return JoinedSkills(live, _dormant_view(catalog, live, "dormant", ()))
 
 
 def with_switched_off(catalog: Catalog, live: LiveSkills) -> JoinedSkills:
     """The live skills, and then those that are installed but kept from the model."""
-    return JoinedSkills(live, _dormant_view(catalog, "switched-off", _WORTH_POINTING_TO))
+    return JoinedSkills(live, _dormant_view(catalog, live, "switched-off", _WORTH_POINTING_TO))
 
 
 def _dormant_match(catalog: Catalog, live: LiveSkills, query: str) -> Skill | None:
@@ -57,9 +57,12 @@ def _dormant_match(catalog: Catalog, live: LiveSkills, query: str) -> Skill | No
     return None
 
 
-def _dormant_view(catalog: Catalog, folder: str, states: tuple[str, ...]) -> LiveSkills:
+def _dormant_view(
+    catalog: Catalog, live: LiveSkills, folder: str, states: tuple[str, ...]
+) -> LiveSkills:
     """These have an index and a cache of their own, so that plain searches never pay for them."""
     apart = catalog.place.moved(tools=os.path.join(catalog.place.cache, folder))
+    apart.variables = {**apart.variables, "live": live.states}  # An edit may hide a live skill.
     rules = Loaded()
     rules.deny_rules = catalog.loaded().deny_rules
     skills = open_view(apart, rules.name, every_file=True) if catalog.trusts_cache else None
@@ -81,11 +84,11 @@ def _scan_dormant(
     """
     from tss.store.index_file import load
 
-    main = load(catalog.place)
-    main.index.files.update(index.files)
-    inventory = catalog.agent.scanner().dormant(catalog.place, main.index, loaded)
+    main = load(catalog.place).index
+    main.files.update(index.files)
+    inventory = catalog.agent.scanner().dormant(catalog.place, main, loaded)
     paths = {skill.path for skill in inventory.skills}
-    index.files = {path: entry for path, entry in main.index.files.items() if path in paths}
+    index.files = {path: entry for path, entry in main.files.items() if path in paths}
     inventory.skills = [
         skill
         for skill in inventory.skills
@@ -94,5 +97,4 @@ def _scan_dormant(
     for skill in inventory.skills:
         skill.unlisted = ""
     inventory.watch.files = {s.path: s.stamp for s in inventory.skills if s.path}
-    inventory.watch.folders[catalog.place.index] = main.stamp
     return inventory

@@ -29,7 +29,7 @@ INDEX_KIND = "toolsearch-for-skills index"  # The `format` field of skill-index.
 MOST_KEPT = {"segments": 64, "views": 16, "loaded": 16, "conversations": 500, "listings": 500}
 _MOST_SEGMENTS = 8  # Each one slows a search a little, so a rebuild then makes them one.
 _DAY_S = 86_400
-_SIGNATURE = f"tss {VERSION} cache 7.{SCORING_VERSION} {sys.byteorder}\n".encode()
+_SIGNATURE = f"tss {VERSION} cache 8.{SCORING_VERSION} {sys.byteorder}\n".encode()
 _ROW_BYTES = 12  # In the table of blocks: three numbers of four bytes.
 
 

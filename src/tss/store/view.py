@@ -46,6 +46,7 @@ class LiveSkills:
         self.subagents_without_skills: list[str] = header["subagents_without_skills"]
         self.setup: dict[str, Any] = header["setup"]  # The agent's own notes, for its hooks.
         self.unindexed: int = header["unindexed"]  # So many skills cannot be found by search yet.
+        self.states: str = header["states"]  # A checksum of all skills' states and descriptions.
         self.is_muted: Callable[[str], bool] = lambda name: False
         segments = segments or [Segment(Blocks.open(path), path) for path in header["segments"]]
         self.corpus = Corpus(list(zip(segments, header["slots"])), len(self.names))
@@ -142,6 +143,7 @@ def view_bytes(
     row_of_document = {document: row for row, document in enumerate(live)}
     slots = [[row_of_document.get(key, -1) for key in segment.documents()] for segment in segments]
     installed = [skill for skill in skills if skill.source != "builtin"] or skills
+    states = (f"{s.name} {s.unlisted} {s.description}" for s in inventory.skills if s.path)
     header = {
         "key": key,
         "names": "\n".join(skill.name for skill in skills),
@@ -150,6 +152,7 @@ def view_bytes(
         "skills_off": inventory.skills_off,
         "subagents_without_skills": inventory.subagents_without_skills,
         "setup": setup,
+        "states": cache.name_for("\n".join(states)),
         "unindexed": len(set(range(len(skills))).difference(*slots)),
         "segments": [segment.path for segment in segments],
         "slots": slots,
