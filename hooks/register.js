@@ -62,10 +62,10 @@ async function model($) {
   return { model: await $.session.model(), window: (await $.session.usage()).context.window };
 }
 
-// The rule that denies a skill, if there is one.
+// The rule that denies this very skill, if there is one. `--no-listing` denies the whole tool.
 async function denyRule($, skill) {
   const { decision, rule } = await $.tool.check({ tool: "Skill", input: { skill } });
-  if (decision !== "deny" || !rule) return undefined;
+  if (decision !== "deny" || !rule?.startsWith("Skill(")) return undefined;
   flagRules.add(rule);
   return rule;
 }
