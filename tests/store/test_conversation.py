@@ -73,6 +73,14 @@ def test_a_later_full_listing_replaces_and_a_delta_adds(home, names):
     assert live(home) == ["x:three"]
 
 
+def test_a_long_history_is_not_read_ahead_of_the_next_listing(home):
+    listed(home, "x:old")
+    append(home, "s", *[{"type": "user", "message": "word " * 200_000}] * 30)
+    assert live(home) == ["x:old"]
+    listed(home, "x:new")
+    assert live(home) == ["x:new"]
+
+
 def test_the_bash_tools_folder_does_not_change_the_skills(home):
     home.skill("here", "Here.", under="proj/.claude/skills")
     home.skill("there", "There.", under="other/.claude/skills")

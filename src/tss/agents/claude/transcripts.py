@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 LISTING_MARKER = b'"skill_listing"'
 _MARKERS = (LISTING_MARKER, b'"dynamic_skill"', b'"additionalWorkingDirectories"')
-_BYTES_AT_ONCE = 8 << 20  # Of a longer backlog, the next hook reads on.
+_BYTES_AT_ONCE = 8 << 20  # The rest of a longer backlog is skipped.
 _TAIL_BYTES = 1 << 20  # Where the message before this one is looked for.
 
 # Claude Code submits other agents' messages and its own notices as prompts, each in a tag that
@@ -85,9 +85,9 @@ def catch_up(catalog: Catalog) -> None:
         projects = _entries(os.path.join(catalog.place.config, "projects"))
         paths = (os.path.join(project, f"{conversation.id}.jsonl") for project in projects)
         conversation.transcript = next(filter(os.path.isfile, paths), "")
-    lines, conversation.offset = lines_with(
-        conversation.transcript, _MARKERS, start=conversation.offset, limit_bytes=_BYTES_AT_ONCE
-    )
+    path, start = conversation.transcript, conversation.offset
+    lines, end = lines_with(path, _MARKERS, start=start, limit_bytes=_BYTES_AT_ONCE)
+    conversation.offset = end if end - start < _BYTES_AT_ONCE else os.path.getsize(path)
     records = [record for record in map(record_in, lines) if attachment(record)]
     for record in records:
         if attachment(record).get("isInitial") and is_rewritten(record):
