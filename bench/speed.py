@@ -170,7 +170,7 @@ def mod_processes(home: Home) -> str:
     log.write_text("")
     counting = json.dumps(["sh", "-c", 'echo >> "$0"; exec "$1"', str(log)])[1:-1]
     original = module.read_text()
-    module.write_text(original.replace('"/bin/sh"', counting))
+    module.write_text(original.replace('["/bin/sh", hook]', f"[{counting}, hook]"))
     counts = []
 
     def count(_: Request) -> dict:
@@ -179,6 +179,7 @@ def mod_processes(home: Home) -> str:
 
     claude(home, "Hello.", count, count, count)
     module.write_text(original)
+    assert counts[0], "The mod did not run, or was not counted."
     return f"{counts[0]} and {counts[-1] - counts[0]}"
 
 
