@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import shutil
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +16,7 @@ from tss.agents.interface import Agent
 from tss.agents.registry import AGENT_NAMES, DEFAULT_AGENT, agent_named
 from tss.cli import setup_output
 from tss.common.errors import TssError
+from tss.common.files import on_path
 from tss.common.streams import say, set_output_encoding
 from tss.common.text import printable
 from tss.install import library, run
@@ -108,7 +108,7 @@ def _install(agent: Agent, options: dict[str, Any], dry_run: bool) -> None:
 def _mention_other_agents() -> None:
     for agent in map(agent_named, AGENT_NAMES):
         is_served = agent.name == DEFAULT_AGENT or os.path.exists(agent.place().receipt)
-        if not is_served and shutil.which(agent.name):
+        if not is_served and on_path(agent.name, or_batch=True):
             offer = f"{agent.title} is here too: `tss install --for {agent.name}` serves it."
             setup_output.paragraph(sys.stdout, offer)
 

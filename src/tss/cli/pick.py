@@ -1,7 +1,6 @@
 """`tss pick`: find a terminal, run the picker, and hand over what was chosen."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -13,6 +12,7 @@ import typer
 from tss.cli import console
 from tss.cli.loading import Here
 from tss.common.errors import TssError
+from tss.common.files import on_path
 
 GAVE_UP = 130  # As after Ctrl-C, so that `prompt=$(tss pick) && claude "$prompt"` stops.
 
@@ -25,7 +25,7 @@ def pick(
     skills = [skill for skill in here.skills if skill.person_can_run and skill.name.isprintable()]
     if not skills:
         raise TssError("There are no skills to pick.", remedy=here.how_to_get_skills())
-    claude = shutil.which("claude") or ""
+    claude = on_path("claude", or_batch=True)
     if run and not claude:
         remedy = "Install Claude Code, or leave out --run and paste the line that is printed."
         raise TssError("There is no `claude` on PATH to run.", remedy=remedy)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 import shutil
 import sys
 import tempfile
@@ -114,7 +113,7 @@ def _show_next_steps(job: Install, offered: list[Skill]) -> None:
         tss = _for_windows(os.path.join(folder, "tss.cmd"))
         start += f" Use a new terminal, so that {place.short(folder)} is on PATH."
     else:
-        tss = _for_sh(place.short(os.path.join(folder, "tss")))
+        tss = place.for_shell(os.path.join(folder, "tss"))
         _warn_of_path(place.short(folder))
     search = f'{tss} search{agent} "{query}"'
     if os.name != "nt":
@@ -135,10 +134,6 @@ def _example_query(skills: list[Skill]) -> str:
         if len(words) > 1:
             return " ".join(words)
     return "fill out a pdf form"
-
-
-def _for_sh(path: str) -> str:
-    return "~/" + shlex.quote(path[2:]) if path.startswith("~/") else shlex.quote(path)
 
 
 def _for_windows(path: str) -> str:

@@ -1,4 +1,4 @@
-"""Reading, writing and locking files, so that no reader ever sees half of one."""
+"""Finding, reading, writing and locking files, so that no reader ever sees half of one."""
 
 from __future__ import annotations
 
@@ -16,6 +16,20 @@ if TYPE_CHECKING:
     from typing import Any
 
 TEMPORARY_SUFFIX = ".tss-tmp"
+
+
+def on_path(program: str, *, or_batch: bool = False) -> str:
+    """Its full path, or "". `shutil.which` would also look among a project's files.
+
+    npm installs an agent on Windows as a batch file, whose arguments cmd.exe reads as commands.
+    """
+    endings = (".exe", ".cmd", ".bat") if or_batch else (".exe",)
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        for ending in endings if os.name == "nt" else ("",):
+            path = os.path.join(folder, program + ending)
+            if os.access(path, os.X_OK) and not os.path.isdir(path):
+                return path
+    return ""
 
 
 def regular_only(path: str, flags: int) -> int:

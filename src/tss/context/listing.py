@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 
     from tss.context.descriptions import Texts
 
-BASE_CHARS = 8000
-EXTRA_CHARS = 4000
 NOTE_HEAD = "Pinned, own and recently used skills:"
 
 # Why a skill gave way. Each completes "NAME ...".

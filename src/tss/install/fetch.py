@@ -16,6 +16,7 @@ from importlib import metadata
 from pathlib import Path
 
 from tss.common.errors import TssError
+from tss.common.files import on_path
 from tss.common.text import printable
 
 # These only add speed. Each one's name, and what it puts in the folder.
@@ -35,16 +36,6 @@ _PIP_VARIABLES = {
 
 def name_of(requirement: str) -> str:
     return re.split(r"[^\w.-]", requirement)[0]
-
-
-def on_path(program: str) -> str | None:
-    """`shutil.which(program)` would look in the working folder: on Windows, or for `.` in PATH."""
-    if os.name == "nt":
-        program += ".exe"
-    for folder in filter(os.path.isabs, os.get_exec_path()):
-        if found := shutil.which(os.path.join(folder, program)):
-            return found
-    return None
 
 
 def in_this_python(requirements: list[str]) -> list[metadata.Distribution]:

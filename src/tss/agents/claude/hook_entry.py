@@ -12,7 +12,7 @@ import re
 import shlex
 from typing import Any
 
-from tss.install.fetch import on_path
+from tss.common.files import on_path
 from tss.install.library import TEMPLATES
 from tss.install.splice import Handler
 

@@ -10,10 +10,10 @@ import threading
 from functools import cache
 from typing import Any
 
+from tss.common.files import on_path
 from tss.common.lightjson import as_object
 from tss.common.stamps import stamp
 from tss.install import jsontext, splice, tomltext, user_file
-from tss.install.fetch import on_path
 from tss.install.job import Install, Uninstall
 from tss.install.receipt import Undo
 from tss.install.splice import Handler, Hook, Splice
@@ -116,7 +116,7 @@ def _hooks_by_codex(cwd: str, _stamp: int) -> Any:
 
 def _ask_app_server(method: str, parameters: object) -> Any:
     """It speaks JSON-RPC on its standard streams, one message to a line."""
-    command, pipe = [on_path("codex") or "", "app-server"], subprocess.PIPE
+    command, pipe = [on_path("codex", or_batch=True), "app-server"], subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as server:
         assert server.stdin
         timer = threading.Timer(_TIME_LIMIT_S, server.terminate)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 from contextlib import suppress
 
 from tss.common.errors import TssError
-from tss.common.files import read_or_none
+from tss.common.files import on_path, read_or_none
 from tss.install.job import Changes, Install, Job, Setup, Step, Uninstall
 from tss.install.library import TEMPLATES
 from tss.install.steps import removal, writing
@@ -34,10 +33,10 @@ def _content() -> bytes:
 
 def _has_only_version_1() -> bool:
     """Version 2 is also called `opencode2`. Either makes its folders when it is run."""
-    program = shutil.which("opencode2") or shutil.which("opencode")
+    program = on_path("opencode2", or_batch=True) or on_path("opencode", or_batch=True)
     with tempfile.TemporaryDirectory() as scratch, suppress(OSError, subprocess.SubprocessError):
         apart = {f"XDG_{kind}_HOME": scratch for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
-        command, variables = [program or "", "--version"], {**os.environ, **apart}
+        command, variables = [program, "--version"], {**os.environ, **apart}
         done = subprocess.run(command, input=b"", env=variables, capture_output=True, timeout=30)
         return bool(re.search(rb"(?<![\d.])1\.\d+\.\d+", done.stdout))
     return False

@@ -15,6 +15,7 @@ from pathlib import Path
 from tss.agents.claude.scan.project import project_files_named
 from tss.agents.claude.stock import KNOWN_BUILTINS, MODEL_ONLY_BUILTINS
 from tss.agents.claude.transcripts import LISTING_MARKER, listed_in, transcript_paths
+from tss.common.files import on_path
 from tss.common.jsonl import lines_with, record_in
 from tss.common.lightjson import as_object
 from tss.common.stamps import stamp
@@ -38,7 +39,7 @@ def recall(place: Place, index: Index) -> list[str]:
     """Merge both into the index. Returns remarks for the user."""
     _read_transcripts(place, index)
     index.builtins = index.builtins or [name for name in KNOWN_BUILTINS if name in index.texts]
-    cli = find_cli()
+    cli = on_path("claude", or_batch=True)
     if not cli:
         return ["`claude` is not on PATH, so built-in skills are known only from conversations."]
     if index.asked_cli.partition(" ")[0] == str(stamp(cli)):
@@ -97,13 +98,6 @@ def _read_transcripts(place: Place, index: Index) -> None:
 def _is_borrowed(skill: Skill, project: str) -> bool:
     """Whether it only has a built-in's name. Its text must not reach other projects."""
     return skill.source == "builtin" and bool(project_files_named(project, skill.name))
-
-
-def find_cli() -> str:
-    """The `claude` on PATH, or "". Relative entries are skipped: they name a project's files."""
-    folders = filter(os.path.isabs, os.environ.get("PATH", "").split(os.pathsep))
-    found = shutil.which("claude", path=os.pathsep.join(folders)) or ""
-    return found if os.path.isabs(found) else ""
 
 
 def _ask(cli: str) -> dict[str, object]:
