@@ -16,7 +16,7 @@ from tests.support.claude import MODEL_1M, MODEL_200K, binary, claude
 from tests.support.home import Home
 from tests.support.scripted_api import Request, call, strings
 
-SIZES = (5, 50, 270, 2378)
+SIZES = (5, 50, 150, 270, 2378)
 WINDOWS = {"200k": MODEL_200K, "1M": MODEL_1M}
 USED_IN_A_WEEK = 16
 NEEDY_PROMPTS, ROUTINE_PROMPTS = 3, 7
