@@ -7,10 +7,12 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cache, partial
 from typing import Literal
 
 from tss.agents.catalog import Catalog
 from tss.agents.history import History
+from tss.agents.registry import AGENT_NAMES, agent_named
 from tss.agents.reports import Carried, Cost
 from tss.common.text import count, inert, units
 from tss.context import listing
@@ -20,7 +22,7 @@ from tss.skill import Skill
 from tss.store import index_file
 
 CHARS_PER_TOKEN = 4
-SMALL_SAVING_CHARS = 8000  # About what a few offers and searches add back.
+SMALL_SAVING_CHARS = 6000  # About the most that a week of use and ten prompts add back.
 
 # "other-project": the user pinned another project's skill, or another agent's, which is no fault.
 State = Literal["shown", "other-project", "does-not-fit", "hidden", "hooks-off", "gone"]
@@ -148,7 +150,7 @@ def review_pins(catalog: Catalog, inventory: Inventory, carried: Carried) -> lis
     pins, planned = [Pin(m.text, m.scope, m.file) for m in marks.values()], carried.planned
     known = {skill.name for skill in inventory.skills}
     live = {s.name: s for s in inventory.skills if s.is_live(listing=catalog.preferences.listing)}
-    elsewhere = set() if known.issuperset(catalog.marks.pins) else _skills_elsewhere(catalog)
+    elsewhere = cache(partial(_skills_elsewhere, catalog))
 
     for pin in pins:
         if skill := live.get(pin.name):
@@ -162,7 +164,7 @@ def review_pins(catalog: Catalog, inventory: Inventory, carried: Carried) -> lis
                 pin.sent_chars = units(entry(skill, text, catalog.routes())) + 1
         elif pin.name in known:
             pin.state = "hidden"
-        elif pin.scope == "user" and pin.name in elsewhere:
+        elif pin.name in elsewhere(pin.scope):
             pin.state = "other-project"
         pin.remedy = _remedy(catalog, pin, planned)
     return pins
@@ -187,10 +189,14 @@ def _remedy(catalog: Catalog, pin: Pin, planned: listing.Listing) -> str:
     return remedies.get(pin.state, "")
 
 
-def _skills_elsewhere(catalog: Catalog) -> set[str]:
-    """The names of the skills that the index has seen in any project, and that still exist."""
-    return {
-        entry["name"]
-        for path, entry in index_file.load(catalog.place).index.files.items()
-        if not path.startswith(catalog.place.config + os.sep) and os.path.exists(path)
-    }
+def _skills_elsewhere(catalog: Catalog, scope: str) -> set[str]:
+    """The other agents' skills, which share the pins. For the user's pins, other projects' too."""
+    names = set()
+    for agent in map(agent_named, AGENT_NAMES):
+        if agent.name != catalog.agent.name and agent.has_tss(agent.place()):
+            names.update(Catalog(agent).quick_skills().names)
+    if scope == "user":
+        for path, file in index_file.load(catalog.place).index.files.items():
+            if not path.startswith(catalog.place.config + os.sep) and os.path.exists(path):
+                names.add(file["name"])
+    return names

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tests.support.home import REPO
-from tests.support.installed import run_install, seed_library, snapshot, uninstall
-from tests.support.opencode import config_of
+from tests.support.installed import install, run_install, seed_library, snapshot, uninstall
+from tests.support.opencode import config_of, install_for_opencode
 
 FOR = ("--for", "opencode")
 
@@ -82,3 +82,15 @@ def test_install_refuses_before_it_writes(home, obstacle):
     assert obstacle in done.stderr
     uninstall(home, *FOR)
     assert snapshot(home.path) == before
+
+
+@pytest.mark.parametrize("scope", [(), ("--project",)], ids=["user", "project"])
+def test_a_pin_on_another_agents_skill_is_no_fault(home, scope):
+    file = home.skill("basket", "Weave a basket.", under=home.plugin("kit"))
+    install(home)
+    install_for_opencode(home)
+    assert home.tss("pin", *scope, "kit:basket").returncode == 0
+    assert tss(home, "doctor")["findings"] == []
+    file.unlink()
+    file.parent.rmdir()
+    assert [found["code"] for found in tss(home, "doctor")["findings"]] == ["pin-gone"]
