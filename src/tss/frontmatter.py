@@ -145,7 +145,7 @@ def _keywords(fields: dict[str, Any]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(flatten, phrases))))
 
 
-def _is_utf8(content: bytes) -> bool:
+def is_utf8(content: bytes) -> bool:
     try:
         content.decode("utf-8")
     except UnicodeDecodeError:
@@ -178,7 +178,7 @@ def facts_of(content: bytes) -> Facts:
     meant = fields if meant_block == block else _fields(meant_block)[0]
     typed = recovery.raw_fields(meant_block)
     meant_description = _meant(meant, typed, "description")
-    if not _is_utf8(content):
+    if not is_utf8(content):
         problem = "encoding"
     elif meant_description and meant_description != flatten(description):
         problem = _misreading(text, block, meant_block, problem)

@@ -78,6 +78,24 @@ def test_a_broken_file_is_refused_with_its_line(home, name, text):
     assert snapshot(home.path) == before
 
 
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [("hooks.json", "utf-8-sig"), ("hooks.json", "utf-16"), ("config.toml", "latin-1")],
+)
+def test_a_file_in_an_encoding_that_codex_cannot_read_is_refused(home, name, codec):
+    codex.seed_library(home, home.path / ".codex/skill-tools")
+    hooks = home.write(".codex/hooks.json", {"hooks": {"SessionStart": [THEIRS]}})
+    assert codex.hooks(home)
+    text = hooks.read_text() if name == "hooks.json" else "# Caf\xe9\n"
+    home.write(f".codex/{name}", text.encode(codec))
+    assert not codex.hooks(home)
+
+    done = run_install(home, "--for", "codex")
+    assert done.returncode == 1
+    assert name in done.stderr
+    assert "Save it as UTF-8" in done.stderr
+
+
 def test_linked_files_and_other_hooks_keep_their_bytes_and_their_trust(home):
     config = home.write("dotfiles/config.toml", "# Mine\n")
     hooks = home.write("dotfiles/hooks.json", json.dumps({"hooks": {"SessionStart": [THEIRS]}}))

@@ -42,7 +42,10 @@ _INSTALL = "Run `tss install`."
 _REINSTALL = "Run `tss install`, or `python3 install.py` in a clone if `tss` does not start."
 _FOLLOW_SPEC = "See https://agentskills.io/specification."
 _UNLESS_MEANT = "Change that, unless it is meant."
-_SKIPPED_BY_CODEX = "Codex skips tss's hook for {events}: it is untrusted, switched off or missing."
+_SKIPPED_BY_CODEX = (
+    "Codex skips tss's hook for {events}: it is untrusted, missing, or switched off, as by "
+    "`hooks = false` under `[features]`."
+)
 _TRUST_HOOKS = "Trust tss's hooks in Codex's /hooks, then run `tss install --for codex`."
 
 CODES = {

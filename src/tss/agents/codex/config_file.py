@@ -7,6 +7,7 @@ from functools import partial
 
 from tss.agents.codex import hooks_file
 from tss.agents.codex.lists import FALLBACK, SWITCH, hides_stock
+from tss.frontmatter import is_utf8
 from tss.install import tomltext, user_file
 from tss.install.job import Change, Changes, Install, Setup, Uninstall
 from tss.install.receipt import Undo
@@ -23,6 +24,8 @@ class ConfigFile(FileEdit):
 
     def add(self, job: Install, file: UserFile, undo: Undo) -> Edit:
         document, skipped = tomltext.parse(file), hooks_file.skipped_events(job.place)
+        if not is_utf8(file.content or b""):
+            raise file.refusal("is not UTF-8, so Codex cannot read it", "Save it as UTF-8")
         skills, instructions = document.get("skills", {}), document.get(_INSTRUCTIONS, "")
         if not (isinstance(skills, dict) and isinstance(instructions, str)):
             raise file.refusal(f"has the wrong kind of `skills` or `{_INSTRUCTIONS}`", "Fix that")

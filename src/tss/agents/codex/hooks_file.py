@@ -95,6 +95,9 @@ def _has_record(place: Place, hook: Hook) -> bool:
 
 def skipped_events(place: Place) -> list[str] | None:
     """Those for which Codex would not run tss's hook. None if Codex has to be asked, and cannot."""
+    if (file := user_file.read(place, path_in(place))).codec != "utf-8":
+        problem = "is ignored by Codex (it has a byte order mark, or is not UTF-8)"
+        raise file.refusal(problem, "Save it as UTF-8 with no BOM")
     if not any(_has_record(place, hook) for hook in our_hooks(place)):
         return list(EVENTS)
     hooks = _hooks_by_codex(place.cwd, stamp(path_in(place)))
