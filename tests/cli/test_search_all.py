@@ -135,3 +135,11 @@ def test_hiding_a_skill_rescans_the_dormant_ones_and_editing_its_body_does_not(h
     assert before
     home.skill("feed", "Feed an okapi.", extra="disable-model-invocation: true")
     assert states() == {"feed": "manual-only"}
+
+
+def test_a_link_in_a_project_still_leads_there_in_another_checkout(home):
+    home.add_program("ln", PROGRAMS["ln"])
+    home.skill("stoat", "Groom a stoat.", under="proj/.agents/skills")
+    assert home.run("sh", "-c", home.results("--all", "stoat")[0]["how"]).returncode == 0
+    checkout = home.cwd.rename(home.path / "elsewhere")
+    assert home.names("stoat", cwd=checkout) == ["stoat"]

@@ -149,5 +149,7 @@ def _bring_in_command(place: Place, skill: Skill, config: str) -> str:
     else:
         target = PurePath(config, "commands", f"{skill.name}.md")
     verb = "mv -i" if skill.state in ("put-away", "trashed") else "ln -s"
+    if (verb, skill.source) == ("ln -s", "project"):  # The team may commit it.
+        source = PurePath(os.path.relpath(source, os.path.realpath(target.parent)))
     parent, old, new = (place.for_shell(str(path)) for path in (target.parent, source, target))
     return f"mkdir -p {parent} && {verb} {old} {new}"
