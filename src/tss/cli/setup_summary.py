@@ -77,7 +77,8 @@ def _show(job: Install, catalog: Catalog, inventory: Inventory) -> None:
     carried = catalog.agent.reporter().planned(catalog, inventory)
     lines = [f"{found} {_options_in_words(job)}.", stats.layer_in_words(catalog, carried)]
     lines += stats.before_and_after(carried.costs)
-    lines += [stats.verdict(catalog, carried.costs, inventory), collision_line(inventory)]
+    lines.append(stats.verdict(catalog, carried.costs, inventory))
+    lines.append(collision_line(inventory, catalog.command("doctor")))
     say(sys.stdout, "")
     for line in filter(None, lines):
         paragraph(sys.stdout, line.lstrip(), label=line[: len(line) - len(line.lstrip())])

@@ -67,7 +67,7 @@ def _slug(name: str) -> str:
     return re.sub(r"[\s._:-]+", "-", folded(name))
 
 
-def collision_line(inventory: Inventory) -> str:
+def collision_line(inventory: Inventory, doctor: str) -> str:
     """One line for install's summary, or "" when no names collide."""
     clashes = list(name_clashes(inventory.skills))
     if not clashes:
@@ -75,7 +75,7 @@ def collision_line(inventory: Inventory) -> str:
     names = list(dict.fromkeys(flatten(clash.names[0]) for clash in clashes))
     if len(names) > 3:
         names[3:] = ["..."]
-    return f"{count(len(clashes), 'name collision')} ({', '.join(names)}): `tss doctor` explains."
+    return f"{count(len(clashes), 'name collision')} ({', '.join(names)}): {doctor} explains."
 
 
 class _Wording:

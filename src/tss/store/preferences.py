@@ -85,7 +85,7 @@ def _is_sound(key: str, value: object) -> bool:
 
 
 def _damaged(name: str, cause: str) -> TssError:
-    remedy = "Fix it, or delete it and run `tss install` to go back to the default options."
+    remedy = "Fix it, or delete it and install again to go back to the default options."
     return TssError(f"{name} is damaged: {cause}.", remedy=remedy)
 
 
