@@ -12,8 +12,8 @@ from typing import Literal
 
 from tss.agents.catalog import Catalog
 from tss.agents.history import History
-from tss.agents.registry import AGENT_NAMES, agent_named
 from tss.agents.reports import Carried, Cost
+from tss.agents.sharing import other_agents
 from tss.common.text import count, inert, units
 from tss.context import listing
 from tss.context.routes import entry
@@ -191,10 +191,7 @@ def _remedy(catalog: Catalog, pin: Pin, planned: listing.Listing) -> str:
 
 def _skills_elsewhere(catalog: Catalog, scope: str) -> set[str]:
     """The other agents' skills, which share the pins. For the user's pins, other projects' too."""
-    names = set()
-    for agent in map(agent_named, AGENT_NAMES):
-        if agent.name != catalog.agent.name and agent.has_tss(agent.place()):
-            names.update(Catalog(agent).quick_skills().names)
+    names = {name for other in other_agents(catalog) for name in other.quick_skills().names}
     if scope == "user":
         for path, file in index_file.load(catalog.place).index.files.items():
             if not path.startswith(catalog.place.config + os.sep) and os.path.exists(path):

@@ -94,3 +94,22 @@ def test_a_pin_on_another_agents_skill_is_no_fault(home, scope):
     file.unlink()
     file.parent.rmdir()
     assert [found["code"] for found in tss(home, "doctor")["findings"]] == ["pin-gone"]
+
+
+def test_a_copy_in_each_agents_folder_is_one_skill_and_a_rival_is_reported(home):
+    for folder in (".claude/skills", ".agents/skills"):
+        home.skill("basket", "Weave a basket.", under=folder)
+    assert home.names(*FOR, "basket") == ["basket"]
+    assert "same-name" not in str(tss(home, "doctor"))
+    home.skill("basket", "Weave another basket.", under=".agents/skills")
+    assert "same-name" in str(tss(home, "doctor"))
+
+
+def test_what_only_another_agent_uses_is_not_to_be_put_away(home):
+    for name in ("basket", "rug"):
+        home.skill(name, f"Weave a {name}.")
+    install_for_opencode(home)
+    used = {"hook_event_name": "Used", "session_id": "s", "cwd": str(home.cwd), "skill": "basket"}
+    home.run(config_of(home) / "skill-tools/bin/tss-hook", *FOR, stdin=json.dumps(used))
+    report = json.loads(home.tss("stats", "--unused", "--json").stdout)
+    assert [row["name"] for row in report["unused"]] == ["rug"]

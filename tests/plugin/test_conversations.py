@@ -5,6 +5,7 @@ import re
 
 from tests.support.claude import MODEL_1M, claude
 from tests.support.installed import install
+from tests.support.opencode import install_for_opencode
 from tests.support.plugin import KEY, Plugin, cli, conversation, documented
 from tests.support.scripted_api import call
 from tests.support.shelf import SKILLS
@@ -97,6 +98,21 @@ def test_beside_an_install_everything_is_said_once_and_pins_are_shared(home, plu
     subagent = next(request for request in requests if PROMPT not in request.text)
     assert [subagent.text.count(mark) for mark in ("[tss] ", "[tss offer]")] == [1, 1]
     assert json.loads(home.tss("listing", "--json").stdout)["layer"] == "mod"
+
+
+def test_beside_another_agents_install_it_has_the_pins_and_the_shell_knows_of_it(home, skills):
+    install_for_opencode(home)
+    home.tss("pin", "redis-audit")
+    home.tss("mute", "helm-charts")
+    Plugin(home).add().set_up()
+    sent = claude(home).requests[0].listing
+    assert "- redis-audit: Plan" in sent
+    assert ("image-resize" in sent, "helm-charts" in sent) == (True, False)
+
+    shown = json.loads(home.tss("listing", "--json").stdout)
+    assert (shown["layer"], shown["measured"]) == ("mod", True)
+    assert shown["text"].endswith(sent)
+    assert "not-installed" not in home.tss("doctor", "--json").stdout
 
 
 def test_the_documented_lines_bring_it_to_a_member_of_a_team(home, skills):

@@ -50,7 +50,8 @@ class Catalog:
     @classmethod
     def of_this_shell(cls, agent: Agent) -> Catalog:
         """Of the conversation whose model has run this command, or else of the working folder."""
-        catalog = cls(agent, os.environ.get(agent.conversation_variable, ""))
+        conversation_id = os.environ.get(agent.conversation_variable, "")
+        catalog = cls(agent, conversation_id, agent.installed_place())
         if catalog.conversation.id:
             agent.catch_up(catalog)
             catalog.conversation.save()

@@ -72,6 +72,7 @@ class Agent:
     def require_permitted(self, catalog: Catalog, skill: Skill) -> None:
         """Raise TssError if its model may not read this live skill without asking."""
 
-    def has_tss(self, place: Place) -> bool:
-        """Whether tss is installed for it, in any way. Then pins and mutes are written for it."""
-        return os.path.exists(place.receipt)
+    def installed_place(self) -> Place | None:
+        """The place with the files that its hooks use. None if tss is not installed for it."""
+        place = self.place()
+        return place if os.path.exists(place.receipt) else None

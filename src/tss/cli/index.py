@@ -19,7 +19,7 @@ def index(
 ) -> None:
     """Rebuild the index. Searches notice changed skills by themselves."""
     chosen = agent_named(agent)
-    place = chosen.place()
+    place = chosen.installed_place() or chosen.place()
     with progress() as report:
         built = rebuild(place, chosen.scanner(), force=force, progress=report)
     offered = set(built.live.names)

@@ -16,7 +16,7 @@ def agents_with_tss() -> list[str]:
     """Those that tss is installed for or keeps pins for, else the default. A search is no sign."""
     names = []
     for agent in map(agent_named, AGENT_NAMES):
-        if agent.has_tss(agent.place()) or os.path.exists(agent.place().preferences):
+        if agent.installed_place() or os.path.exists(agent.place().preferences):
             names.append(agent.name)
     return names or [DEFAULT_AGENT]
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Sequence
 
+from tss.agents.sharing import inherit_marks
 from tss.cli.console import paragraph, some_of, warn
 from tss.cli.loading import Here, agents_with_tss
 from tss.common.errors import TssError
@@ -20,6 +21,8 @@ class Marking:
         self.kind = kind
         self.project = project
         self.agents = [Here(name) for name in agents_with_tss()]  # Each has its own preferences.
+        for agent in self.agents:
+            inherit_marks(agent.catalog)
         self._read_again()  # Stop before the first write if they are damaged.
         self.command = self.agents[0].catalog.command
         self.skills = [skill for agent in self.agents for skill in agent.skills]

@@ -9,10 +9,12 @@ import time
 from tss.agents.catalog import Catalog
 from tss.agents.history import Activity, History, Use
 from tss.agents.reports import Removable
+from tss.agents.sharing import other_agents
 from tss.cli.console import out, paragraph, print_json, print_verbatim, some_of, table
 from tss.cli.loading import Here
 from tss.common.text import count, flatten, units
 from tss.stats import day, history_as_json, history_in_words
+from tss.store.uses import total
 
 UNUSED_AFTER_DAYS = 30  # Claude Code keeps transcripts this long, unless told otherwise.
 _NUMBERS = ("Skills used", "Characters")
@@ -77,6 +79,9 @@ def _mute_command(found: list[Row]) -> str | None:
 
 def report(here: Here, *, json: bool) -> None:
     catalog, activity = here.catalog, here.activity()
+    for other in other_agents(catalog):  # A mute or a move would take the skill from these too.
+        for name, (times, last_ms) in total(other.place, other.agent.uses(other.place)).items():
+            activity.skills[name].add(times, last_ms / 1000)
     removables = catalog.agent.reporter().removables(catalog.place, here.inventory, activity)
     rows = [row for row in (Row(each, catalog, activity) for each in removables) if row.chars]
     rows.sort(key=lambda row: (-row.chars, row.removable.name))
@@ -142,7 +147,7 @@ def _print_switches(catalog: Catalog, rows: list[Row]) -> None:
 
 
 def _evidence(agent: str, history: History) -> str:
-    counts = "the counts of use"
+    counts = "the counts of use in every agent that has tss"
     if history.counts_since:
         counts += f", which start on {history.counts_since} at the earliest"
     text = f"Evidence, from {agent} on this machine: {history_in_words(history)}, and {counts}."

@@ -5,6 +5,7 @@ A hook is mostly start-up time, so a handler imports what only it needs when it 
 
 from __future__ import annotations
 
+import os
 import time
 
 from tss.agents import events
@@ -23,6 +24,11 @@ ASK_FIRST = (
 
 
 def start(catalog: Catalog, event: Event) -> None:
+    if not (os.path.exists(catalog.place.preferences) or is_self_test()):
+        from tss.agents.sharing import inherit_marks
+
+        inherit_marks(catalog)
+
     conversation, source = catalog.conversation, event.text("source")
     is_resumed, now_ms = source in ("resume", "fork"), time.time_ns() // 1_000_000
     if source != "compact":  # This run may have other flags, and no courier.

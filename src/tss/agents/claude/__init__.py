@@ -114,8 +114,8 @@ class Claude(Agent):
 
         require_permitted(catalog.place, skill, catalog.conversation.ask_rules)
 
-    def has_tss(self, place: Place) -> bool:
-        return super().has_tss(place) or paths.has_the_plugin(place)
+    def installed_place(self) -> Place | None:
+        return super().installed_place() or paths.place_of_the_plugin(self.place())
 
     def scanner(self) -> Scanner:
         from tss.agents.claude.scan import discovery, dormant, fileless

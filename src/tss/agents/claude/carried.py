@@ -50,7 +50,8 @@ class _Sent(NamedTuple):
 def carried(catalog: Catalog, discovery: Inventory, *, planned: bool) -> Carried:
     assert isinstance(discovery, Discovery)
     own_settings = settings.user_layer(discovery.layers).values
-    installed = bool(entries.our_hooks(own_settings)) or paths.is_run_by_plugin()
+    has_plugin = paths.is_run_by_plugin() or _plugin_key(discovery)
+    installed = bool(entries.our_hooks(own_settings) or has_plugin)
     planned = planned or not installed
     if planned:
         cap = catalog.preferences.cap or catalog.quick_skills().setup["cap_without_tss"]
@@ -101,11 +102,15 @@ def _layer_as_chosen(catalog: Catalog, discovery: Discovery) -> tuple[Layer, str
     return "mod", ""
 
 
+def _plugin_key(discovery: Discovery) -> str:
+    """That of tss as a plugin, if it is enabled."""
+    keys = [one.key for one in discovery.plugins if one.name == paths.STUB_NAME]
+    return next((key for key in keys if key != _MOD_SWITCH), "")
+
+
 def _obstacle_on_disk(catalog: Catalog, discovery: Discovery, planned: bool) -> Problem | None:
     """The plugin's mod loads in place of the installed one."""
-    place, layers = catalog.place, discovery.layers
-    keys = [one.key for one in discovery.plugins if one.name == paths.STUB_NAME]
-    plugin = next((key for key in keys if key != _MOD_SWITCH), "")
+    place, layers, plugin = catalog.place, discovery.layers, _plugin_key(discovery)
     if not (plugin or paths.is_run_by_plugin()):
         folder = next(filter(skill_folder.has_mod, skill_folder.mod_folders(place)), None)
         if not (folder or planned):

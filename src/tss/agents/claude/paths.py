@@ -37,14 +37,15 @@ def is_run_by_plugin() -> bool:
     return bool(os.environ.get("TSS_PLUGIN_DATA"))
 
 
-def has_the_plugin(place: Place) -> bool:
+def place_of_the_plugin(place: Place) -> Place | None:
     """Its data folder, `tss-MARKETPLACE`, comes with its first start and goes with it (2.1.358)."""
+    if is_run_by_plugin():
+        return place
     data = os.path.join(plugins_folder(place), "data")
-    folders = os.listdir(data) if os.path.isdir(data) else []
-    return is_run_by_plugin() or any(
-        name.startswith("tss-") and os.path.isdir(os.path.join(data, name, "store"))
-        for name in folders
-    )
+    for name in os.listdir(data) if os.path.isdir(data) else []:
+        if name.startswith("tss-") and os.path.isdir(tools := os.path.join(data, name, "store")):
+            return place.moved(tools=tools)
+    return None
 
 
 def plugins_folder(place: Place) -> str:

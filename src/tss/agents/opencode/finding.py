@@ -32,6 +32,9 @@ def scan(place: Place, index: Index, loaded: Loaded) -> Inventory:
     found = [skill for skill in once_each.values() if skill.name.isprintable()]
 
     winners = {skill.name: skill for skill in found + told}  # Of two with one name, the later.
+    # People keep a copy of one skill in each agent's folder, and OpenCode reads them all.
+    index.note_names(found)
+    found = [s for s in found if s is winners[s.name] or s.digest != winners[s.name].digest]
     for skill in found:
         skill.stub = skill.name == STUB_NAME and is_stub(skill.path or "")  # Claude Code's.
         skill.denied = skill.name in loaded.deny_rules
