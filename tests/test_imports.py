@@ -57,3 +57,13 @@ def test_a_fresh_view_needs_nothing_slow(home, entry, event):
     assert done.stdout
     assert "tss.agents.claude.paths" in done.stderr.split()
     assert not SLOW & set(done.stderr.split())
+
+
+def test_nor_does_a_start_with_no_preferences_as_under_the_plugin(home):
+    stock(home)
+    home.rebuild()
+    code = PROBE.format(path=sys.path, entry="tss.hooks.main")
+    stdin = json.dumps({"hook_event_name": "SessionStart", "session_id": "s"})
+    imported = set(home.run(sys.executable, "-I", "-S", "-c", code, stdin=stdin).stderr.split())
+    assert "tss.agents.sharing" in imported
+    assert not SLOW & imported

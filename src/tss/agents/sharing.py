@@ -1,14 +1,16 @@
-"""What the agents on one machine share: pins, mutes, and often the skills themselves."""
+"""What the agents on one machine share: pins, mutes, and often the skills themselves.
+
+The start of a conversation imports this, so it imports nothing slow.
+"""
 
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 
 from tss.agents.catalog import Catalog
 from tss.agents.registry import AGENT_NAMES, agent_named
 from tss.common.errors import TssError
-from tss.store import marks
+from tss.store import marks, preferences
 
 
 def other_agents(catalog: Catalog) -> list[Catalog]:
@@ -20,9 +22,12 @@ def other_agents(catalog: Catalog) -> list[Catalog]:
 def inherit_marks(catalog: Catalog) -> None:
     """For an agent that got tss with no install, as by a plugin, and so has no preferences yet."""
     place = catalog.place
-    for theirs in (other.preferences for other in other_agents(catalog)):
-        if (theirs.pins or theirs.mutes) and not os.path.exists(place.preferences):
-            with suppress(TssError):  # A read-only folder must not stop a conversation's start.
-                marks.edit(place, "pins", place.preferences, add=theirs.pins)
-                marks.edit(place, "mutes", place.preferences, add=theirs.mutes)
-                catalog.read_marks_again()
+    if os.path.exists(place.preferences):
+        return
+    if theirs := preferences.first_with_marks(other.place for other in other_agents(catalog)):
+        try:
+            marks.edit(place, "pins", place.preferences, add=theirs.pins)
+            marks.edit(place, "mutes", place.preferences, add=theirs.mutes)
+            catalog.read_marks_again()
+        except TssError:  # A read-only folder must not stop a conversation's start.
+            return

@@ -18,7 +18,7 @@ def _completions(incomplete: str, names_in: Callable[[Catalog], Iterable[str]]) 
     names: set[str] = set()
     with suppress(Exception):  # A message would land in the middle of the line being typed.
         for agent in map(agent_named, agents_with_tss()):
-            names.update(names_in(Catalog(agent)))
+            names.update(names_in(Catalog(agent, place=agent.installed_place())))
     # The shell pastes a completion into the command line unquoted, so only plain names will do.
     return sorted(n for n in names if n.startswith(incomplete) and re.fullmatch(r"[\w.:-]+", n))
 

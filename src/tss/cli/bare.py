@@ -6,7 +6,6 @@ It runs on a bare Python, so it uses argparse, and imports a dependency only onc
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -107,7 +106,7 @@ def _install(agent: Agent, options: dict[str, Any], dry_run: bool) -> None:
 
 def _mention_other_agents() -> None:
     for agent in map(agent_named, AGENT_NAMES):
-        is_served = agent.name == DEFAULT_AGENT or os.path.exists(agent.place().receipt)
+        is_served = agent.name == DEFAULT_AGENT or agent.installed_place()
         if not is_served and on_path(agent.name, or_batch=True):
             offer = f"{agent.title} is here too: `tss install --for {agent.name}` serves it."
             setup_output.paragraph(sys.stdout, offer)

@@ -113,10 +113,8 @@ def _stored_preferences(job: Job, other_agents: Sequence[Place]) -> Preferences:
     for profile in job.sharing(lambda place: place.settings):  # These two live in that file.
         theirs = preferences.load_or_default(profile)
         stored.cap, stored.listing = theirs.cap, theirs.listing
-    for theirs in map(preferences.load_or_default, other_agents):
-        if theirs.pins or theirs.mutes:
-            stored.pins, stored.mutes = theirs.pins, theirs.mutes
-            break
+    if marked := preferences.first_with_marks(other_agents):
+        stored.pins, stored.mutes = marked.pins, marked.mutes
     return stored
 
 

@@ -7,6 +7,10 @@ from tss.common.errors import TssError
 from tss.common.files import read_or_none, write_atomically
 from tss.place import Place
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 FORMAT = 2
 DEFAULT_BUDGET_CHARS = 8000
 MIN_BUDGET_CHARS = 1000  # The rule to search takes about half of this.
@@ -95,6 +99,11 @@ def load_or_default(place: Place) -> Preferences:
         return load(place)
     except TssError:
         return Preferences()
+
+
+def first_with_marks(places: Iterable[Place]) -> Preferences | None:
+    """The preferences whose pins and mutes a new agent takes over."""
+    return next((each for each in map(load_or_default, places) if each.pins or each.mutes), None)
 
 
 def _parse(content: bytes, name: str) -> object:
